@@ -1,0 +1,1 @@
+"""The `oborotka` command, the wiring and the local stack."""

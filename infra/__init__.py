@@ -1,0 +1,1 @@
+"""The ports, implemented on Postgres, S3 and Kafka."""

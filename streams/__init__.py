@@ -1,0 +1,1 @@
+"""The Faust apps and the one loop that owns the delivery guarantees."""
