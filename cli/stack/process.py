@@ -1,0 +1,180 @@
+"""Child processes that never outlive the process that started them."""
+
+import fcntl
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import psutil
+
+from cli.stack.ports import require_free
+from domain.errors import Refused
+from domain.findings import Wording
+
+START_FAILED = Wording(
+    "STACK_START_FAILED",
+    "{name} did not start. The end of {log}:\n{tail}",
+    "{name} не запустился. Конец журнала {log}:\n{tail}",
+)
+STILL_RUNNING = Wording(
+    "STACK_STILL_RUNNING",
+    "An earlier {name} is still running and writing to {log}. Stop it first.",
+    "Прежний процесс {name} ещё работает и пишет в {log}. Сначала остановите его.",
+)
+COMMAND_FAILED = Wording("STACK_COMMAND_FAILED", "{name} failed:\n{tail}", "Ошибка {name}:\n{tail}")
+
+START_SECONDS = 180
+STOP_SECONDS = 20
+LOG_KEPT_BYTES = 20 * 2**20
+
+Command = Sequence[str | Path]
+
+# A watcher in the child's process group reads a pipe that only we can write to. However we end,
+# kill -9 included, the pipe closes and the watcher kills its own group: no pid has to be trusted.
+_LIFELINE = 'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -KILL 0) >&- 2>&- & ); exec "$@" 3<&-'
+
+
+def _spawn(command: Command, **options: Any) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _LIFELINE, "sh", *command], stdin=subprocess.PIPE, start_new_session=True, **options
+    )
+
+
+def _end(child: "subprocess.Popen[bytes]") -> None:
+    """SIGKILL the child, its group, and the descendants that left the group, as Postgres's do."""
+    assert child.stdin
+    if child.stdin.closed:
+        return
+    family: list[psutil.Process] = []
+    if child.poll() is None:
+        child.send_signal(signal.SIGSTOP)
+        with suppress(psutil.NoSuchProcess):
+            family = psutil.Process(child.pid).children(recursive=True)
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    for member in family:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+    child.wait()
+    child.stdin.close()
+
+
+def _tail(text: str) -> str:
+    return "\n".join(text.strip().splitlines()[-15:])
+
+
+def run(name: str, command: Command, **options: Any) -> str:
+    """Run a command to its end and return its output; `options` are Popen's. Raises Refused if it fails."""
+    child = _spawn(command, **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **options})
+    try:
+        output = ""
+        if child.stdout:
+            with child.stdout:
+                output = child.stdout.read().decode(errors="replace")
+        if code := child.wait():
+            raise Refused(COMMAND_FAILED(name=name, tail=_tail(output) or f"exit code {code}"))
+        return output
+    finally:
+        _end(child)
+
+
+def wait_for(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.1)
+    return True
+
+
+def try_lock(file: IO[Any]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+class Server:
+    """A long-running child with a log of its own. It can be started again after `stop` or `kill`."""
+
+    stop_signal = signal.SIGTERM
+
+    def __init__(self, name: str, logs: Path, ports: Sequence[int]) -> None:
+        self.name = name
+        self.log = logs / f"{name}.log"
+        self.ports = ports
+        self._child: subprocess.Popen[bytes] | None = None
+        self._log_start = 0
+
+    def launch(self) -> None:
+        """Install and set up what is missing, and start the process without waiting for it."""
+        raise NotImplementedError
+
+    def is_ready(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def pid(self) -> int | None:
+        """None unless it is running."""
+        return self._child.pid if self._child and self._child.poll() is None else None
+
+    def start(self) -> None:
+        """Return once it serves requests. Raises Refused, naming the cause."""
+        if not self.pid:
+            self.launch()
+        self.wait_ready()
+
+    def wait_ready(self) -> None:
+        if not (wait_for(lambda: not self.pid or self.is_ready(), START_SECONDS) and self.pid):
+            self.kill()
+            raise Refused(START_FAILED(name=self.name, log=self.log, tail=_tail(self.output())))
+
+    def ask_to_stop(self) -> None:
+        if self._child:
+            self._child.send_signal(self.stop_signal)
+
+    def stop(self) -> None:
+        """Stop cleanly, or by force after STOP_SECONDS."""
+        stop_all([self])
+
+    def kill(self) -> None:
+        """SIGKILL all of its processes."""
+        if self._child:
+            _end(self._child)
+
+    def output(self) -> str:
+        """What it has logged since it was last launched."""
+        with self.log.open("rb") as log:
+            log.seek(self._log_start)
+            return log.read().decode(errors="replace")
+
+    def _launch(self, command: Command, env: Mapping[str, str] | None = None, **options: Any) -> None:
+        self.kill()
+        self.log.parent.mkdir(parents=True, exist_ok=True)
+        with self.log.open("ab") as log:
+            # Every descendant inherits the log and its lock, so two generations never share the data.
+            if not wait_for(lambda: try_lock(log), STOP_SECONDS):
+                raise Refused(STILL_RUNNING(name=self.name, log=self.log))
+            for port in self.ports:
+                require_free(port, self.name)
+            if self.log.stat().st_size > LOG_KEPT_BYTES:
+                log.truncate(0)
+            self._log_start = self.log.stat().st_size
+            self._child = _spawn(command, stdout=log, stderr=log, env=env, **options)
+
+
+def stop_all(servers: Sequence[Server]) -> None:
+    """Stop servers side by side. An interruption meanwhile kills them."""
+    try:
+        for server in servers:
+            server.ask_to_stop()
+        wait_for(lambda: not any(server.pid for server in servers), STOP_SECONDS)
+    finally:
+        for server in servers:
+            server.kill()

@@ -1,0 +1,66 @@
+"""Kafka, Postgres and S3 together, in one data folder."""
+
+from pathlib import Path
+from typing import Self
+
+from cli.stack.folder import DataFolder
+from cli.stack.kafka import Kafka
+from cli.stack.postgres import Postgres
+from cli.stack.process import Server, stop_all
+from cli.stack.seaweedfs import SeaweedFS
+
+
+class Services:
+    """Each of `kafka`, `postgres` and `s3` also starts, stops and is killed alone, keeping ports and data."""
+
+    def __init__(
+        self,
+        data_dir: Path,
+        *,
+        brokers: int = 1,
+        kafka_sasl: bool = False,
+        kafka_tls: bool = False,
+        postgres_tls: bool = False,
+    ) -> None:
+        self.folder = DataFolder(data_dir)
+        self.kafka = Kafka(self.folder, brokers, sasl=kafka_sasl, tls=kafka_tls)
+        self.postgres = Postgres(self.folder, tls=postgres_tls)
+        self.s3 = SeaweedFS(self.folder)
+        self.servers: list[Server] = [self.s3, *self.kafka.brokers, self.postgres]
+
+    def start(self) -> None:
+        """Start, side by side, those that are not running. If one fails, stop all and raise Refused."""
+        try:
+            for server in self.servers:
+                if not server.pid:
+                    server.launch()
+            for server in self.servers:
+                server.wait_ready()
+        except BaseException:
+            self.kill()
+            raise
+
+    def stop(self) -> None:
+        stop_all(self.servers)
+
+    def kill(self) -> None:
+        for server in self.servers:
+            server.kill()
+
+    def env(self) -> dict[str, str]:
+        """The settings that point the product at these services."""
+        return {
+            "OBOROTKA_DATABASE_URL": self.postgres.url,
+            "OBOROTKA_KAFKA_SERVERS": self.kafka.servers,
+            "OBOROTKA_S3_ENDPOINT": self.s3.endpoint,
+            "OBOROTKA_S3_BUCKET": self.s3.bucket,
+            "OBOROTKA_S3_ACCESS_KEY": self.s3.access_key,
+            "OBOROTKA_S3_SECRET_KEY": self.s3.secret_key,
+        }
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
