@@ -1,0 +1,47 @@
+"""Realistic 1C trial balances (ОСВ) that know their own true answer.
+
+    report = generate(seed=7, rows=500, account="60", indicators=("BU", "NU"))
+    report = from_lines(
+        [Line("60.01", "Бета ООО", "Договор 1", opening="-1500.50", debit="1500.50", inn=invent_inn(2))],
+        organization='ООО "Альфа"', inn=invent_inn(1), period=quarter(2026, 2),
+    )
+    data = write(report, "xlsx")            # or a list of reports and near misses: one sheet each
+    data = write(report, "csv", encoding="cp1251")
+    data = write(near_miss("account_card"), "xls")
+
+The keyword options of `generate` and `from_lines` are the fields of `Form`. A `Report` holds the truth:
+`header`, `group_schema` and `rows` in the types of the recognition result, and `leaves()`, `leaf_totals()`
+and `total()`. `spoil(report)` retypes one amount; `next_period(report)` opens where the report closed.
+`FORMATS` maps each format of `write` to its file extension. The same arguments give the same bytes.
+"""
+
+from cli.generator.form import Form, Layout
+from cli.generator.invention import generate, next_period
+from cli.generator.lines import Amounts, Line, Movement
+from cli.generator.names import invent_inn
+from cli.generator.near_misses import NEAR_MISSES, near_miss
+from cli.generator.periods import SPELLINGS, Period, quarter
+from cli.generator.report import Report, amounts_of, from_lines, spoil
+from cli.generator.writers import FORMATS, write
+
+__all__ = [
+    "FORMATS",
+    "NEAR_MISSES",
+    "SPELLINGS",
+    "Amounts",
+    "Form",
+    "Layout",
+    "Line",
+    "Movement",
+    "Period",
+    "Report",
+    "amounts_of",
+    "from_lines",
+    "generate",
+    "invent_inn",
+    "near_miss",
+    "next_period",
+    "quarter",
+    "spoil",
+    "write",
+]
