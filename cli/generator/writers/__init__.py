@@ -6,12 +6,18 @@ from dataclasses import replace
 from cli.generator.grid import Grid
 from cli.generator.report import Report
 from cli.generator.writers.delimited import write_delimited
+from cli.generator.writers.html import write_html
+from cli.generator.writers.ods import write_ods
 from cli.generator.writers.xls import write_xls
+from cli.generator.writers.xls95 import write_xls95
 from cli.generator.writers.xlsx import write_xlsx
 
 FORMATS = {
     "xlsx": ".xlsx",
     "xls": ".xls",
+    "xls95": ".xls",
+    "ods": ".ods",
+    "html": ".html",
     "csv": ".csv",
     "tsv": ".txt",
 }
@@ -41,6 +47,12 @@ def write(
             return write_xlsx(grids, inline_strings=inline_strings, capital_parts=capital_parts)
         case "xls", _:
             return write_xls(grids)
+        case "xls95", _:
+            return write_xls95(grids)
+        case "ods", _:
+            return write_ods(grids)
+        case "html", [grid]:
+            return write_html(grid, encoding)
         case "csv" | "tsv", [grid]:
             return write_delimited(grid, ";" if file_format == "csv" else "\t", encoding)
     if file_format in FORMATS:

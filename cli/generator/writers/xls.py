@@ -38,7 +38,8 @@ def write_xls(grids: list[Grid]) -> bytes:
 def _format(style: Style) -> object:
     description = (
         f"font: name Arial, height {style.size * 20}, bold {style.bold};"
-        f"alignment: horizontal {style.align}, vertical top, wrap {style.wrap}, indent {min(style.indent, 15)};"
+        f"alignment: horizontal {style.align}, vertical top, wrap {style.wrap},"
+        f" indent {min(style.indent, 15)};"
     )
     if style.ruled:
         description += "borders: left thin, right thin, top thin, bottom thin;"

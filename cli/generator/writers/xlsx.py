@@ -1,4 +1,4 @@
-"""Workbooks as 1C writes them: a one-cell dimension, no document properties, `true` for 1, a BOM in each part.
+"""Workbooks as 1C writes them: a one-cell dimension, no document properties, `true` for 1, BOMs.
 
 No library writes these habits, which are the point, so the XML is spelled out.
 """
@@ -83,6 +83,7 @@ def _sheet(grid: Grid, styles: dict[Style, int], strings: dict[str, int] | None)
         f'<col min="{number}" max="{number}" width="{width}" customWidth="true"/>'
         for number, width in enumerate(grid.widths, 1)
     )
+    orientation = "landscape" if grid.landscape else "portrait"
     return (
         f'<worksheet {_NAMESPACES}><sheetPr><outlinePr summaryBelow="false" summaryRight="false"/>'
         '<pageSetUpPr autoPageBreaks="false" fitToPage="true"/></sheetPr>'
@@ -90,7 +91,7 @@ def _sheet(grid: Grid, styles: dict[Style, int], strings: dict[str, int] | None)
         f"<cols>{widths}</cols><sheetData>\n{''.join(rows)}</sheetData>"
         + (f'<mergeCells count="{len(merged)}">{"".join(merged)}</mergeCells>' if merged else "")
         + '<pageMargins left="0.39" right="0.39" top="0.39" bottom="0.39" header="0" footer="0"/>'
-        f'<pageSetup paperSize="9" fitToHeight="0" orientation="{"landscape" if grid.landscape else "portrait"}"/>'
+        f'<pageSetup paperSize="9" fitToHeight="0" orientation="{orientation}"/>'
         "</worksheet>"
     )
 
