@@ -23,7 +23,7 @@ def _java(main_class: str, *arguments: str | Path) -> list[str | Path]:
 
 
 class Kafka:
-    """`servers` is always plain text. `sasl` or `tls` adds `secure_servers`, which speak `security_protocol`."""
+    """`servers` is always plain text. `sasl` or `tls` adds `secure_servers` with `security_protocol`."""
 
     sasl_mechanism = "SCRAM-SHA-512"
     sasl_username = "oborotka"

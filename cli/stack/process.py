@@ -29,7 +29,6 @@ STILL_RUNNING = Wording(
 COMMAND_FAILED = Wording("STACK_COMMAND_FAILED", "{name} failed:\n{tail}", "Ошибка {name}:\n{tail}")
 
 START_SECONDS = 180
-STOP_SECONDS = 20
 LOG_KEPT_BYTES = 20 * 2**20
 
 Command = Sequence[str | Path]
@@ -104,6 +103,7 @@ class Server:
     """A long-running child with a log of its own. It can be started again after `stop` or `kill`."""
 
     stop_signal = signal.SIGTERM
+    stop_seconds = 15
 
     def __init__(self, name: str, logs: Path, ports: Sequence[int]) -> None:
         self.name = name
@@ -140,7 +140,7 @@ class Server:
             self._child.send_signal(self.stop_signal)
 
     def stop(self) -> None:
-        """Stop cleanly, or by force after STOP_SECONDS."""
+        """Stop cleanly, or by force after `stop_seconds`."""
         stop_all([self])
 
     def kill(self) -> None:
@@ -159,7 +159,7 @@ class Server:
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as log:
             # Every descendant inherits the log and its lock, so two generations never share the data.
-            if not wait_for(lambda: try_lock(log), STOP_SECONDS):
+            if not wait_for(lambda: try_lock(log), self.stop_seconds):
                 raise Refused(STILL_RUNNING(name=self.name, log=self.log))
             for port in self.ports:
                 require_free(port, self.name)
@@ -174,7 +174,9 @@ def stop_all(servers: Sequence[Server]) -> None:
     try:
         for server in servers:
             server.ask_to_stop()
-        wait_for(lambda: not any(server.pid for server in servers), STOP_SECONDS)
+        asked = time.monotonic()
+        while any(server.pid and time.monotonic() < asked + server.stop_seconds for server in servers):
+            time.sleep(0.05)
     finally:
         for server in servers:
             server.kill()

@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import closing
+from typing import Any
 
 import botocore.session
 from botocore.config import Config
@@ -13,12 +14,14 @@ from cli.stack.folder import DataFolder, write_private
 from cli.stack.ports import HOST
 from cli.stack.process import Server
 
-PACKAGE = "seaweedfs=4.18"
+# 4.18 takes no writes for 15 seconds after every start.
+PACKAGE = "seaweedfs=4.09"
 _PARTS = ("master", "volume", "filer", "s3")
 
 
 class SeaweedFS(Server):
     bucket = "oborotka"
+    stop_seconds = 2  # after that it only waits for its own idle connections
 
     def __init__(self, folder: DataFolder) -> None:
         flags = [f"{part}.{port}" for part in _PARTS for port in ("port", "port.grpc")]
@@ -43,6 +46,8 @@ class SeaweedFS(Server):
             "ip": HOST,
             "ip.bind": HOST,
             "dir": "data",
+            # The master's HTTP API asks for no key, and can delete a bucket's volumes.
+            "disableHttp": "true",
             "master.telemetry": "false",
             "master.peers": "none",
             "master.volumeSizeLimitMB": 1024,
@@ -68,7 +73,7 @@ class SeaweedFS(Server):
 
     def is_ready(self) -> bool:
         """True once an object can be written, which is later than the port opens. Makes the bucket."""
-        client = self._clients.create_client(
+        client: Any = self._clients.create_client(
             "s3",
             "us-east-1",
             endpoint_url=self.endpoint,
@@ -87,7 +92,7 @@ class SeaweedFS(Server):
         return True
 
     def _security(self) -> str:
-        """The parts behind the S3 port serve the same objects: sign their HTTP, and put mutual TLS on gRPC."""
+        """The parts behind the S3 port serve the same objects: signed HTTP and mutual TLS guard them."""
         self._folder.certificate()
         certificate, key = "../tls/certificate.pem", "../tls/key.pem"
         sections = [f'[grpc]\nca = "{certificate}"']
