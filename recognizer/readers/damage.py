@@ -1,0 +1,36 @@
+"""Why a file of a supported format cannot be opened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from domain.errors import Refused
+from domain.findings import Wording
+
+DAMAGED = Wording(
+    "DAMAGED_FILE",
+    "The file is truncated or damaged, and cannot be opened. Export or copy it again.",
+    "Файл обрезан или повреждён и не открывается. Выгрузите или скопируйте его заново.",
+)
+PASSWORD = Wording(
+    "PASSWORD_PROTECTED",
+    "The workbook is protected with a password. Save a copy without the password.",
+    "Книга защищена паролем. Сохраните копию без пароля.",
+)
+NOT_A_WORKBOOK = Wording(
+    "UNSUPPORTED_FILE",
+    "The file is an archive or a document of another kind, not an xlsx, xls or ods workbook.",
+    "Это архив или документ другого вида, а не книга xlsx, xls или ods.",
+)
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """Blame the file for whatever a format library raises: on broken bytes that may be any exception."""
+    try:
+        yield
+    except (Refused, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in calamine's Rust code is no `Exception`.
+        if "Memory allocation failed" in str(error):
+            raise MemoryError from error
+        raise Refused(DAMAGED()) from error

@@ -1,0 +1,106 @@
+"""HTML as 1C and spreadsheets save it: all tables, and the text between them, make one sheet."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from recognizer.limits import check_extent
+from recognizer.readers.damage import refusing_damage
+from recognizer.readers.lengths import points
+from recognizer.readers.text import decode
+from recognizer.sheet import Cell, Sheet
+
+_MAX_SPAN = 1000
+_CLASS_RULE = re.compile(r"\.([\w-]++)\s*+\{([^{}]*+)\}")
+_INDENT = re.compile(r"(padding-left|text-indent|margin-left|padding)\s*:([^;]*)", re.I)
+_SOURCE_BREAK = re.compile(r"[ \t]*+[\r\n]\s*")
+_LINE_BREAK = "\u2028"
+
+
+def read_html(data: bytes) -> list[Sheet]:
+    text = decode(data).replace("\x00", "")
+    with refusing_damage():
+        parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+        page = etree.fromstring(text.encode(errors="replace"), parser)
+        if page is None:
+            return [Sheet(None, [])]
+        styles = "".join(style.text or "" for style in page.iter("style"))
+        classes = {name.lower(): _indent(rule) for name, rule in _CLASS_RULE.findall(styles)}
+        etree.strip_elements(page, "head", "script", "style", with_tail=False)
+        for line_break in page.iter("br"):
+            line_break.text = _LINE_BREAK
+        rows: list[list[Cell]] = []
+        indents: list[float] = []
+        spans: dict[int, int] = {}
+        width = 0
+        for block in _blocks(page):
+            row, indent = ([block], 0.0) if isinstance(block, str) else _read_row(block, spans, classes)
+            rows.append([*row])
+            indents.append(indent)
+            width = max(width, len(row))
+            check_extent(len(rows), width)
+    return [Sheet(None, rows, indents=indents)]
+
+
+def _blocks(element: etree._Element) -> Iterator[etree._Element | str]:
+    """Table rows and the lines of text around them, in reading order. Tables used for layout are entered."""
+    if next(element.iter("tr"), None) is None:
+        yield from filter(str.strip, _text(element).split("\n"))
+    elif element.tag == "tr" and next(element.iter("table"), None) is None:
+        yield element
+    else:
+        if element.text and element.text.strip():
+            yield element.text.strip()
+        for child in element:
+            yield from _blocks(child)
+            if child.tail and child.tail.strip():
+                yield child.tail.strip()
+
+
+def _read_row(
+    source: etree._Element, spans: dict[int, int], classes: dict[str, float]
+) -> tuple[list[str], float]:
+    """`spans` counts, by column, the rows that a cell from above still covers."""
+    row: list[str] = []
+    indent = None
+    covered = set(spans)
+    for column in covered:
+        spans[column] -= 1
+        if not spans[column]:
+            del spans[column]
+    for cell in source.iterchildren("td", "th"):
+        while len(row) in covered:
+            row.append("")
+        text = _text(cell)
+        if indent is None and text.strip():
+            indent = sum(_own_indent(element, classes) for element in cell.iter("*"))
+        columns, height = _span(cell.get("colspan")), _span(cell.get("rowspan"))
+        if height > 1:
+            spans.update(dict.fromkeys(range(len(row), len(row) + columns), height - 1))
+        row += [text] + [""] * (columns - 1)
+    return row, indent or 0
+
+
+def _text(element: etree._Element) -> str:
+    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
+    if "\n" in text or "\r" in text:
+        text = _SOURCE_BREAK.sub(" ", text).strip(" ")
+    return text.replace(_LINE_BREAK, "\n")
+
+
+def _span(value: str | None) -> int:
+    return min(max(int(value), 1), _MAX_SPAN) if value and value.strip().isdecimal() else 1
+
+
+def _own_indent(element: etree._Element, classes: dict[str, float]) -> float:
+    names = element.get("class", "").lower().split()
+    return _indent(element.get("style", "")) or max((classes.get(name, 0) for name in names), default=0)
+
+
+def _indent(rule: str) -> float:
+    lengths = {name.lower(): value.split() or [""] for name, value in _INDENT.findall(rule)}
+    # The shorthand lists top, right, bottom and left; a missing left repeats the right.
+    sides = lengths.pop("padding", [""])
+    lengths.setdefault("padding-left", [sides[3] if len(sides) > 3 else sides[:2][-1]])
+    return sum(points(value[0]) for value in lengths.values())

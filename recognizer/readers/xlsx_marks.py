@@ -1,0 +1,106 @@
+"""One quick pass over a sheet's XML for outline levels, styles and cells that hold no value.
+
+An XML parser would take three times as long as reading the cells does. Patterns are safe here
+because `<` cannot occur in text, and calamine rejects a sheet that is not well formed.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import IO
+
+from recognizer.limits import check_extent
+
+_CHUNK_BYTES = 256 * 1024
+_NARROW = 26
+_PREFIX = re.compile(rb"<(/?)\w+:(?=(?:row|c|v|f|is)[\s/>])")
+_PREFIXED_ROOT = re.compile(rb"<\w+:worksheet\s")
+_ROW = re.compile(
+    rb"""<row(?=[\s/>])
+    (?:\ r="(\d+)"|(?=[^>]*\sr=["'](\d+))|)
+    (?:[^>]*outlineLevel=["'](\d+)|)[^>]*+>
+    (?:\s*+<c\b[^>]*+(?<=/)>)*+
+    (?:\s*+<c\b[^>]*\ s=["'](\d+)|)""",
+    re.X,
+)
+_WIDE_CELL = re.compile(rb"""<c\ r=["']([A-Z]{2,})(\d+)[^>]*+(?<!/)>""", re.X)
+_FAULT_HINT = re.compile(rb"<(?:v>#|f[\s/>])")
+_FILLED_CELL = re.compile(rb"""<c\b([^>]*+)(?<!/)>((?:[^<]++|<(?!/?c[\s>]))*+)""")
+_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})([1-9]\d*)""")
+_VALUE = re.compile(rb"<v>([^<]+)")
+_FORMULA = re.compile(rb"<f\b[^>]*>([^<]*)")
+_TEXT_TYPE = re.compile(rb"""\st=["'](?:str|s|inlineStr)["']""")
+
+
+@dataclass(slots=True)
+class SheetMarks:
+    """`levels` and `styles` (of a row's first filled cell) go by row index.
+
+    `faults` are error values and formulas never calculated, which calamine reports as empty cells.
+    """
+
+    levels: list[int] = field(default_factory=list)
+    styles: list[bytes] = field(default_factory=list)
+    faults: dict[tuple[int, int], str] = field(default_factory=dict)
+    height: int = 0
+    width: int = _NARROW
+
+
+def scan_marks(part: IO[bytes]) -> SheetMarks:
+    marks = SheetMarks()
+    levels, styles = marks.levels, marks.styles
+    for chunk in _whole_rows(part):
+        for first, later, level, style in _ROW.findall(chunk):
+            skipped = int(first or later or 0) - 1 - len(levels)
+            if skipped > 0:
+                check_extent(len(levels) + skipped, 1)
+                levels.extend([0] * skipped)
+                styles.extend([b""] * skipped)
+            levels.append(int(level) if level else 0)
+            styles.append(style)
+        check_extent(len(levels), 1)
+        if b"</v>" in chunk or b"</is>" in chunk:
+            marks.height = len(levels)
+        for letters, _ in _WIDE_CELL.findall(chunk):
+            marks.width = max(marks.width, _column(letters[:4]) + 1)
+        if _FAULT_HINT.search(chunk):
+            marks.faults.update(_faults(chunk))
+    return marks
+
+
+def _whole_rows(part: IO[bytes]) -> Iterator[bytes]:
+    """The part in pieces that each end where a row starts, with namespace prefixes removed."""
+    pending = [part.read(_CHUNK_BYTES)]
+    root = _PREFIXED_ROOT.search(pending[0])
+    row_start = root[0].partition(b":")[0] + b":row" if root else b"<row"
+    while pending:
+        more = part.read(_CHUNK_BYTES)
+        cut = more.rfind(row_start)
+        if more and cut < 0:
+            pending.append(more)
+            continue
+        chunk = b"".join([*pending, more[:cut]])
+        yield _PREFIX.sub(rb"<\1", chunk) if root else chunk
+        pending = [more[cut:]] if more else []
+
+
+def _faults(chunk: bytes) -> Iterator[tuple[tuple[int, int], str]]:
+    for attributes, content in _FILLED_CELL.findall(chunk):
+        value = _VALUE.search(content)
+        if value and value[1].startswith(b"#"):
+            text = value[1]
+        elif not value and (formula := _FORMULA.search(content)) and not _TEXT_TYPE.search(attributes):
+            text = b"=" + formula[1]
+        else:
+            continue
+        if reference := _REFERENCE.search(attributes):
+            row, column = int(reference[2]) - 1, _column(reference[1])
+            check_extent(row + 1, column + 1)
+            yield (row, column), text.decode(errors="replace")
+
+
+def _column(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + letter - ord("A") + 1
+    return number - 1

@@ -1,0 +1,102 @@
+"""The far side of `Sandbox`: a keeper process, and the worker that it forks.
+
+The keeper only waits for the lifeline pipe to close, then kills the worker's process group. A
+thread in the worker could not do that while native code holds the interpreter's lock.
+"""
+
+import os
+import resource
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING, BinaryIO
+
+if TYPE_CHECKING:
+    from recognizer.sandbox import Reply
+
+_WARM_READERS = ("xlsx", "xls", "ods", "html", "text")
+# Python returns little of a peak to the system, so a worker that has grown this much is replaced.
+_WORN_OUT_BYTES = 300 * 1024**2
+
+
+def main(lifeline: int, memory_mb: int) -> int:
+    worker = os.fork()
+    if not worker:
+        os.setpgid(0, 0)
+        os.close(lifeline)
+        _serve(memory_mb)
+        return 0
+    with suppress(OSError):
+        os.setpgid(worker, worker)
+    os.closerange(0, 3)
+    os.read(lifeline, 1)
+    with suppress(OSError):
+        os.killpg(worker, signal.SIGKILL)
+    code = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+    return code if code >= 0 else 128 - code
+
+
+def _serve(memory_mb: int) -> None:
+    # Whatever a library prints must not land among the frames.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    from recognizer.sandbox import Request, frame_head
+
+    for module in ("recognize", *(f"readers.{reader}" for reader in _WARM_READERS)):
+        import_module(f"recognizer.{module}")
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):  # The system's own hard limit is lower still.
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_mb * 1024**2,) * 2)
+    replies.write(frame_head(0))
+    replies.flush()
+
+    while head := _read_frame(requests):
+        request = Request.model_validate_json(head)
+        os.environ.clear()
+        os.environ.update(request.environment)
+        reply, json = _answer(_read_frame(requests), request.name)
+        reply.worn_out = reply.outcome in ("out_of_memory", "fault") or _peak_bytes() > _WORN_OUT_BYTES
+        for frame in (reply.model_dump_json().encode(), json):
+            replies.write(frame_head(len(frame)))
+            replies.write(frame)
+        replies.flush()
+        del json, frame
+
+
+def _answer(data: bytes, name: str) -> tuple["Reply", bytes]:
+    from domain.errors import Outage, Refused
+    from recognizer.recognize import recognize
+    from recognizer.sandbox import Reply
+
+    try:
+        recognition = recognize(data, name)
+        warnings = recognition.result.warnings
+        return Reply(outcome="done", findings=warnings, needs_check=recognition.needs_check), recognition.to_json()
+    except Refused as refusal:
+        return Reply(outcome="refused", findings=[refusal.finding]), b""
+    except MemoryError:
+        pass  # Leaving the handler frees what the traceback holds.
+    except Outage as outage:
+        from recognizer.readers.scan import OcrEngineMissing
+
+        missing = isinstance(outage, OcrEngineMissing)
+        return Reply(outcome="no_ocr_engine" if missing else "outage", detail=str(outage)), b""
+    except Exception:
+        return Reply(outcome="fault", detail=traceback.format_exc().encode(errors="replace").decode()), b""
+    return Reply(outcome="out_of_memory"), b""
+
+
+def _read_frame(stream: BinaryIO) -> bytes:
+    return stream.read(int.from_bytes(stream.read(8)))
+
+
+def _peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2])))
