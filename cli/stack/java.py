@@ -1,5 +1,6 @@
 """Java, and Kafka's jars as Maven resolves them."""
 
+import functools
 import hashlib
 import os
 import re
@@ -7,7 +8,6 @@ import shutil
 import ssl
 import struct
 import tempfile
-from functools import cache
 from pathlib import Path
 
 from cli.stack import programs
@@ -19,7 +19,7 @@ _OLDEST_JAVA = 17
 _STORE_PASSWORD = "public"
 
 
-@cache
+@functools.cache
 def java_home() -> Path:
     """The Java on PATH if Kafka can run on it, else conda-forge's."""
     try:
@@ -32,9 +32,9 @@ def java_home() -> Path:
     return programs.ensure("openjdk=21") / "lib/jvm"
 
 
-def kafka_jars() -> Path:
+def kafka_jars(cache: Path | None = None) -> Path:
     """The folder with the broker's and the tools' jars."""
-    return programs.install_once(f"kafka={KAFKA_VERSION}", _resolve_jars)
+    return programs.install_once(f"kafka={KAFKA_VERSION}", _resolve_jars, cache)
 
 
 def _resolve_jars(folder: Path) -> None:

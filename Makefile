@@ -1,0 +1,44 @@
+PYTHON ?= python3
+PORT ?= 8000
+DATA_DIR ?= $(HOME)/.local/share/oborotka-demo
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: help install demo test lint bench chaos constraints
+
+help: ## List the targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 14
+
+install: $(INSTALLED) ## Create .venv with the pinned libraries
+
+demo: $(INSTALLED) ## Run the whole system with an invented group of companies (PORT, DATA_DIR)
+	exec $(BIN)/oborotka up --demo --port $(PORT) --data-dir "$(DATA_DIR)"
+
+test: $(INSTALLED) ## Run every test; they start the services that they need
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(INSTALLED) ## Check formatting, lint, types and layers
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED) ## Run the benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
+
+chaos: $(INSTALLED) ## Run the long fault test
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+constraints: | $(BIN)/python ## Pin the libraries of pyproject.toml again (ARGS=--upgrade takes the newest)
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make constraints" --quiet --output-file .ci/constraints.txt $(ARGS)
+
+$(INSTALLED): pyproject.toml .ci/constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt -e ".[dev]"
+	@touch $@
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }

@@ -1,0 +1,155 @@
+"""The product's own processes on top of the local services, kept running until interrupted."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+import httpx
+
+from cli.stack.folder import write_private
+from cli.stack.ports import HOST, free_port, require_free
+from cli.stack.process import Server, run, stop_all, try_lock
+from cli.stack.services import Services
+from domain.errors import Refused
+from domain.findings import Wording
+
+FOLDER_IN_USE = Wording(
+    "STACK_FOLDER_IN_USE",
+    "Another `oborotka up` is running in {folder}. Stop it, or choose another --data-dir.",
+    "В {folder} уже работает другой `oborotka up`. Остановите его или укажите другой --data-dir.",
+)
+FOLDER_UNUSABLE = Wording(
+    "STACK_FOLDER_UNUSABLE",
+    "Cannot keep the data in {folder}: {cause}.",
+    "Нельзя хранить данные в {folder}: {cause}.",
+)
+
+RESTART_PAUSE_SECONDS = 5
+
+# -P keeps a folder named `cli` or `api` in the user's working directory from shadowing ours.
+_OBOROTKA = [sys.executable, "-P", "-m", "cli"]
+
+# Variables that say how to reach some other installation.
+_FOREIGN = (
+    "OBOROTKA_URL",
+    "OBOROTKA_TOKEN",
+    "OBOROTKA_ADMIN_TOKEN",
+    "OBOROTKA_DATABASE_SSL",
+    "OBOROTKA_KAFKA_SECURITY",
+    "OBOROTKA_KAFKA_SASL",
+    "OBOROTKA_KAFKA_SSL",
+    "OBOROTKA_S3_",
+    "AWS_",
+    "PG",
+)
+
+
+class ProductProcess(Server):
+    """`oborotka api` or `oborotka worker`, which answers /readyz on `port`."""
+
+    def __init__(
+        self, name: str, logs: Path, port: int, arguments: Sequence[str], env: Mapping[str, str]
+    ) -> None:
+        super().__init__(name, logs, [port])
+        self.url = f"http://{HOST}:{port}"
+        self._arguments = arguments
+        self._env = env
+
+    def launch(self) -> None:
+        self._launch([*_OBOROTKA, *self._arguments], self._env)
+
+    def is_ready(self) -> bool:
+        try:
+            # Plain HTTP: loading certificates at each poll would slow the start that it waits for.
+            return httpx.get(f"{self.url}/readyz", trust_env=False, verify=False).status_code == 200
+        except httpx.TransportError:
+            return False
+
+
+def product_env(services: Services) -> dict[str, str]:
+    """The caller's environment, with every connection setting replaced by those of `services`."""
+    env = {name: value for name, value in os.environ.items() if not name.upper().startswith(_FOREIGN)}
+    direct = ",".join(filter(None, [env.get("no_proxy") or env.get("NO_PROXY"), HOST]))
+    return {**env, "no_proxy": direct, "NO_PROXY": direct, **services.env()}
+
+
+def serve(data_dir: Path, port: int, *, demo: bool) -> NoReturn:
+    """Run until KeyboardInterrupt. Raises Refused if it cannot start. Either way everything is stopped."""
+    with _exclusive(data_dir), ExitStack() as running:
+        (data_dir / "env").unlink(missing_ok=True)
+        port = port or free_port()
+        require_free(port, "The API (--port)")
+        _say(f"Starting Kafka, Postgres and S3 in {data_dir}")
+        services = running.enter_context(Services(data_dir))
+        folder, env = services.folder, product_env(services)
+        token = folder.secret("admin-token")
+
+        _say("Preparing the database and the topics")
+        run("oborotka migrate", [*_OBOROTKA, "migrate"], env={**env, "OBOROTKA_ADMIN_TOKEN": token})
+
+        _say("Starting the API and the worker")
+        worker_port = folder.port("worker")
+        worker_env = {"OBOROTKA_INSTALL_OCR": "true", **env, "OBOROTKA_WORKER_PORT": str(worker_port)}
+        api = ProductProcess("api", folder.logs, port, ["api", "--host", HOST, "--port", str(port)], env)
+        product = [api, ProductProcess("worker", folder.logs, worker_port, ["worker"], worker_env)]
+        running.callback(stop_all, product)
+        for process in product:
+            process.launch()
+        for process in product:
+            process.wait_ready()
+
+        access = {"OBOROTKA_URL": api.url, "OBOROTKA_TOKEN": token, **services.env()}
+        if demo:
+            _load_demo({**env, **access})
+        write_private(folder.path / "env", "".join(f"{name}={value}\n" for name, value in access.items()))
+        print(
+            "\nOborotka is running. Ctrl-C stops it; the data stays.\n"
+            f"  API       {api.url}\n"
+            f"  Sign in   {api.url}/#token={token}\n"
+            f"  Settings  {folder.path / 'env'}\n"
+            f"  Logs      {folder.logs}",
+            flush=True,
+        )
+        _supervise([*services.servers, *product])
+
+
+@contextmanager
+def _exclusive(data_dir: Path) -> Iterator[None]:
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (data_dir / "lock").open("w")
+    except OSError as error:
+        raise Refused(FOLDER_UNUSABLE(folder=data_dir, cause=error.strerror)) from error
+    with lock:
+        if not try_lock(lock):
+            raise Refused(FOLDER_IN_USE(folder=data_dir))
+        yield
+
+
+def _load_demo(env: Mapping[str, str]) -> None:
+    try:
+        run("oborotka demo", [*_OBOROTKA, "demo"], env=env, stdout=None, stderr=None)
+    except Refused as refusal:
+        _say(f"{refusal}\nThe system keeps running without the whole demo.")
+
+
+def _supervise(servers: Sequence[Server]) -> NoReturn:
+    not_before = dict.fromkeys(servers, 0.0)
+    while True:
+        time.sleep(0.5)
+        for server in servers:
+            if not server.pid and time.monotonic() >= not_before[server]:
+                _say(f"{server.name} has stopped; starting it again. Its log: {server.log}")
+                not_before[server] = time.monotonic() + RESTART_PAUSE_SECONDS
+                try:
+                    server.launch()
+                except Refused as refusal:
+                    _say(str(refusal))
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,127 @@
+# The system of `oborotka up`, in containers. docs/local-stack.md says how to make the secrets.
+name: oborotka
+
+x-settings: &settings
+  OBOROTKA_DATABASE_URL: postgresql://oborotka:${POSTGRES_PASSWORD:?see docs/local-stack.md}@postgres:5432/oborotka
+  OBOROTKA_KAFKA_SERVERS: kafka:19092
+  OBOROTKA_S3_ENDPOINT: http://seaweedfs:8333
+  OBOROTKA_S3_BUCKET: oborotka
+  OBOROTKA_S3_ACCESS_KEY: ${S3_ACCESS_KEY:?see docs/local-stack.md}
+  OBOROTKA_S3_SECRET_KEY: ${S3_SECRET_KEY:?see docs/local-stack.md}
+
+x-product: &product
+  build: .
+  init: true
+  restart: unless-stopped
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+
+x-patience: &patience
+  interval: 10s
+  timeout: 10s
+  retries: 12
+
+services:
+  kafka:
+    image: apache/kafka:4.3.2
+    restart: unless-stopped
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LISTENERS: INSIDE://:19092,HOST://:9092,CONTROLLER://localhost:9093
+      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092,HOST://127.0.0.1:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INSIDE:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      KAFKA_OFFSETS_RETENTION_MINUTES: 5256000
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+    ports: ["127.0.0.1:9092:9092"]
+    volumes: ["kafka:/var/lib/kafka/data"]
+    healthcheck:
+      <<: *patience
+      test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:19092", --list]
+
+  postgres:
+    image: postgres:18
+    restart: unless-stopped
+    command: [postgres, -c, max_connections=200]
+    environment:
+      POSTGRES_USER: oborotka
+      POSTGRES_DB: oborotka
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/local-stack.md}
+    ports: ["127.0.0.1:5432:5432"]
+    volumes: ["postgres:/var/lib/postgresql"]
+    healthcheck:
+      <<: *patience
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=oborotka]
+
+  seaweedfs:
+    image: chrislusf/seaweedfs:4.09
+    restart: unless-stopped
+    # The master, volume and filer ports ask for no key, so they stay on the container's loopback.
+    command:
+      - server
+      - -dir=/data
+      - -ip=127.0.0.1
+      - -ip.bind=127.0.0.1
+      - -master.peers=none
+      - -master.telemetry=false
+      - -master.volumeSizeLimitMB=1024
+      - -volume.max=1000
+      - -volume.preStopSeconds=0
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port.iceberg=0
+    environment:
+      AWS_ACCESS_KEY_ID: ${S3_ACCESS_KEY:?see docs/local-stack.md}
+      AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?see docs/local-stack.md}
+    ports: ["127.0.0.1:8333:8333"]
+    volumes: ["seaweedfs:/data"]
+    healthcheck:
+      <<: *patience
+      # Healthy once the bucket exists; the first check makes it.
+      test:
+        - CMD-SHELL
+        - >-
+          echo s3.bucket.list | weed shell -master=127.0.0.1:9333 | grep -q oborotka
+          || { echo s3.bucket.create -name oborotka | weed shell -master=127.0.0.1:9333; exit 1; }
+
+  migrate:
+    build: .
+    command: [migrate]
+    environment:
+      <<: *settings
+      OBOROTKA_ADMIN_TOKEN: ${ADMIN_TOKEN:?see docs/local-stack.md}
+    depends_on:
+      kafka: {condition: service_healthy}
+      postgres: {condition: service_healthy}
+      seaweedfs: {condition: service_healthy}
+
+  api:
+    <<: *product
+    command: [api, --host, 0.0.0.0, --port, "8000"]
+    environment: *settings
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck: &ready
+      <<: *patience
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/readyz')"]
+
+  worker:
+    <<: *product
+    command: [worker]
+    environment:
+      <<: *settings
+      OBOROTKA_WORKER_PORT: 8000
+    healthcheck: *ready
+
+volumes:
+  kafka:
+  postgres:
+  seaweedfs:
