@@ -138,9 +138,11 @@ class Broker(Server):
             "log.flush.interval.messages": 1,
             # A killed broker cannot register again until its session has run out.
             "broker.session.timeout.ms": 4000,
-            "broker.heartbeat.interval.ms": 500,
+            "broker.heartbeat.interval.ms": 1000,
             # The last node of a stopping cluster would wait for a quorum that is gone.
-            "controlled.shutdown.enable": "false",
+            "controlled.shutdown.enable": str(replicas == 1).lower(),
+            # An idle controller would write and sync a record twice a second.
+            "metadata.max.idle.interval.ms": 0,
             "log.cleaner.dedupe.buffer.size": 16 * 2**20,
         }
         if cluster.sasl:
