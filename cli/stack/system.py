@@ -79,8 +79,7 @@ def product_env(services: Services) -> dict[str, str]:
 
 def serve(data_dir: Path, port: int, *, demo: bool) -> NoReturn:
     """Run until KeyboardInterrupt. Raises Refused if it cannot start. Either way everything is stopped."""
-    with _exclusive(data_dir), ExitStack() as running:
-        (data_dir / "env").unlink(missing_ok=True)
+    with _claim(data_dir), ExitStack() as running:
         port = port or free_port()
         require_free(port, "The API (--port)")
         _say(f"Starting Kafka, Postgres and S3 in {data_dir}")
@@ -118,15 +117,16 @@ def serve(data_dir: Path, port: int, *, demo: bool) -> NoReturn:
 
 
 @contextmanager
-def _exclusive(data_dir: Path) -> Iterator[None]:
-    try:
-        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = (data_dir / "lock").open("w")
-    except OSError as error:
-        raise Refused(FOLDER_UNUSABLE(folder=data_dir, cause=error.strerror)) from error
-    with lock:
-        if not try_lock(lock):
-            raise Refused(FOLDER_IN_USE(folder=data_dir))
+def _claim(data_dir: Path) -> Iterator[None]:
+    """Lock the folder against another `up`, and withdraw the last start's env file."""
+    with ExitStack() as held:
+        try:
+            data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not try_lock(held.enter_context((data_dir / "lock").open("a"))):
+                raise Refused(FOLDER_IN_USE(folder=data_dir))
+            (data_dir / "env").unlink(missing_ok=True)
+        except OSError as error:
+            raise Refused(FOLDER_UNUSABLE(folder=data_dir, cause=error)) from error
         yield
 
 
