@@ -52,7 +52,7 @@ def next_period(report: Report, seed: int = 0, *, cumulative: bool = False, **op
     period = report.form.period.following()
     if cumulative:
         period = period._replace(start=report.form.period.start)
-    form = replace(report.form, **({"period": period} | options))
+    form = replace(report.form, period=options.pop("period", period), **options)
     rng = Random(f"{seed} {period}")
     lines = []
     for line in report.lines:

@@ -39,6 +39,8 @@ class Report:
             organization_name=form.organization,
             organization_inn=form.inn if form.organization else None,
             account_code_raw=form.account,
+            period_year=None,
+            period_quarter=None,
             filter=form.filter,
         )
         if form.period_spelling != "none":

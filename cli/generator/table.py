@@ -20,16 +20,17 @@ _OLD_INDICATORS = {
 _RUSSIAN_DIGITS = str.maketrans({",": "\u00a0", ".": ","})
 _NUMERIC_CODE = re.compile(r"(\d+)(?:\.(\d+)|(\.\D+))?")
 _DEEPEST_OUTLINE = 7
-_LINE_HEIGHT = 12
 
 
 def print_table(form: Form, rows: list[Row]) -> Grid:
     grid, table = heading(form), columns(form)
     outline = form.outline and form.layout != "v77"
     for row in rows:
-        cells = [*_labels(form, table, row), *_amounts(form, table, row)]
+        labels = list(_labels(form, table, row))
         level = min(row.level, _DEEPEST_OUTLINE) if outline else 0
-        grid.rows.append(GridRow(cells, level, height=_height(cells[0], table)))
+        grid.rows.append(
+            GridRow([*labels, *_amounts(form, table, row)], level, height=_height(labels, table))
+        )
     if form.signatures or form.layout == "bgu":
         grid.rows += _signatures(table, hidden=not form.signatures)
     return grid
@@ -105,13 +106,15 @@ def _amounts(form: Form, table: Columns, row: Row) -> Iterator[Cell]:
         yield Cell(column, text, look, None if as_text else amount, width)
 
 
-def _height(label: Cell, table: Columns) -> float | None:
-    """No program fits a row to a merged cell's text, so 1C states the height."""
-    if label.width == 1:
-        return None
-    room = max(8, int(sum(table.widths[label.column :][: label.width]) * 0.85) - 2 * label.style.indent)
-    lines = len(textwrap.wrap(label.text, room)) if len(label.text) > room else 1
-    return lines * _LINE_HEIGHT + 1
+def _height(labels: list[Cell], table: Columns) -> float:
+    """1C states every row's height, and leaves nothing to the program that opens the file."""
+    tallest = 0.0
+    for cell in labels:
+        width = sum(table.widths[cell.column : cell.column + cell.width]) - 1.7 * cell.style.indent
+        room = max(8, int(width * 9.3 / cell.style.size))
+        lines = len(textwrap.wrap(cell.text, room)) if len(cell.text) > room and " " in cell.text else 1
+        tallest = max(tallest, lines * (cell.style.size * 1.25) + 1)
+    return tallest
 
 
 def _signatures(table: Columns, *, hidden: bool) -> list[GridRow]:

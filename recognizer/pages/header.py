@@ -1,0 +1,180 @@
+"""Finds a table's header among a page's lines, and from it the table's columns."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from recognizer.pages.page import Line, Page, Phrase
+
+AMOUNT_COLUMNS = 6
+_SIDES = ("дебет", "кредит", "дт", "кт", "debit", "credit", "dr", "cr")
+_MOST_CAPTION_LINES = 5
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Where the columns lie: first those of text, which starts at the left, then the six of amounts."""
+
+    #: Where the text of each text column starts; the first is where its caption does.
+    text_starts: tuple[float, ...]
+    #: For each amount column, a place that its amounts end after and the previous column's end before.
+    amount_marks: tuple[float, ...]
+    #: Text that starts left of this is no amount, however far it runs.
+    amounts_from: float
+    indicator: int | None = None
+
+    @property
+    def first_amount(self) -> int:
+        return len(self.text_starts)
+
+    def of(self, phrase: Phrase) -> int:
+        if phrase.left > self.amounts_from and phrase.right > self.amount_marks[0]:
+            return self.first_amount + bisect_left(self.amount_marks, phrase.right) - 1
+        return max(0, bisect_right(self.text_starts, phrase.left + 0.5 * phrase.size) - 1)
+
+    def text_end(self, column: int) -> float:
+        """A place that a text column surely reaches."""
+        return (*self.text_starts, self.amounts_from)[column + 1]
+
+    def shifted(self, by: float) -> "Columns":
+        return replace(
+            self,
+            text_starts=tuple(x + by for x in self.text_starts),
+            amount_marks=tuple(x + by for x in self.amount_marks),
+            amounts_from=self.amounts_from + by,
+        )
+
+
+@dataclass(frozen=True)
+class Header:
+    #: The indexes of the header's lines among the page's.
+    lines: range
+    columns: Columns
+    rows: list[list[str]]
+
+
+def resembles(text: str, other: str, least: float = 0.75) -> bool:
+    """Equal but for case and the slips of OCR."""
+    return SequenceMatcher(None, text.casefold(), other.casefold()).ratio() >= least
+
+
+def count_sides(line: Line) -> int:
+    """How many times the line says Дебет or Кредит."""
+    words = (phrase.text.strip(".|") for phrase in line.phrases if len(phrase.text) < 10)
+    return sum(any(resembles(word, side) for side in _SIDES) for word in words if not word[:1].isdigit())
+
+
+def find_headers(page: Page, lines: list[Line]) -> list[Header]:
+    return [
+        _header(page, lines, index)
+        for index, line in enumerate(lines)
+        if count_sides(line) >= AMOUNT_COLUMNS - 1 and len(_side_captions(line)) == AMOUNT_COLUMNS
+    ]
+
+
+def _side_captions(line: Line) -> list[Phrase]:
+    """The six captions. In a scan there may be specks among them, and one may be misread."""
+    sides = [phrase for phrase in line.phrases if count_sides(Line([phrase], line.y, line.size))]
+    if len(sides) >= AMOUNT_COLUMNS:
+        return sides
+    narrowest = min(side.right - side.left for side in sides)
+    return [phrase for phrase in line.phrases if phrase.right - phrase.left > 0.7 * narrowest][
+        -AMOUNT_COLUMNS:
+    ]
+
+
+def _header(page: Page, lines: list[Line], at: int) -> Header:
+    sides = _side_captions(lines[at])
+    amounts = _amount_columns(page, sides)
+    top, bottom = _top(lines, at, amounts), _bottom(page, lines, at, amounts, sides[0])
+    phrases = [phrase for line in lines[top:bottom] for phrase in line.phrases]
+    texts = [phrase for phrase in phrases if amounts.of(phrase) == 0]
+    body = [phrase for line in lines[bottom:] for phrase in line.phrases if amounts.of(phrase) == 0]
+    columns = replace(amounts, text_starts=_text_starts(page, texts, body))
+
+    stacks = [
+        _captions(page, [phrase for phrase in texts if columns.of(phrase) == column], fields=column == 0)
+        for column in range(columns.first_amount)
+    ]
+    rows = [[""] * (columns.first_amount + AMOUNT_COLUMNS) for _ in range(max(2, *map(len, stacks)))]
+    for column, stack in enumerate(stacks):
+        for row, caption in zip(rows, stack, strict=False):
+            row[column] = caption
+        if column and any(resembles(caption[:11], "показатели", 0.6) for caption in stack):
+            columns = replace(columns, indicator=column)
+    middles = [
+        (debit.centre + credit.centre) / 2 for debit, credit in zip(sides[::2], sides[1::2], strict=True)
+    ]
+    for phrase in (phrase for line in lines[top:at] for phrase in line.phrases if amounts.of(phrase)):
+        column = columns.first_amount + 2 * min(range(3), key=lambda pair: abs(middles[pair] - phrase.centre))
+        rows[0][column] = f"{rows[0][column]} {phrase.text}".strip()
+    rows[1][columns.first_amount :] = [side.text for side in sides]
+    return Header(range(top, bottom), columns, rows)
+
+
+def _amount_columns(page: Page, sides: list[Phrase]) -> Columns:
+    """Amounts stand at the right of their cells, so each ends after its caption starts."""
+    amounts_from = 2 * sides[0].centre - sides[1].centre
+    marks = []
+    for after, side in zip([amounts_from, *(side.right for side in sides)], sides, strict=False):
+        borders = page.borders_between(after, side.left, side.y)
+        marks.append(borders[-1] + 0.5 * side.size if borders else side.left)
+    return Columns((0,), tuple(marks), amounts_from)
+
+
+def _top(lines: list[Line], at: int, amounts: Columns) -> int:
+    """The first line of the group captions, which may wrap. A title is one phrase, and they are three."""
+    top, found = at, False
+    for index in reversed(range(max(0, at - _MOST_CAPTION_LINES), at)):
+        captions = sum(amounts.of(phrase) > 0 for phrase in lines[index].phrases) >= 2
+        gap = (lines[index + 1].y - lines[index].y) / lines[index].size
+        if found and gap > (1.5 if captions else 0.8):
+            break
+        found |= captions
+        top = index if found else top
+    return top
+
+
+def _bottom(page: Page, lines: list[Line], at: int, amounts: Columns, side: Phrase) -> int:
+    """The first line of the body: below the names of the grouping fields, which start where the first does."""
+    for index, line in enumerate(lines[at + 1 :], at + 1):
+        if any(amounts.of(phrase) for phrase in line.phrases) or line.text[0].isdigit():
+            return index
+        under_sides = page.ruled_between(side.y, line.y, side.centre)
+        merged_down = not page.ruled_between(side.y, lines[at + 1].y, side.centre)
+        indented = line.phrases[0].left > lines[at].phrases[0].left + 0.4 * line.size
+        if (under_sides and (merged_down or indented)) or resembles(line.phrases[0].text, "итого"):
+            return index
+    return len(lines)
+
+
+def _text_starts(page: Page, captions: list[Phrase], body: list[Phrase]) -> tuple[float, ...]:
+    """Captions that overlap one above another head one column."""
+    stacks: list[Phrase] = []
+    for caption in sorted(captions, key=lambda phrase: phrase.left):
+        if stacks and caption.left < stacks[-1].right:
+            stacks[-1] = stacks[-1].joined(caption)
+        else:
+            stacks.append(caption)
+    starts = [stacks[0].left if stacks else min((phrase.left for phrase in body), default=0)]
+    for previous, stack in pairwise(stacks):
+        borders = page.borders_between(previous.right, stack.left + 0.2 * stack.size, stack.y)
+        # A caption may be centred over text that is not.
+        nearby = (p.left for p in body if (previous.right + stack.left) / 2 < p.left < stack.right)
+        usual = Counter(round(left / stack.size * 2) for left in nearby).most_common(1)
+        starts.append(borders[-1] if borders else min([stack.left, *(x * stack.size / 2 for x, _ in usual)]))
+    return tuple(starts)
+
+
+def _captions(page: Page, phrases: list[Phrase], *, fields: bool) -> list[str]:
+    """One column's captions, top down. In the first column each line names a field unless it runs on."""
+    captions: list[str] = []
+    for above, phrase in zip([None, *phrases], phrases, strict=False):
+        runs_on = above and (not fields or phrase.text[0].islower() or above.text.endswith(","))
+        if above and runs_on and not page.ruled_between(above.y, phrase.y, phrase.centre):
+            captions[-1] += ("\n" if above.text.endswith("-") else " ") + phrase.text
+        else:
+            captions.append(phrase.text)
+    return captions

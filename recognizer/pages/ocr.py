@@ -1,0 +1,127 @@
+"""Reads a scanned page: finds which way is up, then the text of every phrase."""
+
+import re
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+from PIL import Image
+
+from recognizer.pages.cleaning import MARK, ink_of, letter_height, level, resized
+from recognizer.pages.figures import is_figure, read_figures
+from recognizer.pages.ink import Ink
+from recognizer.pages.page import ILLEGIBLE, MONEY, Page, Phrase
+from recognizer.pages.segments import Layout, Segment, segment
+from recognizer.pages.tesseract import Manner, Reading, read_lines
+
+_RUSSIAN, _ENGLISH = Manner("rus"), Manner("eng")
+_SMALLEST_LETTER, _WORKING_LETTER, _LARGEST_LETTER = 7, 20, 40
+_MOST_WORKING_PIXELS = 40_000_000
+# A full page has about 700 phrases. Many times that is a photograph or a halftone.
+_MOST_SEGMENTS = 4000
+_SAMPLE = 10
+_SURE = 75
+_SIZE_PER_LETTER = 1.55
+_OWN_CELL = re.compile(
+    rf"(?<=[^\d\s]\s)(?:{MONEY.pattern})$|(?<=[,.]\d\d\s)(?:{MONEY.pattern})$|(?<=\s)(?:БУ|Сумма|\d{{10,12}})$"
+)
+_MENDS = (
+    (re.compile(r"(?<![\w№.,/-])(?<![\d№] )[0OО]{3}(?![\w.,/-])"), "ООО"),
+    (re.compile(r"^(\w{2,3}),(?=\w{1,2}(\.\d)?(,|$))"), r"\1."),
+)
+
+
+def read_scan(image: Image.Image, engine: str) -> Page:
+    layout = _upright(ink_of(image), engine)
+    if layout is None:
+        return Page([], scanned=True)
+    if len(layout.segments) > _MOST_SEGMENTS:
+        return Page([Phrase(ILLEGIBLE, 0, 1, 0, 1)], scanned=True)
+    segments, readings = _read_apart(layout.segments, engine)
+    figures = [index for index, reading in enumerate(readings) if is_figure(reading)]
+    texts = dict(
+        zip(figures, read_figures(engine, [(segments[i], readings[i]) for i in figures]), strict=True)
+    )
+    names = [index for index in range(len(segments)) if not texts.get(index)]
+    texts |= zip(names, _read_names(engine, [(segments[i], readings[i]) for i in names]), strict=True)
+    phrases = [
+        Phrase(texts[index], part.left, part.right, part.middle, part.height * _SIZE_PER_LETTER)
+        for index, part in enumerate(segments)
+    ]
+    return Page(phrases, layout.horizontals, layout.verticals, scanned=True)
+
+
+def _upright(ink: Ink, engine: str) -> Layout | None:
+    """The page turned the way in which its longest phrases read best. None if it is blank."""
+    tried: list[tuple[float, Layout]] = []
+    for turns in (0, 3, 1, 2):
+        turned = level(np.ascontiguousarray(np.rot90(ink, turns)))
+        letter = letter_height(turned)
+        if letter < _SMALLEST_LETTER:
+            continue
+        if not 0.7 * _WORKING_LETTER < letter < _LARGEST_LETTER:
+            factor = min(_WORKING_LETTER / letter, (_MOST_WORKING_PIXELS / turned.size) ** 0.5)
+            turned, letter = resized(turned, factor, factor), letter * factor
+        layout = segment(turned, letter)
+        sample = sorted(layout.segments, key=lambda part: (part.left - part.right) / part.height)[:_SAMPLE]
+        tried.append(
+            (fmean([read.confidence for read in read_lines(engine, sample, _RUSSIAN)] or [0]), layout)
+        )
+        if tried[-1][0] > _SURE:
+            break
+    return max(tried, key=lambda attempt: attempt[0])[1] if tried else None
+
+
+def _read_apart(segments: list[Segment], engine: str) -> tuple[list[Segment], list[Reading]]:
+    """Read each segment, parting those where two full cells stood so close that they made one."""
+    done: list[tuple[Segment, Reading]] = []
+    while segments:
+        parted: list[Segment] = []
+        for part, reading in zip(segments, read_lines(engine, segments, _RUSSIAN), strict=True):
+            halves = _halves(part, reading)
+            parted += halves
+            done += [] if halves else [(part, reading)]
+        segments = parted
+    return [part for part, _ in done], [reading for _, reading in done]
+
+
+def _halves(part: Segment, reading: Reading) -> list[Segment]:
+    tail = _OWN_CELL.search(reading.text)
+    if not tail or MONEY.fullmatch(reading.text):
+        return []
+    about = reading.words[len(reading.text[: tail.start()].split())].left - part.left
+    inked = np.flatnonzero((part.ink > MARK).any(axis=0))
+    gaps = [
+        at
+        for at in np.flatnonzero(np.diff(inked) > 0.3 * part.height)
+        if abs(inked[at + 1] - about) < part.height
+    ]
+    if not gaps:
+        return []
+    at = max(gaps, key=lambda at: inked[at + 1] - inked[at])
+    end, start = int(inked[at]) + 2, int(inked[at + 1]) - 1
+    return [
+        replace(part, ink=part.ink[:, :end], right=part.left + end),
+        replace(part, ink=part.ink[:, start:], left=part.left + start),
+    ]
+
+
+def _read_names(engine: str, firsts: list[tuple[Segment, Reading]]) -> list[str]:
+    """A name that reads badly in Russian may be in Latin letters."""
+    best = [reading for _, reading in firsts]
+    unsure = [
+        index for index, reading in enumerate(best) if reading.confidence < 85 and len(reading.text) > 6
+    ]
+    for index, latin in zip(
+        unsure, read_lines(engine, [firsts[i][0] for i in unsure], _ENGLISH), strict=True
+    ):
+        if latin.confidence > max(_SURE, best[index].confidence + 10):
+            best[index] = latin
+    return [_mended(reading) for reading in best]
+
+
+def _mended(reading: Reading) -> str:
+    text = reading.text
+    for slip, right in _MENDS:
+        text = slip.sub(right, text)
+    return text or ILLEGIBLE

@@ -1,0 +1,97 @@
+"""Text and ruling lines with their places on a page. `y` grows downwards; the unit is the page's own."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from statistics import median
+from typing import NamedTuple
+
+#: Stands for ink that could not be read, so that the cell is reported and never taken for an empty one.
+ILLEGIBLE = "?"
+#: An amount with its decimals, in the Russian or the English notation.
+MONEY = re.compile(r"[-−(]?(?:\d{1,3}(?:(?:\s?\d{3})*[,.]|(?:,\d{3})+\.))\d{2,10}\)?")
+
+
+class Phrase(NamedTuple):
+    """Words that stand together on one line. `y` is their middle and `size` is about the font's size."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    def joined(self, following: "Phrase") -> "Phrase":
+        return self._replace(text=f"{self.text} {following.text}", right=max(self.right, following.right))
+
+
+class Rule(NamedTuple):
+    """A ruling line: where it lies across its own direction, and its ends."""
+
+    at: float
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Line:
+    """The phrases at one height, from left to right."""
+
+    phrases: list[Phrase]
+    y: float
+    size: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(phrase.text for phrase in self.phrases)
+
+
+@dataclass(slots=True)
+class Page:
+    phrases: list[Phrase]
+    horizontals: list[Rule] = field(default_factory=list)
+    verticals: list[Rule] = field(default_factory=list)
+    scanned: bool = False
+
+    def lines(self) -> list[Line]:
+        groups: list[list[Phrase]] = []
+        for phrase in sorted(self.phrases, key=lambda phrase: phrase.y):
+            if groups and phrase.y - groups[-1][-1].y < 0.3 * min(phrase.size, groups[-1][-1].size):
+                groups[-1].append(phrase)
+            else:
+                groups.append([phrase])
+        return [
+            Line(
+                _whole_amounts(sorted(group, key=lambda phrase: phrase.left)),
+                median(phrase.y for phrase in group),
+                median(phrase.size for phrase in group),
+            )
+            for group in groups
+        ]
+
+    def ruled_between(self, upper: float, lower: float, x: float) -> bool:
+        return any(upper < rule.at < lower and rule.start <= x <= rule.end for rule in self.horizontals)
+
+    def borders_between(self, left: float, right: float, y: float) -> list[float]:
+        """Where the vertical rules cross this stretch of a line, from left to right."""
+        return sorted(r.at for r in self.verticals if left < r.at < right and r.start <= y <= r.end)
+
+
+def _whole_amounts(phrases: Iterable[Phrase]) -> list[Phrase]:
+    """Join the groups of digits of one amount, where the space between them was taken for a gap."""
+    whole: list[Phrase] = []
+    for phrase in phrases:
+        if (
+            whole
+            and phrase.left - whole[-1].right < 0.6 * phrase.size
+            and re.fullmatch(r"[-−(]?\d{1,3}( \d{3})*", whole[-1].text)
+            and re.match(r"\d{3}(?!\d)", phrase.text)
+        ):
+            whole[-1] = whole[-1].joined(phrase)
+        else:
+            whole.append(phrase)
+    return whole

@@ -1,0 +1,129 @@
+"""Puts the lines of a table's body into rows: a wrapped name takes several lines, its amounts one."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from recognizer.pages.header import Columns
+from recognizer.pages.page import Line, Page, Phrase
+
+_Alignment = Literal["top", "middle", "bottom"]
+_BROKEN_WORD = re.compile(r"\w[-/]$")
+_INDICATOR_LABELS = {"НУ", "ПР", "ВР", "Количество", "Кол-во", "В валюте"}
+
+
+@dataclass(slots=True)
+class BodyLine:
+    cells: dict[int, Phrase]
+    columns: Columns
+    #: From the line above, in font sizes. None at the top of a page.
+    drop: float | None
+    ruled_above: bool
+
+    @property
+    def is_row(self) -> bool:
+        """Amounts and indicators never wrap, so a line that has one has a row to itself."""
+        return (
+            max(self.cells) >= self.columns.first_amount
+            or self.columns.indicator in self.cells
+            or (0 in self.cells and self.cells[0].text in _INDICATOR_LABELS)
+        )
+
+    @property
+    def indent(self) -> float | None:
+        return self.cells[0].left - self.columns.text_starts[0] if 0 in self.cells else None
+
+
+def place(page: Page, lines: list[Line], columns: Columns) -> list[BodyLine]:
+    """Give each phrase its column. Two that meet in one cell are both kept, so the cell will not parse."""
+    placed = []
+    x = columns.amount_marks[0]
+    for above, line in zip([None, *lines], lines, strict=False):
+        cells: dict[int, Phrase] = {}
+        for phrase in line.phrases:
+            column = columns.of(phrase)
+            cells[column] = cells[column].joined(phrase) if column in cells else phrase
+        drop = (line.y - above.y) / line.size if above else None
+        ruled = page.ruled_between(above.y if above else line.y - 1.5 * line.size, line.y, x)
+        placed.append(BodyLine(cells, columns, drop, ruled))
+    return placed
+
+
+def join_wrapped(lines: list[BodyLine]) -> list[list[BodyLine]]:
+    """The lines of each row."""
+    between_rows = [line.ruled_above for above, line in pairwise(lines) if above.is_row and line.is_row]
+    ruled = sum(between_rows) > 0.9 * len(between_rows)
+    rows: list[list[BodyLine]] = []
+    for line in lines:
+        if rows and not line.ruled_above and ((ruled and line.drop) or _runs_on(rows[-1], line)):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    alignment = _alignment(rows)
+    return [row for chain in rows for row in _one_row_each(chain, alignment)]
+
+
+def texts_of(row: list[BodyLine], width: int) -> list[str]:
+    texts = [""] * width
+    for line in row:
+        for column, phrase in line.cells.items():
+            space = " " if texts[column] and not _BROKEN_WORD.search(texts[column]) else ""
+            texts[column] += space + phrase.text
+    return texts
+
+
+def snap(indents: list[float], tolerance: float) -> list[int]:
+    """Number the distinct indents from 0. The commonest go first, and take in those that lie close."""
+    steps: list[float] = []
+    crowds = Counter(round(indent / tolerance * 2) for indent in indents)
+    for key in sorted(crowds, key=lambda key: -(crowds[key - 1] + 2 * crowds[key] + crowds[key + 1])):
+        if all(abs(key * tolerance / 2 - step) > 1.1 * tolerance for step in steps):
+            steps.append(key * tolerance / 2)
+    middles = [(left + right) / 2 for left, right in pairwise(sorted(steps))]
+    return [bisect_left(middles, indent) for indent in indents]
+
+
+def _runs_on(row: list[BodyLine], line: BodyLine) -> bool:
+    """Whether the line can belong to the row above, where no rule tells."""
+    if line.drop is not None and line.drop < 0.8:  # Amounts centred beside a wrapped name.
+        return True
+    if line.drop is not None and line.drop > 1.5:
+        return False
+    texts = [column for column in line.cells if column < line.columns.first_amount]
+    wraps = [_wraps(row, line, column) for column in texts]
+    return any(wraps) if line.is_row else all(wraps)
+
+
+def _wraps(row: list[BodyLine], line: BodyLine, column: int) -> bool:
+    """A text wraps only when its next word would not have fitted, and never to a deeper indent."""
+    above = next((earlier for earlier in reversed(row) if column in earlier.cells), None)
+    if above is None:
+        return False
+    before, after = above.cells[column], line.cells[column]
+    shift = line.columns.text_starts[0] - above.columns.text_starts[0]
+    word = (after.right - after.left) * (len(after.text.split()[0]) + 1) / len(after.text)
+    full = before.right + 1.2 * word + 2 * before.size > above.columns.text_end(column)
+    return full and after.left - shift < before.left + 0.3 * before.size
+
+
+def _alignment(chains: list[list[BodyLine]]) -> _Alignment:
+    """Where amounts stand beside a wrapped name, judged by the rows that leave no doubt. 1C's is the top."""
+    votes: Counter[_Alignment] = Counter(top=1)
+    for chain in chains:
+        if len(chain) > 1 and sum(line.is_row for line in chain) == 1:
+            votes["top" if chain[0].is_row else "bottom" if chain[-1].is_row else "middle"] += 1
+    return votes.most_common(1)[0][0]
+
+
+def _one_row_each(chain: list[BodyLine], alignment: _Alignment) -> list[list[BodyLine]]:
+    """Part lines that could all run on, so that each row has one line of amounts."""
+    cuts = [0]
+    for first, second in pairwise(index for index, line in enumerate(chain) if line.is_row):
+        if alignment == "middle":
+            cuts.append(min(second, first + 1 + first - cuts[-1]))
+        else:
+            cuts.append(second if alignment == "top" else first + 1)
+    return [chain[start:end] for start, end in pairwise([*cuts, len(chain)])]

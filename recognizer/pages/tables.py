@@ -1,0 +1,222 @@
+"""Joins pages into the sheets that were printed: one for each report, without repeated headers."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from domain.errors import Refused
+from domain.findings import Wording
+from recognizer.pages.header import AMOUNT_COLUMNS, Columns, Header, count_sides, find_headers, resembles
+from recognizer.pages.page import ILLEGIBLE, MONEY, Line, Page
+from recognizer.pages.rows import BodyLine, join_wrapped, place, snap, texts_of
+from recognizer.sheet import Cell, Sheet
+
+TABLE_CUT = Wording(
+    "TABLE_CUT",
+    "The table on page {page} is cut off at the side: not all six amount columns are on the page. "
+    "Print or scan it again, fitted to the page's width.",
+    "Таблица на странице {page} обрезана сбоку: на странице есть не все шесть колонок сумм. "
+    "Напечатайте или отсканируйте её заново с масштабом «по ширине страницы».",
+)
+
+_TITLE = re.compile(r"сальдов|ведомост|карточка сч|trial balance", re.I)
+_PAGE_NUMBER = re.compile(r"(стр|страница|лист|page)\.?:? ?\d+( ?(из|of|/) ?\d+)?", re.I)
+_BARE_NUMBER = re.compile(r"[-(]?[\d\s]+\)?")
+_BLANK_VALUE = re.compile(r"^(?=.*[<>«»=])[\W_]+$")
+_MOST_MARGIN_LINES = 3
+
+
+@dataclass
+class _Table:
+    title: list[Line]
+    header: Header
+    #: As they lie on the latest page.
+    columns: Columns
+    pages: list[int]
+    scanned: bool
+    body: list[BodyLine] = field(default_factory=list)
+    totalled: bool = False
+
+    def extend(self, page: Page, number: int, lines: list[Line]) -> None:
+        placed = place(page, lines, self.columns)
+        self.body += placed
+        self.pages.append(number)
+        self.scanned |= page.scanned
+        self.totalled |= any(_is_total(line) for line in placed)
+
+
+@dataclass
+class _Stray:
+    """Pages that belong to no table. They make a sheet all the same, for the interpreter to refuse or list."""
+
+    lines: list[Line]
+    pages: list[int]
+    scanned: bool
+
+
+def assemble(pages: Iterable[Page]) -> list[Sheet]:
+    """Raises Refused if a table is wider than its page."""
+    parts: list[_Table | _Stray] = []
+    for number, page in enumerate(pages, 1):
+        lines = [line for line in page.lines() if not _PAGE_NUMBER.fullmatch(line.text)]
+        headers = find_headers(page, lines)
+        if lines and not headers:
+            _refuse_cut_table(lines, number)
+            _take_headless(parts, page, number, lines)
+        start = 0
+        for header in headers:
+            _take_header(parts, page, number, lines[start : header.lines.start], header, first=start == 0)
+            start = header.lines.stop
+        if headers and isinstance(table := parts[-1], _Table):
+            table.extend(page, number, _without_footer(lines[start:], table.columns))
+    sheets = [_sheet(part) if isinstance(part, _Table) else _loose_sheet(part) for part in parts]
+    for sheet, part in zip(sheets, parts, strict=True):
+        sheet.name = "p. " + "-".join(map(str, dict.fromkeys((part.pages[0], part.pages[-1]))))
+    return sheets
+
+
+def _refuse_cut_table(lines: list[Line], number: int) -> None:
+    top = lines[:20]
+    opening = any(resembles(phrase.text[:16], "сальдо на начало") for line in top for phrase in line.phrases)
+    titled = any("сальдов" in line.text.casefold() for line in top)
+    if titled and opening and 0 < max(map(count_sides, top)) < AMOUNT_COLUMNS:
+        raise Refused(TABLE_CUT(page=number))
+
+
+def _take_header(
+    parts: list[_Table | _Stray], page: Page, number: int, above: list[Line], header: Header, *, first: bool
+) -> None:
+    """Start a table at this header, unless it only repeats the current table's."""
+    table = parts[-1] if parts and isinstance(parts[-1], _Table) else None
+    rest = max((index + 1 for index, line in enumerate(above) if _has_money(line, header.columns)), default=0)
+    if rest and first:
+        _take_headless(parts, page, number, above[:rest])
+    elif table and not first:
+        table.extend(page, number, above[:rest])
+    title = above[rest:]
+    if table and table is parts[-1] and not _starts_another(table, title, header):
+        table.columns = header.columns
+    else:
+        parts.append(_Table(title, header, header.columns, [number], page.scanned))
+
+
+def _starts_another(table: _Table, title: list[Line], header: Header) -> bool:
+    def numbers(lines: list[Line]) -> list[str]:
+        phrases = (phrase.text for line in lines for phrase in line.phrases if _TITLE.search(phrase.text))
+        return re.findall(r"\d+", next(phrases, ""))
+
+    if any(_TITLE.search(line.text) for line in title):
+        return table.totalled or numbers(title) != numbers(table.title)
+    return header.columns.first_amount != table.columns.first_amount
+
+
+def _take_headless(parts: list[_Table | _Stray], page: Page, number: int, lines: list[Line]) -> None:
+    last = parts[-1] if parts else None
+    if isinstance(last, _Stray):
+        last.lines += lines
+        last.pages.append(number)
+        last.scanned |= page.scanned
+    elif last and (columns := _registered(last, lines)):
+        last.columns = columns
+        last.extend(page, number, _without_footer(_without_footer(lines[::-1], columns)[::-1], columns))
+    else:
+        parts.append(_Stray(lines, [number], page.scanned))
+
+
+def _registered(table: _Table, lines: list[Line]) -> Columns | None:
+    """The table's columns as they lie on a page without a header; None if the page is not the table's.
+
+    No two scanned pages lie alike, so the page's amounts are matched to where the table's end.
+    """
+    columns = table.columns
+    if any(count_sides(line) >= 2 for line in lines):
+        return None
+    money = [p for line in lines for p in line.phrases if MONEY.fullmatch(p.text) and columns.of(p)]
+    money = [phrase for phrase in money if phrase.right > columns.amounts_from]
+    if not money:
+        # The end of a wrapped name, rows without amounts, signatures, or amounts without decimals.
+        legible = sum(ILLEGIBLE not in line.text for line in lines) > len(lines) / 2
+        return columns if legible else None
+    past_marks: dict[int, float] = {
+        column - line.columns.first_amount: phrase.right
+        - line.columns.amount_marks[column - line.columns.first_amount]
+        for line in table.body[-500:]
+        for column, phrase in line.cells.items()
+        if column >= line.columns.first_amount and MONEY.fullmatch(phrase.text)
+    }
+    if not past_marks:
+        return columns
+    usual = median(past_marks.values())
+    ends = [mark + past_marks.get(index, usual) for index, mark in enumerate(columns.amount_marks)]
+    misses = [min((phrase.right - end for end in ends), key=abs) for phrase in money]
+    shift = median(misses)
+    aligned = sum(abs(miss - shift) < money[0].size for miss in misses) > 0.7 * len(misses)
+    return columns.shifted(shift) if aligned else None
+
+
+def _without_footer(lines: list[Line], columns: Columns) -> list[Line]:
+    """Drop the last lines if they stand apart from the table and hold no amount: a page number, a date."""
+    drops = [abs(line.y - above.y) for above, line in pairwise(lines)]
+    for count, drop in enumerate(drops[: -_MOST_MARGIN_LINES - 1 : -1], 1):
+        line = lines[-count]
+        figures = any(_BARE_NUMBER.fullmatch(p.text) for p in line.phrases[1:])
+        indicator = any(columns.of(phrase) == columns.indicator for phrase in line.phrases[:2])
+        if _has_money(line, columns) or figures or (indicator and len(line.text) < 8):
+            break
+        if drop > max(1.3 * median(drops), 1.5 * line.size) or _PAGE_NUMBER.search(line.phrases[-1].text):
+            return lines[:-count]
+    return lines
+
+
+def _has_money(line: Line, columns: Columns) -> bool:
+    return any(MONEY.fullmatch(p.text) and columns.of(p) >= columns.first_amount for p in line.phrases)
+
+
+def _is_total(line: BodyLine) -> bool:
+    label = line.cells[0].text if 0 in line.cells else ""
+    return resembles(label, "итого") or label.casefold() == "total"
+
+
+def _sheet(table: _Table) -> Sheet:
+    first_amount = table.columns.first_amount
+    rows = join_wrapped(table.body)
+    body = [texts_of(row, first_amount + AMOUNT_COLUMNS) for row in rows]
+    if table.scanned:
+        _mark_malformed(body, first_amount)
+        for texts in body:
+            texts[0] = _BLANK_VALUE.sub("<...>", texts[0])
+    top = [[line.text] for line in table.title] + table.header.rows
+    cells: list[list[Cell]] = [list(texts) for texts in top + body]
+    depths = _depths(rows, table.scanned)
+    return Sheet(
+        None, cells, indents=[0.0] * len(top) + depths if any(depths) else None, scanned=table.scanned
+    )
+
+
+def _mark_malformed(body: list[list[str]], first_amount: int) -> None:
+    """Where amounts have decimals, one that lost its comma to OCR must not pass for a hundred times itself."""
+    filled = [(row, at) for row in body for at in range(first_amount, len(row)) if row[at]]
+    malformed = [(row, at) for row, at in filled if not MONEY.fullmatch(row[at])]
+    if len(malformed) < len(filled) / 2:
+        for row, at in malformed:
+            if _BARE_NUMBER.fullmatch(row[at]) or re.fullmatch(r"[-\d\s.,]*\d[\s.,\d]*", row[at]):
+                row[at] += ILLEGIBLE
+
+
+def _depths(rows: list[list[BodyLine]], scanned: bool) -> list[float]:
+    labels = {index: next((line for line in row if 0 in line.cells), None) for index, row in enumerate(rows)}
+    labelled = {index: line for index, line in labels.items() if line}
+    if not labelled:
+        return []
+    size = median(line.cells[0].size for line in labelled.values())
+    # A scan shows where a letter's ink starts; a text layer shows where its place does.
+    steps = snap([line.indent or 0 for line in labelled.values()], size * (0.3 if scanned else 0.1))
+    depths = dict(zip(labelled, steps, strict=True))
+    return [float(depths.get(index, 0)) for index in range(len(rows))]
+
+
+def _loose_sheet(stray: _Stray) -> Sheet:
+    rows: list[list[Cell]] = [[phrase.text for phrase in line.phrases] for line in stray.lines]
+    return Sheet(None, rows, scanned=stray.scanned)

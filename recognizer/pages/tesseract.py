@@ -1,0 +1,85 @@
+"""Has Tesseract read many single lines of text in one run."""
+
+import io
+import os
+import subprocess
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from recognizer.pages.cleaning import resized
+from recognizer.pages.segments import Segment
+
+_WORD_LEVEL = "5"
+
+
+class Word(NamedTuple):
+    text: str
+    #: Pixels of the page.
+    left: float
+    right: float
+
+
+class Reading(NamedTuple):
+    words: list[Word]
+    #: From 0 to 100.
+    confidence: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+class Manner(NamedTuple):
+    """One way of reading. Different ways make different mistakes."""
+
+    language: str
+    letter_height: int = 30
+    #: How much wider the letters are made, which parts those that have run together.
+    stretch: float = 1
+    alphabet: str = ""
+
+
+def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list[Reading]:
+    """One reading for each segment, empty where the engine saw nothing."""
+    if not segments:
+        return []
+    margin = manner.letter_height // 3
+    scales = [manner.letter_height / segment.height for segment in segments]
+    pictures = [
+        Image.fromarray(255 - np.pad(resized(segment.ink, scale * manner.stretch, scale), margin))
+        for segment, scale in zip(segments, scales, strict=True)
+    ]
+    pages = io.BytesIO()
+    pictures[0].save(pages, "TIFF", save_all=True, append_images=pictures[1:], dpi=(300, 300))
+    settings = ["tessedit_create_tsv=1", "tessedit_do_invert=0", f"tessedit_char_whitelist={manner.alphabet}"]
+    command = [engine, "stdin", "stdout", "-l", manner.language, "--oem", "1", "--psm", "7"]
+    done = subprocess.run(
+        command + [part for setting in settings for part in ("-c", setting)],
+        input=pages.getvalue(),
+        capture_output=True,
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+        check=False,
+    )
+    if done.returncode:
+        raise RuntimeError(
+            f"Tesseract exited with {done.returncode}: {done.stderr[-500:].decode(errors='replace')}"
+        )
+
+    found: list[list[tuple[Word, float]]] = [[] for _ in segments]
+    for record in done.stdout.decode().split("\n"):
+        if record.startswith(_WORD_LEVEL):
+            _, page, *_, left, _, width, _, confidence, text = record.split("\t")
+            index = int(page) - 1
+            scale = scales[index] * manner.stretch
+            start = segments[index].left + (int(left) - margin) / scale
+            if text.strip():
+                found[index].append(
+                    (Word(text.strip(), start, start + int(width) / scale), float(confidence))
+                )
+    return [
+        Reading([word for word, _ in words], sum(sure for _, sure in words) / max(len(words), 1))
+        for words in found
+    ]
