@@ -75,7 +75,9 @@ def _answer(data: bytes, name: str) -> tuple["Reply", bytes]:
     try:
         recognition = recognize(data, name)
         warnings = recognition.result.warnings
-        return Reply(outcome="done", findings=warnings, needs_check=recognition.needs_check), recognition.to_json()
+        return Reply(
+            outcome="done", findings=warnings, needs_check=recognition.needs_check
+        ), recognition.to_json()
     except Refused as refusal:
         return Reply(outcome="refused", findings=[refusal.finding]), b""
     except MemoryError:

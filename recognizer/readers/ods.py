@@ -13,9 +13,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
 _MARGIN = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}margin-left"
-_SHEET, _GROUP, _ROW, _COLUMN = (
-    f"{_TABLE}table{suffix}" for suffix in ("", "-row-group", "-row", "-column")
-)
+_SHEET, _GROUP, _ROW, _COLUMN = (f"{_TABLE}table{suffix}" for suffix in ("", "-row-group", "-row", "-column"))
 _STYLE_NAME = f"{_TABLE}style-name"
 _MAX_COLUMNS = 16_384
 
@@ -110,7 +108,11 @@ def _value(cell: etree._Element) -> Cell:
     text = "\n".join(map(_text, cell.iterchildren(f"{_TEXT}p"))) if len(cell) else ""
     number = cell.get(f"{_OFFICE}value")
     if number is None or text.startswith(("#", "Err:")):
-        return text or cell.get(f"{_OFFICE}string-value") or ("" if len(cell) else cell.get(f"{_TABLE}formula", ""))
+        return (
+            text
+            or cell.get(f"{_OFFICE}string-value")
+            or ("" if len(cell) else cell.get(f"{_TABLE}formula", ""))
+        )
     return Formatted(float(number), text.replace(",", ".")) if text else float(number)
 
 
@@ -119,4 +121,6 @@ def _text(element: etree._Element) -> str:
         return " " * min(int(element.get(f"{_TEXT}c", "1")), 1000)
     if element.tag in (f"{_TEXT}line-break", f"{_TEXT}tab"):
         return "\n"
-    return (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element.iterchildren("*"))
+    return (element.text or "") + "".join(
+        _text(child) + (child.tail or "") for child in element.iterchildren("*")
+    )

@@ -49,7 +49,9 @@ def _delimiter(text: str) -> str:
     """The comma comes last, since it also stands in every Russian amount, which misleads `csv.Sniffer`."""
     sample = text[:_SAMPLE_CHARACTERS]
     split = {
-        delimiter: sum(len(record) > 1 for record in csv.reader(StringIO(sample, newline=""), delimiter=delimiter))
+        delimiter: sum(
+            len(record) > 1 for record in csv.reader(StringIO(sample, newline=""), delimiter=delimiter)
+        )
         for delimiter in _DELIMITERS
     }
     return next(delimiter for delimiter in _DELIMITERS if 2 * split[delimiter] >= max(split.values()))

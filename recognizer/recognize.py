@@ -1,0 +1,82 @@
+"""Bytes to a recognition result, in this process. `sandbox` runs the same under a cap."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import localcontext
+
+from domain.errors import Refused
+from domain.findings import Finding, Wording
+from domain.recognition import RecognitionResult
+from recognizer.formats import read_sheets
+from recognizer.sheet import Sheet
+from recognizer.table.interpreter import interpret
+from recognizer.table.look_alikes import EMPTY, NO_TABLE
+
+# Enough for the sum of a million amounts of 18 digits and 10 decimals.
+_EXACT_DIGITS = 50
+
+SHEET_SKIPPED = Wording(
+    "SHEET_SKIPPED", "Sheet “{sheet}” was skipped. {reason}", "Лист «{sheet}» пропущен. {reason}"
+)
+HIDDEN = Wording("SHEET_SKIPPED", "It is hidden.", "Он скрыт.")
+
+
+@dataclass(frozen=True, slots=True)
+class Recognition:
+    result: RecognitionResult
+    #: Whether the whole file is in doubt, as a scan is. A failed check flags only its own document.
+    needs_check: bool
+
+    def to_json(self) -> bytes:
+        return RecognitionResult.__pydantic_serializer__.to_json(self.result)
+
+
+def recognize(data: bytes, name: str) -> Recognition:
+    """Gives at least one document, or raises Refused with the cause.
+
+    A scan raises Outage while there is no OCR engine.
+    """
+    with _collector_paused(), localcontext(prec=_EXACT_DIGITS):
+        sheets = read_sheets(data, name)
+        scanned = any(sheet.scanned for sheet in sheets)
+        return Recognition(_read_documents(sheets), needs_check=scanned)
+
+
+def _read_documents(sheets: list[Sheet]) -> RecognitionResult:
+    """A hidden sheet is usually an old copy, so it counts only if no visible one is a trial balance."""
+    result = RecognitionResult(documents=[])
+    reasons: list[Finding] = []
+    visible_found = False
+    for sheet in sorted(sheets, key=lambda sheet: sheet.hidden):
+        try:
+            if sheet.hidden and visible_found:
+                raise Refused(HIDDEN(sheet=sheet.name))
+            reading = interpret(sheet)
+        except Refused as refusal:
+            if refusal.finding.code == "LIMIT_EXCEEDED":
+                raise
+            reasons.append(refusal.finding)
+            continue
+        visible_found |= not sheet.hidden
+        result.documents += reading.documents
+        result.warnings += reading.warnings
+    if not result.documents:
+        vague = (NO_TABLE.en, EMPTY.en)
+        rank = {message: place for place, message in enumerate(vague, 1)}
+        raise Refused(min(reasons, key=lambda reason: rank.get(reason.message, 0), default=EMPTY()))
+    result.warnings += [SHEET_SKIPPED(sheet=reason.sheet, reason=reason) for reason in reasons]
+    return result
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Collections during the reading would free nothing, and take longer the more rows there are."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,221 @@
+"""The sums that hold in every report as 1C printed it."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import pairwise
+
+from domain.findings import Finding, Wording
+from domain.recognition import MONEY_TYPES, Row
+from recognizer.table.account_codes import is_budget, is_off_balance, is_settlement
+from recognizer.table.indicators import CURRENCY, QUANTITY
+from recognizer.table.items import NOTHING, Figures, Item, add_up, has_balances
+
+ROW_EQUATION = Wording(
+    "ROW_EQUATION",
+    "Row {row_number} ({name}): the opening balance and the turnovers give a closing balance of {expected}, "
+    "but the row shows {shown} (debit less credit).",
+    "Строка {row_number} ({name}): начальное сальдо и обороты дают конечное сальдо {expected}, "
+    "а в строке {shown} (дебет минус кредит).",
+)
+CHILDREN_SUM = Wording(
+    "CHILDREN_SUM",
+    "Row {row_number} ({name}): the {figure} is {shown}, but the rows under it give {expected}.",
+    "Строка {row_number} ({name}): {figure} {shown}, а по вложенным строкам выходит {expected}.",
+)
+TOTAL_SUM = Wording(
+    "TOTAL_SUM",
+    "Row {row_number} ({name}): the {figure} is {shown}, but the top rows add up to {expected}.",
+    "Строка {row_number} ({name}): {figure} {shown}, а строки верхнего уровня дают {expected}.",
+)
+PERIOD_CHAIN = Wording(
+    "PERIOD_CHAIN",
+    "Row {row_number} ({name}): the period opens with {shown}, but the one before it closed with {expected}.",
+    "Строка {row_number} ({name}): период начинается с сальдо {shown}, а предыдущий закончился с {expected}.",
+)
+_FIGURES = (
+    Wording("", "net opening balance", "свёрнутое начальное сальдо")(),
+    Wording("", "debit turnover", "оборот по дебету")(),
+    Wording("", "credit turnover", "оборот по кредиту")(),
+    Wording("", "net closing balance", "свёрнутое конечное сальдо")(),
+)
+_OPENING, _CLOSING = 0, 3
+# A workbook keeps 15 digits of a quantity, which may have ten decimals.
+_QUANTITY_NOISE = Decimal("1e-6")
+
+_Tier = tuple[Item | None, int, bool, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    """Put into words only if it is going to be shown: a wrong tree has as many as it has rows."""
+
+    wording: Wording
+    row: Row
+    shown: Decimal
+    expected: Decimal
+    figure: int = _CLOSING
+
+    def finding(self, sheet: str | None) -> Finding:
+        name = (self.row.name or "—")[:80]
+        return self.wording(
+            sheet=sheet,
+            row_number=self.row.row_number,
+            name=name if self.row.data_type in MONEY_TYPES else f"{name}, {self.row.data_type}",
+            figure=_FIGURES[self.figure],
+            shown=f"{self.shown:,.{self._places}f}".replace(",", " "),
+            expected=f"{self.expected:,.{self._places}f}".replace(",", " "),
+        )
+
+    @property
+    def _places(self) -> int:
+        return max(2, *(-int(amount.as_tuple().exponent) for amount in (self.shown, self.expected)))
+
+
+class Arithmetic:
+    """Checks one linked tree. `rounding` is the step to which its money was rounded in print, or zero."""
+
+    def __init__(self, items: Sequence[Item], totals: Sequence[Item], rounding: Decimal) -> None:
+        self._items, self._totals, self._rounding = items, totals, rounding
+
+    def in_rows(self) -> Iterator[Violation]:
+        for item in (*self._items, *self._totals):
+            for data_type, figures in item.figures.items():
+                if figures and (expected := figures[0] + figures[1] - figures[2]) != figures[3]:
+                    row = item.row_of(data_type)
+                    excused = not has_balances(row) and self._keeps_turnovers_only(item, data_type)
+                    if not excused and abs(expected - figures[3]) > self._slack(data_type, 4):
+                        yield Violation(ROW_EQUATION, row, figures[3], expected)
+
+    def in_tree(self) -> Iterator[Violation]:
+        for item in self._items:
+            children = item.children
+            if not children or (len(children) == 1 and children[0].figures == item.figures):
+                continue
+            parts = [child for child in children if child.head.row_type != "PERIOD"]
+            if parts:
+                yield from self._against(CHILDREN_SUM, item, parts)
+            if len(parts) < len(children):
+                periods = [child for child in children if child.head.row_type == "PERIOD"]
+                yield from self._against(CHILDREN_SUM, item, periods)
+        roots = [item for item in self._items if item.parent is None]
+        for at, total in enumerate(self._totals):
+            yield from self._against_total(total, self._totals[at - 1] if at else None, roots)
+
+    def _against(self, wording: Wording, whole: Item, parts: Sequence[Item]) -> Iterator[Violation]:
+        periods = bool(parts) and parts[0].head.row_type == "PERIOD"
+        for data_type, shown in whole.figures.items():
+            found = [part.figures[data_type] for part in parts if data_type in part.figures]
+            figures = [each for each in found if each]
+            if shown is None or len(figures) < len(found):
+                continue
+            expected = add_up(figures)
+            if periods and figures:
+                expected = (figures[0][0], expected[1], expected[2], figures[-1][3])
+                yield from self._chain(parts, data_type)
+            if expected == shown or self._is_not_summed(data_type, shown, parts, found):
+                continue
+            slack = self._slack(data_type, 2 * len(parts) + 2)
+            wrong = [at for at in range(4) if abs(shown[at] - expected[at]) > slack]
+            if parts and self._show_no_balances(parts, data_type):
+                wrong = [at for at in wrong if at not in (_OPENING, _CLOSING)]
+            if wrong:
+                yield Violation(
+                    wording, whole.row_of(data_type), shown[wrong[0]], expected[wrong[0]], wrong[0]
+                )
+
+    def _chain(self, periods: Sequence[Item], data_type: str) -> Iterator[Violation]:
+        shown = [(period, figures) for period in periods if (figures := period.figures.get(data_type))]
+        for (_, before), (period, after) in pairwise(shown):
+            if before[3] != after[0] and abs(before[3] - after[0]) > self._slack(data_type, 2):
+                yield Violation(PERIOD_CHAIN, period.row_of(data_type), after[0], before[3])
+
+    def _against_total(self, total: Item, previous: Item | None, roots: list[Item]) -> list[Violation]:
+        """A total may cover the balance-sheet accounts alone, or only its own section."""
+        number, since = total.head.row_number, previous.head.row_number if previous else 0
+        above = [root for root in roots if root.head.row_number < number] or roots
+        coded = [(root, root.code or "") for root in above if root.head.row_type == "ACCOUNT"]
+        readings = [
+            [root for root, code in coded if not is_off_balance(code)] if len(coded) == len(above) else [],
+            [root for root, code in coded if is_budget(code)],
+            [root for root in above if root.head.row_number > since],
+            above,
+            *([item] for item in self._path_above(number)),
+        ]
+        first = None
+        for parts in [reading for reading in readings if reading] or [[]]:
+            violations = list(self._against(TOTAL_SUM, total, parts))
+            if not violations:
+                return []
+            first = first or violations
+        return first or []
+
+    def _path_above(self, number: int) -> Iterator[Item]:
+        """The items that a subtotal in the middle of the table could be repeating."""
+        if (
+            self._totals[-1].head.row_number > number < self._items[-1].head.row_number
+            if self._items
+            else False
+        ):
+            at = bisect_left(self._items, number, key=lambda item: item.head.row_number)
+            item = self._items[at - 1] if at else None
+            while item:
+                yield item
+                item = item.parent
+
+    def _slack(self, data_type: str, terms: int) -> Decimal:
+        """Each rounded term may be off by half a step."""
+        if data_type in (QUANTITY, CURRENCY):
+            return _QUANTITY_NOISE
+        return self._rounding * terms / 2
+
+    def _is_not_summed(
+        self, data_type: str, shown: Figures, parts: Sequence[Item], found: Sequence[Figures | None]
+    ) -> bool:
+        """1C leaves a sum blank over mixed units or currencies, and some fields keep only some indicators."""
+        blank_parts = all(figures == NOTHING for figures in found)
+        if data_type in MONEY_TYPES:
+            return blank_parts and any(any(part.figures.get(QUANTITY) or ()) for part in parts)
+        return blank_parts or shown == NOTHING
+
+    def _show_no_balances(self, parts: Sequence[Item], data_type: str) -> bool:
+        bare = not any(has_balances(part.row_of(data_type)) for part in parts)
+        return bare and self._keeps_turnovers_only(parts[0], data_type)
+
+    def _keeps_turnovers_only(self, item: Item, data_type: str) -> bool:
+        """Some analytics have no balances: those of revenue, costs and cash flow. A whole level shows it."""
+        head = item.head
+        if head.row_type == "TOTAL":
+            return bool(self._items) and self._keeps_turnovers_only(self._items[0], data_type)
+        settles = head.row_type in ("COUNTERPARTY", "CONTRACT") and is_settlement(head.account_code_raw or "")
+        if head.row_type == "ACCOUNT" or settles:
+            return False
+        tier = _tier(item, data_type)
+        with_balances, unbalanced = self._census[0][tier], self._census[1][tier]
+        if unbalanced == 1 and tier[0] and not has_balances(tier[0].row_of(data_type)):
+            # Alone, it cannot be offset to the account's zero balance: it was retyped.
+            return False
+        return not with_balances or unbalanced > with_balances
+
+    @cached_property
+    def _census(self) -> tuple[Counter[_Tier], Counter[_Tier]]:
+        """By tier: the rows that show balances, and the rows without any whose turnovers call for one."""
+        with_balances, unbalanced = Counter[_Tier](), Counter[_Tier]()
+        for item in self._items:
+            for row in item.rows:
+                if has_balances(row):
+                    with_balances[_tier(item, row.data_type)] += 1
+                elif row.turnover_debit != row.turnover_credit:
+                    unbalanced[_tier(item, row.data_type)] += 1
+        return with_balances, unbalanced
+
+
+def _tier(item: Item, data_type: str) -> _Tier:
+    """One level of one account, for one indicator."""
+    account = item.parent
+    while account and account.head.row_type != "ACCOUNT":
+        account = account.parent
+    return account, item.head.level, item.head.row_type == "PERIOD", data_type

@@ -1,0 +1,46 @@
+"""The names of indicators (показатели), and the `data_type` of each."""
+
+import re
+from difflib import get_close_matches
+
+from recognizer.sheet import Cell, cell_text
+from recognizer.table.words import cyrillic, plain
+
+QUANTITY = "QTY"
+CURRENCY = "CUR"
+
+_NAMES = {
+    "BU": "бу бухучет bu acc",
+    "SUM": "сумма сум суммаруб руб sum amount",
+    "NU": "ну nu tax",
+    "PR": "пр",
+    "VR": "вр",
+    "BU-NU": "буну",
+    "CONTROL": "контр контроль",
+    QUANTITY: "кол колво количество колич qty quantity count",
+    CURRENCY: "вал ввалюте валюта валютнаясумма валсумма суммаввалюте суммавал cur currency",
+}
+_DATA_TYPES = {name: data_type for data_type, names in _NAMES.items() for name in names.split()}
+_NOISE = re.compile(r"\((?:данные|бу).*|[\W_]+")
+# What Tesseract makes of the two-letter names, which are too short to be matched by likeness.
+_MISREAD = {"6у": "бу", "бy": "бу", "by": "бу", "5у": "бу", "бv": "бу", "ev": "бу", "np": "пр", "kon": "кол"}
+
+
+def data_type_of(cell: Cell, *, scanned: bool = False) -> str | None:
+    """The `data_type` of a known indicator, else None."""
+    name = _NOISE.sub("", plain(cell))
+    if scanned and name not in _DATA_TYPES:
+        name = _MISREAD.get(name) or cyrillic(name)
+        name = next(iter(get_close_matches(name, _DATA_TYPES, n=1, cutoff=0.65)), name)
+    return _DATA_TYPES.get(name) or _DATA_TYPES.get(cyrillic(name))
+
+
+class Indicators(dict[Cell, str]):
+    """An indicator column's cells as data types: "" for an empty cell, an unknown name as printed."""
+
+    def __init__(self, *, scanned: bool) -> None:
+        self._scanned = scanned
+
+    def __missing__(self, cell: Cell) -> str:
+        data_type = self[cell] = data_type_of(cell, scanned=self._scanned) or cell_text(cell).upper()[:32]
+        return data_type

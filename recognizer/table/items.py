@@ -1,0 +1,69 @@
+"""An item: one account, counterparty or other thing, with a row for each of its indicators."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from domain.errors import Refused
+from domain.recognition import Row, RowType
+from recognizer.limits import MAX_DEPTH, TOO_DEEP
+
+#: Net opening balance, debit turnover, credit turnover and net closing balance: what adds up in a tree.
+Figures = tuple[Decimal, Decimal, Decimal, Decimal]
+NOTHING: Figures = (Decimal(0),) * 4
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    #: The first indicator's row, which carries the item's name, type, level and account.
+    head: Row
+    further: tuple[Row, ...]
+    #: By data type. None where a cell of the row could not be read.
+    figures: dict[str, Figures | None]
+    #: What the label would be as an account's code.
+    code: str | None
+    parent: "Item | None" = None
+    children: "list[Item] | None" = None
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        return (self.head, *self.further)
+
+    def row_of(self, data_type: str) -> Row:
+        return next((row for row in self.rows if row.data_type == data_type), self.head)
+
+
+def add_up(figures: Iterable[Figures]) -> Figures:
+    opening, debit, credit, closing = map(sum, zip(NOTHING, *figures, strict=True))
+    return opening, debit, credit, closing  # type: ignore[return-value]
+
+
+def has_balances(row: Row) -> bool:
+    return bool(row.opening_debit or row.opening_credit or row.closing_debit or row.closing_credit)
+
+
+def link(items: Sequence[Item], depths: Sequence[float]) -> None:
+    """Make each item a child of the nearest one above it whose depth is smaller."""
+    path: list[Item] = []
+    path_depths: list[float] = []
+    for item, depth in zip(items, depths, strict=True):
+        while path_depths and path_depths[-1] >= depth:
+            del path[-1], path_depths[-1]
+        item.children = None
+        item.head.level = level = len(path)
+        if level > MAX_DEPTH:
+            raise Refused(TOO_DEEP(row_number=item.head.row_number, limit=MAX_DEPTH))
+        if level:
+            parent = item.parent = path[-1]
+            if parent.children:
+                parent.children.append(item)
+            else:
+                parent.children = [item]
+        else:
+            item.parent = None
+        path.append(item)
+        path_depths.append(depth)
+
+
+def of_type(items: Iterable[Item], row_type: RowType) -> list[Item]:
+    return [item for item in items if item.head.row_type == row_type]

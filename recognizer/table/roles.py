@@ -1,0 +1,154 @@
+"""Says what each item of a linked tree is: an account, a period, or a value of which grouping field."""
+
+import re
+from collections.abc import Sequence
+
+from domain.names import valid_inn
+from domain.recognition import Row, RowType
+from recognizer.table import fields
+from recognizer.table.account_codes import could_be_sub_account, family, is_settlement
+from recognizer.table.items import Item
+from recognizer.table.title import split_inn
+
+_CURRENCY = re.compile(
+    r"(?:Валюта:? )?(?:USD|EUR|CNY|GBP|CHF|JPY|KZT|BYN|TRY|AED|UAH|HKD|INR|RUB|RUR|[Рр]уб\.?)"
+)
+_INN_HINT = re.compile(r"[0-9]{10}")
+_BARE_INN = re.compile(r"(.+?)(?:,? \(|, | )([0-9]{10}|[0-9]{12})\)?")
+_UNNAMED_SETTLEMENTS: tuple[RowType, ...] = ("COUNTERPARTY", "CONTRACT")
+
+
+class Roles:
+    """The report's fields, and its account (None for a whole chart)."""
+
+    def __init__(self, schema: list[str], account: str | None) -> None:
+        self.account = account
+        self.fields = fields.analytics(schema)
+        types = [fields.row_type_of(field) for field in schema]
+        self._account_field = fields.ACCOUNT_FIELD if "ACCOUNT" in types else None
+        self._period_field = schema[types.index("PERIOD")] if "PERIOD" in types else None
+        self._unnamed_field = next(filter(fields.is_unnamed, schema), None)
+        #: How many fields stand above the account, as «Подразделение» or «КФО» may.
+        self.above_account = (
+            len(fields.analytics(schema[: types.index("ACCOUNT")])) if self._account_field else 0
+        )
+        self._types = [fields.row_type_of(field) for field in self.fields]
+        self._folder_field = fields.folder_field(self.fields)
+        self._lists_currency = any(map(fields.is_currency, self.fields))
+
+    def names_account(self, code: str) -> bool:
+        return self.account is None or family(code) == family(self.account)
+
+    def assign(self, items: Sequence[Item]) -> None:
+        """Set each item's type, account and field. Parents come before their children."""
+        count, types, names, folder_field = len(self.fields), self._types, self.fields, self._folder_field
+        heights = self._heights(items) if count else {}
+        # For each level of the current path: the field that its children belong to, and its account row.
+        path: list[tuple[int, str | None]] = [(0, None)]
+        for item in items:
+            head, level = item.head, item.head.level
+            at, account = path[level]
+            head.group_field = None
+            if head.row_type == "PERIOD":
+                head.group_field = self._period_field
+            elif item.code and self._is_account(item, item.code, account, at):
+                head.row_type, head.group_field, account = "ACCOUNT", self._account_field, item.code
+            elif not count:
+                head.row_type, head.group_field = self._unnamed_type(item, account, at), self._unnamed_field
+                at += 1
+            elif at >= count or (heights and self._is_unlisted_currency(item)):
+                head.row_type = "ANALYTICS"
+            elif at == folder_field and heights.get(item, 0) >= count - at:
+                head.row_type, head.group_field = "ANALYTICS", names[at]
+            else:
+                head.row_type, head.group_field = types[at], names[at]
+                at += 1
+            head.account_code_raw = account or self.account
+            if item.children:
+                path[level + 1 :] = [(at, account)]
+
+    def _is_account(self, item: Item, code: str, above: str | None, at: int) -> bool:
+        if above is None:
+            return (
+                at >= self.above_account and self.names_account(code) and self._could_be_top(item, code, at)
+            )
+        assert item.parent
+        return item.parent.head.row_type == "ACCOUNT" and could_be_sub_account(code, above)
+
+    def _could_be_top(self, item: Item, code: str, at: int) -> bool:
+        """Under a counterparty, `60` is a contract's number, unless the header puts accounts there."""
+        return at == self.above_account or item.parent is None or ("." in code and not self._account_field)
+
+    def _unnamed_type(self, item: Item, account: str | None, at: int) -> RowType:
+        settles = is_settlement(account or self.account or "") and not _CURRENCY.fullmatch(
+            item.head.name or ""
+        )
+        return _UNNAMED_SETTLEMENTS[at] if settles and at < len(_UNNAMED_SETTLEMENTS) else "ANALYTICS"
+
+    def _is_unlisted_currency(self, item: Item) -> bool:
+        return not self._lists_currency and _CURRENCY.fullmatch(item.head.name or "") is not None
+
+    def _heights(self, items: Sequence[Item]) -> dict[Item, int]:
+        """How many levels of analytics stand under each item. Empty if the fields account for every level."""
+        if not self._too_deep(items):
+            return {}
+        heights: dict[Item, int] = {}
+        for item in reversed(items):
+            height = heights.setdefault(item, 0)
+            if item.parent:
+                sub_account = item.code and self.above_account and self.names_account(item.code)
+                counts = not (
+                    item.head.row_type == "PERIOD" or sub_account or self._is_unlisted_currency(item)
+                )
+                heights[item.parent] = max(heights.get(item.parent, 0), height + counts)
+        return heights
+
+    def _too_deep(self, items: Sequence[Item]) -> bool:
+        deepest = len(self.fields) - 1
+        for item in items:
+            head = item.head
+            if item.code and self.names_account(item.code) and _only_accounts_above(item):
+                deepest = head.level + len(self.fields)
+            elif head.level > deepest and head.row_type != "PERIOD":
+                return True
+        return False
+
+
+def _only_accounts_above(item: Item) -> bool:
+    parent = item.parent
+    return parent is None or bool(parent.code and could_be_sub_account(item.code or "", parent.code))
+
+
+def finish_rows(items: Sequence[Item]) -> list[Row]:
+    """The items' rows in sheet order, with their parents and counterparties filled in."""
+    rows = []
+    for item in items:
+        head = item.head
+        rows.append(head)
+        if item.parent:
+            head.parent_row_number = item.parent.head.row_number
+        if head.row_type != "COUNTERPARTY":
+            head.counterparty_inn = None
+        elif head.name and _INN_HINT.search(head.name):
+            head.counterparty_name, inn = _name_and_inn(head.name)
+            head.counterparty_inn = head.counterparty_inn or inn
+        else:
+            head.counterparty_name = head.name
+        for row in item.further:
+            row.parent_row_number, row.level, row.row_type = head.row_number, head.level, head.row_type
+            row.name, row.account_code_raw, row.group_field = (
+                head.name,
+                head.account_code_raw,
+                head.group_field,
+            )
+            row.counterparty_name, row.counterparty_inn = head.counterparty_name, head.counterparty_inn
+            rows.append(row)
+    return rows
+
+
+def _name_and_inn(label: str) -> tuple[str | None, str | None]:
+    """Digits without the word ИНН count as one only if their check digits hold."""
+    name, inn = split_inn(label)
+    if not inn and len(label) < 1000 and (bare := _BARE_INN.fullmatch(label)) and valid_inn(bare[2]):
+        name, inn = bare[1].strip(), bare[2]
+    return name or None, inn

@@ -1,0 +1,158 @@
+"""Reads the lines above the table: whose report it is, of which account and period, and in what unit."""
+
+import re
+from dataclasses import dataclass
+
+from domain.periods import classify_period
+from domain.recognition import Header
+from recognizer.sheet import Sheet, cell_text
+from recognizer.table import fields
+from recognizer.table.account_codes import CODE
+from recognizer.table.dates import Dates, read_period
+from recognizer.table.indicators import data_type_of
+from recognizer.table.words import cyrillic, plain
+
+_TITLE = re.compile(r"оборотн\w*\W*сальдов\w*|оборотная ведомость|\bосв\b|trial balance")
+_ACCOUNT = re.compile(
+    rf"(?:\b(?:счет[уа]?|сч\.?|account|осв)):? ?(?:№ ?)?({CODE})(?![\w/]|\.\w| ?(?:г\b|год|кв|мес|полуг))",
+    re.I,
+)
+_SEVERAL_ACCOUNTS = re.compile(rf"\bсчетам\b|\bсчету:? ?(?:{CODE})(?: ?[,;]| и) ?(?:{CODE})(?: |,|$)", re.I)
+_PERIOD_START = re.compile(r"(?:^| )(?:за|3а|for|период:?|period:?|с|c|from)(?: |(?=\d))")
+_NOTE = re.compile(
+    r"(?P<shown>выводимые данные|показатели)|(?P<unit>единица измерения|ед\. ?изм)|(?P<filter>отбор|фильтр|selection)"
+    r"|(?P<fields>детализация|группировк)|(?P<owner>(?:организация|учреждение|предприятие|company) ?:)"
+    r"|(?P<period>период\b|period\b|за |с \d)|(?P<other>сортировка|дата|сформирован|валюта|счет\b|по счет|инн\b)"
+)
+_SCALES = {r"тыс|thousand|океи\W*384": 1000, r"млн|миллион|million|океи\W*385": 1_000_000}
+_UNIT = re.compile(
+    r"\b(?:тыс|млн|миллион)\w*\.? ?(?:руб|р\.|₽)|\bв (?:тысячах|миллионах)|\bin (?:thousand|million)"
+)
+_INN = re.compile(
+    r"[\s,;(]*\bИНН(?: ?/ ?КПП)?[\s:№]*(\d{12}|\d{10})(?!\d)(?:[\s,/]*(?:КПП)?[\s:]*\d{9})?\)?", re.I
+)
+_LEGAL_FORM = re.compile(
+    r"\b(?:ооо|ooo|[озпн]?ао|ип|[мг]уп|фгуп|ано|тсн|тсж|снт|тоо|[фгм]?[гкба]+о?у|llc|ltd|jsc)\b"
+    r"|обществ|учрежден|предприят|предпринимател|товариществ|кооператив"
+)
+
+
+@dataclass(slots=True)
+class Title:
+    header: Header
+    #: Whether a line calls the report a trial balance, which without an account means the whole chart.
+    found: bool = False
+    several_accounts: bool = False
+    #: Roubles in one printed unit.
+    scale: int = 1
+    #: Of the rows of a table without an indicator column.
+    data_type: str = "SUM"
+    #: The older forms list their grouping fields here instead of in the header.
+    fields: tuple[str, ...] = ()
+
+
+def lines_between(sheet: Sheet, start: int, stop: int) -> list[str]:
+    """The filled rows, each as one line: a label and its value may share a cell or take two."""
+    rows = (dict.fromkeys(filter(None, map(cell_text, row))) for row in sheet.rows[start:stop])
+    return [" ".join(" ".join(texts).split()) for texts in rows if texts]
+
+
+def is_title(line: str) -> bool:
+    return _TITLE.search(plain(line)) is not None
+
+
+def split_inn(name: str) -> tuple[str, str | None]:
+    """`Бета ООО, ИНН 7701234560` as the name and the INN."""
+    match = _INN.search(name[:1000])
+    if not match:
+        return name, None
+    return f"{name[: match.start()]} {name[match.end() :].lstrip(' ,;')}".strip(), match[1]
+
+
+def read_title(lines: list[str], *, scanned: bool) -> Title:
+    words = [plain(line, scanned=scanned) for line in lines]
+    notes = [match.lastgroup if (match := _NOTE.match(text)) else None for text in words]
+    at = _title_line(words, notes)
+    title = Title(Header(), found=at is not None and _TITLE.search(words[at]) is not None)
+    header = title.header
+    # The title first, then the lines under it, then those above.
+    order = [*range(at or 0, len(lines)), *range((at or 0) - 1, -1, -1)]
+    telling = [words[index] for index in order if index == at or notes[index] in ("period", "other")]
+    title.several_accounts = any(map(_SEVERAL_ACCOUNTS.search, telling))
+    if not title.several_accounts:
+        header.account_code_raw = next(filter(None, map(_account, telling)), None)
+    dated = [words[index] for index in order if index == at or notes[index] in ("period", None)]
+    if dates := next(filter(None, map(_period, dated)), None):
+        header.period_start, header.period_end = dates
+        period = classify_period(*dates)
+        header.period_year, header.period_quarter = period.year, period.quarter
+        header.is_cumulative = period.is_cumulative
+    for line, text, note in zip(lines, words, notes, strict=True):
+        _read_note(title, line, text, note)
+    _read_owner(header, lines, words, notes, at)
+    return title
+
+
+def _title_line(words: list[str], notes: list[str | None]) -> int | None:
+    """The last that looks like one, since people add lines of their own above a report."""
+    free = [index for index, note in enumerate(notes) if note is None]
+    titled = [index for index in free if _TITLE.search(words[index])]
+    dated = [index for index in titled if _account(words[index]) or _period(words[index])]
+    others = [index for index in free if _account(words[index]) or _period(words[index])]
+    return next((found[-1] for found in (dated, titled, others) if found), None)
+
+
+def _account(text: str) -> str | None:
+    match = _ACCOUNT.search(text)
+    return cyrillic(match[1]).upper() if match and match[1] not in ("от", "не", "кв", "ип") else None
+
+
+def _period(text: str) -> Dates | None:
+    starts = [match.end() for match in _PERIOD_START.finditer(text)]
+    if after := _ACCOUNT.search(text) or _TITLE.search(text):
+        starts.append(after.end() + len(re.match(r"(?: ведомость)?[ ,]*", text[after.end() :])[0]))  # type: ignore[index]
+    found = (read_period(text[start:]) for start in starts)
+    return read_period(text, whole=True) or next(filter(None, found), None)
+
+
+def _read_note(title: Title, line: str, text: str, note: str | None) -> None:
+    value = line.partition(":")[2].strip()
+    if note == "filter":
+        title.header.filter = value or None
+    elif note == "unit" or _UNIT.search(text):
+        title.scale = next((scale for unit, scale in _SCALES.items() if re.search(unit, text)), 1)
+    if note == "shown":
+        names = re.split(r"[,;]| и ", re.sub(r"\([^)]*\)?", "", value))
+        title.data_type = data_type_of(names[0], scanned=True) or "SUM"
+        if title.data_type == "SUM" and "бухгалтерск" in text:
+            title.data_type = "BU"
+    elif note == "fields":
+        listed = value or line[line.lower().find("субконто") + len("субконто") :] * ("субконто" in text)
+        title.fields = _names(listed)
+    elif note is None and not title.fields and not _LEGAL_FORM.search(text):
+        names = _names(line)
+        if names and fields.is_known(names[0]) and (";" in line or len(line.split()) <= 2):
+            title.fields = names
+
+
+def _names(listed: str) -> tuple[str, ...]:
+    return tuple(name for part in re.split("[,;]", listed) if (name := part.strip()))
+
+
+def _read_owner(
+    header: Header, lines: list[str], words: list[str], notes: list[str | None], at: int | None
+) -> None:
+    """The organisation is labelled, or stands right above the title, or has a legal form in its name."""
+    free = [index for index, note in enumerate(notes) if note is None and index != at]
+    above = [index for index in reversed(free) if at is not None and index < at]
+    legal = [index for index in (*above, *free) if _LEGAL_FORM.search(words[index])]
+    legal = [index for index in legal if not _TITLE.search(words[index])]
+    names = [line.partition(":")[2] for line, note in zip(lines, notes, strict=True) if note == "owner"]
+    if above[:1] and not _period(words[above[0]]) and not _TITLE.search(words[above[0]]):
+        legal.append(above[0])
+    names += [lines[index] for index in legal]
+    if at is not None and (start := re.search("оборотно", lines[at], re.I)):
+        names.append(lines[at][: start.start()])
+    header.organization_name = next(filter(None, (split_inn(name)[0].strip() for name in names)), None)
+    inns = (split_inn(line)[1] for line, note in zip(lines, notes, strict=True) if note != "filter")
+    header.organization_inn = next(filter(None, inns), None)
