@@ -33,15 +33,21 @@ RESTART_PAUSE_SECONDS = 5
 # -P keeps a folder named `cli` or `api` in the user's working directory from shadowing ours.
 _OBOROTKA = [sys.executable, "-P", "-m", "cli"]
 
-# Variables that say how to reach some other installation.
+# Prefixes of the variables that describe some other installation.
 _FOREIGN = (
     "OBOROTKA_URL",
     "OBOROTKA_TOKEN",
     "OBOROTKA_ADMIN_TOKEN",
-    "OBOROTKA_DATABASE_SSL",
     "OBOROTKA_KAFKA_SECURITY",
     "OBOROTKA_KAFKA_SASL",
-    "OBOROTKA_KAFKA_SSL",
+    "OBOROTKA_KAFKA_USERNAME",
+    "OBOROTKA_KAFKA_PASSWORD",
+    "OBOROTKA_KAFKA_CA_FILE",
+    "OBOROTKA_KAFKA_CERT_FILE",
+    "OBOROTKA_KAFKA_KEY_FILE",
+    "OBOROTKA_KAFKA_CREATE_TOPICS",
+    "OBOROTKA_KAFKA_REPLICATION",
+    "OBOROTKA_WORKER_HOST",
     "OBOROTKA_S3_",
     "AWS_",
     "PG",
