@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from cli.running import fail
 from domain.errors import Refused
 
 
@@ -35,5 +36,4 @@ def up(
     except KeyboardInterrupt:
         typer.echo("Stopped.", err=True)
     except Refused as refusal:
-        typer.echo(f"{refusal.finding.code}: {refusal}", err=True)
-        raise typer.Exit(1) from None
+        fail(f"{refusal.finding.code}: {refusal}")

@@ -1,0 +1,64 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cli.generator import generate, invent_inn, write
+from cli.stack import programs
+from tests.e2e.up_process import Up
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def wheel(source):
+    run(sys.executable, "-m", "build", "--wheel", cwd=source)
+    [built] = (source / "dist").glob("*.whl")
+    return built
+
+
+def git_url(source):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    for arguments in (["init"], ["add", "."], [*identity, "commit", "--message=Test"]):
+        run("git", *arguments, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("requirement", [wheel, git_url])
+def test_an_installed_package_runs_up_and_ingests_a_file(requirement, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    if not shutil.which("git"):
+        monkeypatch.setenv("PATH", str(programs.ensure("git=2") / "bin"), prepend=os.pathsep)
+    source, venv, home = tmp_path / "source", tmp_path / "venv", tmp_path / "home"
+    products = shutil.ignore_patterns(
+        ".venv", ".git", ".*_cache", "__pycache__", "*.egg-info", "build", "dist"
+    )
+    shutil.copytree(ROOT, source, ignore=products)
+    run(sys.executable, "-m", "venv", "--without-pip", venv)
+    pip = [sys.executable, "-m", "pip", "--python", venv]
+    run(*pip, "install", "--no-compile", "--constraint", ROOT / ".ci/constraints.txt", requirement(source))
+    shutil.rmtree(source)
+
+    home.mkdir()
+    inn, oborotka = invent_inn(1), venv / "bin/oborotka"
+    report = generate(seed=1, rows=30, organization='ООО "Альфа"', inn=inn)
+    (home / "ОСВ.xlsx").write_bytes(write(report, "xlsx"))
+    with Up(home, program=oborotka) as up, up.client() as api:
+        entity = api.post("/legal-entities", json={"name": 'ООО "Альфа"', "inn": inn}).json()
+
+        printed = run(oborotka, "ingest", "ОСВ.xlsx", "--entity", inn, cwd=home, env=os.environ | up.ready())
+
+        [card] = api.get(f"/legal-entities/{entity['id']}/files").json()["items"]
+        assert (card["name"], card["status"]) == ("ОСВ.xlsx", "PROCESSED")
+        assert "ОСВ.xlsx" in printed
+        assert "<html" in api.get("/").text
+        assert up.end() == 0
+    shutil.rmtree(venv)
