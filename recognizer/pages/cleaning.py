@@ -6,7 +6,7 @@ from PIL import Image, ImageFilter
 from recognizer.pages.ink import Ink, blots
 
 #: Ink darker than this is a mark; lighter is paper, shading or noise.
-MARK = 100
+MARK = 90
 MOST_SKEW_DEGREES = 5
 _DARKEST_PAPER = 96
 _SAMPLED_PIXELS = 150_000
@@ -45,7 +45,7 @@ def level(ink: Ink) -> Ink:
 
 def letter_height(ink: Ink) -> float:
     """The usual height of digits and capitals in pixels, or 0 on a page without any."""
-    boxes = blots(ink > 1.4 * MARK)
+    boxes = blots(ink > 1.5 * MARK)
     widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     letters = heights[(heights >= 5) & (widths > 0.35 * heights) & (widths < 4 * heights)]
     return float(np.percentile(letters, 70)) if len(letters) >= 10 else 0

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
+from statistics import median
 
 from recognizer.pages.page import Line, Page, Phrase
 
@@ -62,31 +63,41 @@ def resembles(text: str, other: str, least: float = 0.75) -> bool:
 
 def count_sides(line: Line) -> int:
     """How many times the line says Дебет or Кредит."""
-    words = (phrase.text.strip(".|") for phrase in line.phrases if len(phrase.text) < 10)
-    return sum(any(resembles(word, side) for side in _SIDES) for word in words if not word[:1].isdigit())
+    return sum(_side(phrase) is not None for phrase in line.phrases)
 
 
 def find_headers(page: Page, lines: list[Line]) -> list[Header]:
-    return [
-        _header(page, lines, index)
-        for index, line in enumerate(lines)
-        if count_sides(line) >= AMOUNT_COLUMNS - 1 and len(_side_captions(line)) == AMOUNT_COLUMNS
-    ]
+    captions = (_side_captions(line, page.scanned) for line in lines)
+    return [_header(page, lines, index, sides) for index, sides in enumerate(captions) if sides]
 
 
-def _side_captions(line: Line) -> list[Phrase]:
-    """The six captions. In a scan there may be specks among them, and one may be misread."""
-    sides = [phrase for phrase in line.phrases if count_sides(Line([phrase], line.y, line.size))]
-    if len(sides) >= AMOUNT_COLUMNS:
+def _side(phrase: Phrase) -> int | None:
+    """0 for Дебет and 1 for Кредит."""
+    word = "".join(filter(str.isalpha, phrase.text)) if len(phrase.text) < 12 else ""
+    return next((index % 2 for index, side in enumerate(_SIDES) if word and resembles(word, side)), None)
+
+
+def _side_captions(line: Line, scanned: bool) -> list[Phrase]:
+    """The six captions, or none. In a scan a few may be misread, and are known by their size and place."""
+    sides = [phrase for phrase in line.phrases if _side(phrase) is not None]
+    if scanned and AMOUNT_COLUMNS / 2 <= len(sides) < AMOUNT_COLUMNS:
+        width = median(side.right - side.left for side in sides)
+        alike = [p for p in line.phrases if 0.6 * width < p.right - p.left < 1.6 * width][-AMOUNT_COLUMNS:]
+        steps = [right.centre - left.centre for left, right in pairwise(alike)]
+        in_turn = all(_side(phrase) in (None, index % 2) for index, phrase in enumerate(alike))
+        if steps and in_turn and max(steps) < 1.5 * min(steps):
+            sides = alike
+    if len(sides) != AMOUNT_COLUMNS:
+        return []
+    if not scanned:
         return sides
-    narrowest = min(side.right - side.left for side in sides)
-    return [phrase for phrase in line.phrases if phrase.right - phrase.left > 0.7 * narrowest][
-        -AMOUNT_COLUMNS:
+    return [
+        p._replace(text=_SIDES[i % 2 if (side := _side(p)) is None else side].title())
+        for i, p in enumerate(sides)
     ]
 
 
-def _header(page: Page, lines: list[Line], at: int) -> Header:
-    sides = _side_captions(lines[at])
+def _header(page: Page, lines: list[Line], at: int, sides: list[Phrase]) -> Header:
     amounts = _amount_columns(page, sides)
     top, bottom = _top(lines, at, amounts), _bottom(page, lines, at, amounts, sides[0])
     phrases = [phrase for line in lines[top:bottom] for phrase in line.phrases]
@@ -138,7 +149,7 @@ def _top(lines: list[Line], at: int, amounts: Columns) -> int:
 
 
 def _bottom(page: Page, lines: list[Line], at: int, amounts: Columns, side: Phrase) -> int:
-    """The first line of the body: below the names of the grouping fields, which start where the first does."""
+    """The first line of the body, which is below the names of the grouping fields."""
     for index, line in enumerate(lines[at + 1 :], at + 1):
         if any(amounts.of(phrase) for phrase in line.phrases) or line.text[0].isdigit():
             return index

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageFilter
 
 Ink = NDArray[np.uint8]
 #: One row for each box: left, top, right, bottom, the last two exclusive.
@@ -42,9 +43,14 @@ def spread(ink: Ink, length: int, axis: int, pick: np.ufunc = np.maximum) -> Ink
     return along.swapaxes(0, axis)
 
 
-def long_strokes(ink: Ink, length: int, axis: int) -> Ink:
-    """The ink that runs unbroken for `length` pixels along the axis, give or take a pixel of wobble."""
-    return spread(spread(spread(ink, 3, 1 - axis), length, axis, np.minimum), length, axis)
+def lasting(ink: Ink, length: int, axis: int) -> Ink:
+    """The ink that runs unbroken for `length` pixels along the axis."""
+    return spread(spread(ink, length, axis, np.minimum), length, axis)
+
+
+def averaged(ink: Ink, length: float, axis: int) -> Ink:
+    radii = (length / 2, 0) if axis else (0, length / 2)
+    return np.asarray(Image.fromarray(ink).filter(ImageFilter.BoxBlur(radii)))
 
 
 def less(ink: Ink, other: Ink) -> Ink:

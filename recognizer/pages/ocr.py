@@ -20,15 +20,10 @@ _MOST_WORKING_PIXELS = 40_000_000
 # A full page has about 700 phrases. Many times that is a photograph or a halftone.
 _MOST_SEGMENTS = 4000
 _SAMPLE = 10
-_SURE = 75
+_SURE, _FLUENT = 75, 85
 _SIZE_PER_LETTER = 1.55
-_OWN_CELL = re.compile(
-    rf"(?<=[^\d\s]\s)(?:{MONEY.pattern})$|(?<=[,.]\d\d\s)(?:{MONEY.pattern})$|(?<=\s)(?:БУ|Сумма|\d{{10,12}})$"
-)
-_MENDS = (
-    (re.compile(r"(?<![\w№.,/-])(?<![\d№] )[0OО]{3}(?![\w.,/-])"), "ООО"),
-    (re.compile(r"^(\w{2,3}),(?=\w{1,2}(\.\d)?(,|$))"), r"\1."),
-)
+# The end of a phrase that is a cell of its own: an amount, an indicator or an INN.
+_OWN_CELL = re.compile(rf"(?:(?<=[^\d\s] )|(?<=[,.]\d\d )){MONEY.pattern}$|(?<= )(?:БУ|Сумма|\d{{10,12}})$")
 
 
 def read_scan(image: Image.Image, engine: str) -> Page:
@@ -44,6 +39,7 @@ def read_scan(image: Image.Image, engine: str) -> Page:
     )
     names = [index for index in range(len(segments)) if not texts.get(index)]
     texts |= zip(names, _read_names(engine, [(segments[i], readings[i]) for i in names]), strict=True)
+    texts |= {index: "<...>" for index, part in enumerate(segments) if _is_blank_value(part, texts[index])}
     phrases = [
         Phrase(texts[index], part.left, part.right, part.middle, part.height * _SIZE_PER_LETTER)
         for index, part in enumerate(segments)
@@ -110,18 +106,20 @@ def _read_names(engine: str, firsts: list[tuple[Segment, Reading]]) -> list[str]
     """A name that reads badly in Russian may be in Latin letters."""
     best = [reading for _, reading in firsts]
     unsure = [
-        index for index, reading in enumerate(best) if reading.confidence < 85 and len(reading.text) > 6
+        index for index, reading in enumerate(best) if reading.confidence < _FLUENT and len(reading.text) > 6
     ]
     for index, latin in zip(
         unsure, read_lines(engine, [firsts[i][0] for i in unsure], _ENGLISH), strict=True
     ):
-        if latin.confidence > max(_SURE, best[index].confidence + 10):
+        if latin.confidence > max(_FLUENT, best[index].confidence + 10):
             best[index] = latin
-    return [_mended(reading) for reading in best]
+    return [reading.text or ILLEGIBLE for reading in best]
 
 
-def _mended(reading: Reading) -> str:
-    text = reading.text
-    for slip, right in _MENDS:
-        text = slip.sub(right, text)
-    return text or ILLEGIBLE
+def _is_blank_value(part: Segment, text: str) -> bool:
+    """1C's `<...>` is no word to the engine, but no other text has only dots between its two ends."""
+    height, width = part.ink.shape
+    if not 2 < width / part.height < 3.8 or sum(map(str.isdigit, text)) > 1:
+        return False
+    inked = np.flatnonzero((part.ink[:, round(0.36 * width) : round(0.64 * width)] > MARK).any(axis=1))
+    return not len(inked) or bool(inked[0] > 0.45 * height)

@@ -88,7 +88,7 @@ def _whole_amounts(phrases: Iterable[Phrase]) -> list[Phrase]:
         if (
             whole
             and phrase.left - whole[-1].right < 0.6 * phrase.size
-            and re.fullmatch(r"[-−(]?\d{1,3}( \d{3})*", whole[-1].text)
+            and re.fullmatch(r"[-−(]?\d{1,3}( ?\d{3})*", whole[-1].text)
             and re.match(r"\d{3}(?!\d)", phrase.text)
         ):
             whole[-1] = whole[-1].joined(phrase)

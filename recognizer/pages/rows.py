@@ -9,10 +9,10 @@ from typing import Literal
 
 from recognizer.pages.header import Columns
 from recognizer.pages.page import Line, Page, Phrase
+from recognizer.table.indicators import data_type_of
 
 _Alignment = Literal["top", "middle", "bottom"]
 _BROKEN_WORD = re.compile(r"\w[-/]$")
-_INDICATOR_LABELS = {"НУ", "ПР", "ВР", "Количество", "Кол-во", "В валюте"}
 
 
 @dataclass(slots=True)
@@ -29,7 +29,9 @@ class BodyLine:
         return (
             max(self.cells) >= self.columns.first_amount
             or self.columns.indicator in self.cells
-            or (0 in self.cells and self.cells[0].text in _INDICATOR_LABELS)
+            or (
+                0 in self.cells and self.cells[0].text[0].isupper() and bool(data_type_of(self.cells[0].text))
+            )
         )
 
     @property
@@ -106,12 +108,12 @@ def _wraps(row: list[BodyLine], line: BodyLine, column: int) -> bool:
     shift = line.columns.text_starts[0] - above.columns.text_starts[0]
     word = (after.right - after.left) * (len(after.text.split()[0]) + 1) / len(after.text)
     full = before.right + 1.2 * word + 2 * before.size > above.columns.text_end(column)
-    return full and after.left - shift < before.left + 0.3 * before.size
+    return full and after.left - shift < before.left + 0.45 * before.size
 
 
 def _alignment(chains: list[list[BodyLine]]) -> _Alignment:
     """Where amounts stand beside a wrapped name, judged by the rows that leave no doubt. 1C's is the top."""
-    votes: Counter[_Alignment] = Counter(top=1)
+    votes: Counter[_Alignment] = Counter(["top"])
     for chain in chains:
         if len(chain) > 1 and sum(line.is_row for line in chain) == 1:
             votes["top" if chain[0].is_row else "bottom" if chain[-1].is_row else "middle"] += 1

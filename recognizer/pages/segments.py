@@ -4,15 +4,14 @@ The engine's own page analysis drops text that it takes for noise, and says noth
 letter's size ends in some phrase, so a cell can be misread or illegible but not missed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from recognizer.pages.cleaning import MARK
-from recognizer.pages.ink import Boxes, Ink, blots, less, long_strokes, spread
+from recognizer.pages.ink import Boxes, Ink, blots
 from recognizer.pages.page import Rule
-
-_FAINTEST_RULE = 14
+from recognizer.pages.ruling import lift_rules
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,7 @@ class Layout:
 
 def segment(ink: Ink, letter: float) -> Layout:
     """`letter` is the usual height of a digit, the measure of everything else."""
-    across, down = long_strokes(ink, round(12 * letter), 1), long_strokes(ink, round(3 * letter), 0)
-    text = less(ink, np.maximum(across, down))
-    horizontals = [Rule((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in _ridges(across, letter, 0)]
-    verticals = [Rule((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in _ridges(down, letter, 1)]
-
+    text, horizontals, verticals = lift_rules(ink, letter)
     marks = blots(text > MARK)
     widths, heights = marks[:, 2] - marks[:, 0], marks[:, 3] - marks[:, 1]
     # What is left of a broken rule is as tall as a letter, and thinner than a 1.
@@ -50,23 +45,34 @@ def segment(ink: Ink, letter: float) -> Layout:
 
     chained = np.zeros(ink.shape, dtype=np.bool_)
     for left, top, right, bottom in letters.tolist():
-        reach, trim = round(0.62 * max(letter, bottom - top)), (bottom - top) // 3
+        reach, trim = round(0.7 * max(letter, bottom - top)), (bottom - top) // 3
         chained[top + trim : bottom - trim, max(0, left - reach) : right + reach] = True
-    for rule in verticals:
-        chained[int(rule.start) : int(rule.end), int(rule.at)] = False
     xs, ys = (letters[:, 0] + letters[:, 2]) // 2, (letters[:, 1] + letters[:, 3]) // 2
     chains = (letters[(xs >= x0) & (xs < x1) & (ys >= y0) & (ys < y1)] for x0, y0, x1, y1 in blots(chained))
-    cut = (_cut(text, chain, signs, stems) for chain in chains if len(chain))
-    segments = [part for part in cut if part.height > 0.65 * letter or part.right - part.left > letter]
+    cut = (
+        _cut(text, cell, signs, stems) for chain in chains if len(chain) for cell in _cells(chain, verticals)
+    )
+    segments = [
+        # A phrase may have no tall letter to measure.
+        part
+        if part.height > 0.8 * letter
+        else replace(part, height=letter, middle=part.middle - 0.14 * letter)
+        for part in cut
+        if part.height > 0.65 * letter or part.right - part.left > 1.5 * letter
+    ]
     return Layout(segments, horizontals, verticals)
 
 
-def _ridges(strokes: Ink, letter: float, across: int) -> list[list[int]]:
-    """The strokes that are thin, unlike the shading of a row."""
-    width = round(0.6 * letter)
-    shading = spread(spread(strokes, width, across, np.minimum), width, across)
-    boxes: list[list[int]] = blots(less(strokes, shading) > _FAINTEST_RULE).tolist()
-    return [box for box in boxes if box[2 + across] - box[across] > 2 * letter]
+def _cells(chain: Boxes, verticals: list[Rule]) -> list[Boxes]:
+    """Part a chain of letters where a rule passes through a gap in it."""
+    chain = chain[np.argsort(chain[:, 0])]
+    ends, starts = np.maximum.accumulate(chain[:, 2])[:-1], chain[1:, 0]
+    top, bottom = int(chain[:, 1].min()), int(chain[:, 3].max())
+    parted = np.zeros(len(starts), dtype=np.bool_)
+    for rule in verticals:
+        if rule.start < top and bottom < rule.end:
+            parted |= (ends <= rule.at) & (rule.at <= starts) & (starts - ends > 0.25 * (bottom - top))
+    return np.split(chain, np.flatnonzero(parted) + 1)
 
 
 def _cut(text: Ink, letters: Boxes, signs: Boxes, stems: Boxes) -> Segment:

@@ -11,6 +11,7 @@ from domain.findings import Wording
 from recognizer.pages.header import AMOUNT_COLUMNS, Columns, Header, count_sides, find_headers, resembles
 from recognizer.pages.page import ILLEGIBLE, MONEY, Line, Page
 from recognizer.pages.rows import BodyLine, join_wrapped, place, snap, texts_of
+from recognizer.pages.slips import mend_amounts, mend_name
 from recognizer.sheet import Cell, Sheet
 
 TABLE_CUT = Wording(
@@ -24,7 +25,6 @@ TABLE_CUT = Wording(
 _TITLE = re.compile(r"сальдов|ведомост|карточка сч|trial balance", re.I)
 _PAGE_NUMBER = re.compile(r"(стр|страница|лист|page)\.?:? ?\d+( ?(из|of|/) ?\d+)?", re.I)
 _BARE_NUMBER = re.compile(r"[-(]?[\d\s]+\)?")
-_BLANK_VALUE = re.compile(r"^(?=.*[<>«»=])[\W_]+$")
 _MOST_MARGIN_LINES = 3
 
 
@@ -49,7 +49,7 @@ class _Table:
 
 @dataclass
 class _Stray:
-    """Pages that belong to no table. They make a sheet all the same, for the interpreter to refuse or list."""
+    """Pages of no table. They make a sheet all the same, for the interpreter to refuse or list."""
 
     lines: list[Line]
     pages: list[int]
@@ -183,26 +183,16 @@ def _sheet(table: _Table) -> Sheet:
     first_amount = table.columns.first_amount
     rows = join_wrapped(table.body)
     body = [texts_of(row, first_amount + AMOUNT_COLUMNS) for row in rows]
-    if table.scanned:
-        _mark_malformed(body, first_amount)
-        for texts in body:
-            texts[0] = _BLANK_VALUE.sub("<...>", texts[0])
     top = [[line.text] for line in table.title] + table.header.rows
+    if table.scanned:
+        mend_amounts(body, first_amount)
+        for texts in top + body:
+            texts[0] = mend_name(texts[0])
     cells: list[list[Cell]] = [list(texts) for texts in top + body]
     depths = _depths(rows, table.scanned)
     return Sheet(
         None, cells, indents=[0.0] * len(top) + depths if any(depths) else None, scanned=table.scanned
     )
-
-
-def _mark_malformed(body: list[list[str]], first_amount: int) -> None:
-    """Where amounts have decimals, one that lost its comma to OCR must not pass for a hundred times itself."""
-    filled = [(row, at) for row in body for at in range(first_amount, len(row)) if row[at]]
-    malformed = [(row, at) for row, at in filled if not MONEY.fullmatch(row[at])]
-    if len(malformed) < len(filled) / 2:
-        for row, at in malformed:
-            if _BARE_NUMBER.fullmatch(row[at]) or re.fullmatch(r"[-\d\s.,]*\d[\s.,\d]*", row[at]):
-                row[at] += ILLEGIBLE
 
 
 def _depths(rows: list[list[BodyLine]], scanned: bool) -> list[float]:

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from recognizer.pages.cleaning import resized
 from recognizer.pages.segments import Segment
 
 _WORD_LEVEL = "5"
+_LETTER_HEIGHT, _MARGIN, _BLEED = 32, 10, 2
 
 
 class Word(NamedTuple):
@@ -36,9 +37,10 @@ class Manner(NamedTuple):
     """One way of reading. Different ways make different mistakes."""
 
     language: str
-    letter_height: int = 30
-    #: How much wider the letters are made, which parts those that have run together.
-    stretch: float = 1
+    #: Below 1 makes the letters narrower, which the engine likes for digits.
+    stretch: float = 0.9
+    #: In pixels of the page. It smooths noise and the ragged edges of a black and white scan.
+    blur: float = 0.6
     alphabet: str = ""
 
 
@@ -46,12 +48,8 @@ def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list
     """One reading for each segment, empty where the engine saw nothing."""
     if not segments:
         return []
-    margin = manner.letter_height // 3
-    scales = [manner.letter_height / segment.height for segment in segments]
-    pictures = [
-        Image.fromarray(255 - np.pad(resized(segment.ink, scale * manner.stretch, scale), margin))
-        for segment, scale in zip(segments, scales, strict=True)
-    ]
+    scales = [_LETTER_HEIGHT / segment.height for segment in segments]
+    pictures = [_picture(segment, scale, manner) for segment, scale in zip(segments, scales, strict=True)]
     pages = io.BytesIO()
     pictures[0].save(pages, "TIFF", save_all=True, append_images=pictures[1:], dpi=(300, 300))
     settings = ["tessedit_create_tsv=1", "tessedit_do_invert=0", f"tessedit_char_whitelist={manner.alphabet}"]
@@ -74,7 +72,7 @@ def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list
             _, page, *_, left, _, width, _, confidence, text = record.split("\t")
             index = int(page) - 1
             scale = scales[index] * manner.stretch
-            start = segments[index].left + (int(left) - margin) / scale
+            start = segments[index].left + (int(left) - _MARGIN) / scale - _BLEED
             if text.strip():
                 found[index].append(
                     (Word(text.strip(), start, start + int(width) / scale), float(confidence))
@@ -83,3 +81,8 @@ def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list
         Reading([word for word, _ in words], sum(sure for _, sure in words) / max(len(words), 1))
         for words in found
     ]
+
+
+def _picture(segment: Segment, scale: float, manner: Manner) -> Image.Image:
+    smooth = Image.fromarray(np.pad(segment.ink, _BLEED)).filter(ImageFilter.GaussianBlur(manner.blur))
+    return Image.fromarray(255 - np.pad(resized(np.asarray(smooth), scale * manner.stretch, scale), _MARGIN))

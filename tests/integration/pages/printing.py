@@ -3,10 +3,13 @@
 import io
 import subprocess
 import tempfile
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import openpyxl
+from openpyxl.worksheet.page import PageMargins
 from PIL import Image, ImageFilter
 
 from cli.stack.programs import ensure
@@ -30,6 +33,24 @@ def print_to_pdf(workbooks: dict[str, bytes], locale="ru-RU", export="pdf") -> d
         command = ["soffice", profile, "--headless", "--convert-to", export, *workbooks]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         return {file: (folder / file).with_suffix(".pdf").read_bytes() for file in workbooks}
+
+
+def restyled(xlsx: bytes, *, font="Arial", vertical="top", margins=False, fit=True) -> bytes:
+    """The workbook as someone re-saved it. `margins` adds a running title, a date and page numbers."""
+    book = openpyxl.load_workbook(io.BytesIO(xlsx))
+    for sheet in book:
+        for cell in (cell for row in sheet.iter_rows() for cell in row):
+            letters, alignment = copy(cell.font), copy(cell.alignment)
+            letters.name, alignment.vertical = font, vertical
+            cell.font, cell.alignment = letters, alignment
+        sheet.sheet_properties.pageSetUpPr.fitToPage = fit
+        if margins:
+            sheet.page_margins = PageMargins(0.4, 0.4, top=0.8, bottom=0.8, header=0.3, footer=0.3)
+            sheet.oddHeader.center.text = "&A"
+            sheet.oddFooter.left.text, sheet.oddFooter.right.text = "10.04.2026 12:30", "&P"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
 
 
 def rasterise(pdf: bytes, dpi=300) -> list[Image.Image]:
