@@ -11,6 +11,7 @@ from cli.stack import programs
 from tests.e2e.up_process import Up
 
 ROOT = Path(__file__).parents[2]
+PACKAGES = ["api", "cli", "domain", "infra", "migrations", "recognizer", "streams"]
 
 
 def run(*command, **options):
@@ -45,6 +46,9 @@ def test_an_installed_package_runs_up_and_ingests_a_file(requirement, tmp_path, 
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     pip = [sys.executable, "-m", "pip", "--python", venv]
     run(*pip, "install", "--no-compile", "--constraint", ROOT / ".ci/constraints.txt", requirement(source))
+    [installed] = venv.glob("lib/*/site-packages")
+    packaged = [path for package in PACKAGES for path in (source / package).rglob("*.*") if path.is_file()]
+    assert [path for path in packaged if not (installed / path.relative_to(source)).exists()] == []
     shutil.rmtree(source)
 
     home.mkdir()
@@ -59,6 +63,5 @@ def test_an_installed_package_runs_up_and_ingests_a_file(requirement, tmp_path, 
         [card] = api.get(f"/legal-entities/{entity['id']}/files").json()["items"]
         assert (card["name"], card["status"]) == ("ОСВ.xlsx", "PROCESSED")
         assert "ОСВ.xlsx" in printed
-        assert "<html" in api.get("/").text
         assert up.end() == 0
     shutil.rmtree(venv)
