@@ -20,10 +20,10 @@ Text = Annotated[str, AfterValidator(storable)]
 class Finding(BaseModel, frozen=True):
     code: Text = Field(description="Stable; programs match on it.")
     message: Text
-    message_ru: Text | None = Field(None, description="The same message in Russian.")
+    message_ru: Text | None = Field(default=None, description="The same message in Russian.")
     sheet: Text | None = None
     row_number: int | None = None
-    cell: Text | None = Field(None, description="In A1 notation.")
+    cell: Text | None = Field(default=None, description="In A1 notation.")
 
 
 @dataclass(frozen=True)

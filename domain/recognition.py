@@ -67,27 +67,33 @@ class Row:
 class Header(BaseModel):
     organization_name: Text | None = None
     organization_inn: Text | None = None
-    account_code_raw: Text | None = Field(None, description="Null for a whole-chart report.")
+    account_code_raw: Text | None = Field(default=None, description="Null for a whole-chart report.")
     period_start: date | None = None
     period_end: date | None = None
-    period_year: int | None = Field(None, ge=1, le=9999)
-    period_quarter: int | None = Field(None, ge=1, le=4)
+    period_year: int | None = Field(default=None, ge=1, le=9999)
+    period_quarter: int | None = Field(default=None, ge=1, le=4)
     is_cumulative: bool = False
-    filter: Text | None = Field(None, description="The report's «Отбор»: it covers part of the account.")
+    filter: Text | None = Field(
+        default=None, description="The report's «Отбор»: it covers part of the account."
+    )
 
 
 class RecognizedDocument(BaseModel):
     """One sheet."""
 
     type: Text = OSV_DOCUMENT
-    locator: Text | None = Field(None, description="The sheet's name; null where the format has none.")
+    locator: Text | None = Field(
+        default=None, description="The sheet's name; null where the format has none."
+    )
     header: Header = Field(default_factory=Header)
     group_schema: list[Text] = []
-    checks: list[Finding] = Field([], description="Violations only. Any one makes the document NEEDS_CHECK.")
+    checks: list[Finding] = Field(
+        default=[], description="Violations only. Any one makes the document NEEDS_CHECK."
+    )
     rows: list[Row] = []
 
 
 class RecognitionResult(BaseModel):
-    schema_version: str = Field("1.1", pattern=r"^1(\.[0-9]+)?$")
-    warnings: list[Finding] = Field([], description="About the file; they flag no document.")
+    schema_version: str = Field(default="1.1", pattern=r"^1(\.[0-9]+)?$")
+    warnings: list[Finding] = Field(default=[], description="About the file; they flag no document.")
     documents: list[RecognizedDocument]

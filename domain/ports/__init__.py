@@ -1,0 +1,1 @@
+"""What the use cases need from the outside. Any method may raise `Outage`."""

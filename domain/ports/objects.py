@@ -1,0 +1,44 @@
+"""The bucket."""
+
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import IO, Protocol
+
+
+class ObjectMissing(Exception):
+    """The store answered, and has no such key."""
+
+
+class ObjectTooLarge(Exception):
+    """The object is over the caller's limit, and was not read."""
+
+
+@dataclass(frozen=True)
+class ListedObject:
+    key: str
+    size: int
+    modified_at: datetime
+
+
+class ObjectStore(Protocol):
+    @property
+    def bucket(self) -> str: ...
+
+    async def get(self, key: str, max_bytes: int) -> bytes:
+        """Raises ObjectMissing or ObjectTooLarge."""
+
+    async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
+        """Write unless the key exists, and say whether this call wrote. Labels are ASCII."""
+
+    async def labels(self, key: str) -> Mapping[str, str] | None:
+        """None if there is no such key."""
+
+    async def delete(self, key: str) -> None:
+        """Succeeds if there is no such key."""
+
+    def under(self, prefix: str) -> AsyncIterator[ListedObject]:
+        """Every object, page by page."""
+
+    async def ping(self) -> None:
+        """Returns if the bucket exists and our credentials open it."""

@@ -1,0 +1,23 @@
+"""The parser."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from domain.messages import Pipeline
+
+HEAD_BYTES = 8192
+
+Identify = Callable[[str, bytes], Pipeline]
+"""From a file's name and first `HEAD_BYTES`. Raises Refused if nothing can read it."""
+
+
+class Recognized(Protocol):
+    @property
+    def json(self) -> bytes: ...
+    @property
+    def needs_check(self) -> bool: ...
+
+
+class Recognizer(Protocol):
+    async def recognize(self, data: bytes, name: str) -> Recognized:
+        """Does not block the loop. Raises Refused for a bad file; any other error may pass on repeating."""

@@ -1,0 +1,172 @@
+"""Postgres, as the use cases write to it.
+
+Locks last until the transaction ends and are taken in this order: file, content, slots, directory.
+`save(new, was=old)` writes only the fields that differ, so holders of different locks can share a row.
+"""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from types import TracebackType
+from typing import Protocol, Self
+from uuid import UUID
+
+from domain.access import User
+from domain.audit import AuditRecord
+from domain.dead_letters import DeadLetter
+from domain.directory import Account, Directory, LegalEntity
+from domain.documents import Document, Entry
+from domain.files import FileStatus, Job, StoredFile, Verdict
+from domain.messages import Envelope, Message, Outcome, RecognitionRequest
+from domain.versions import Family
+
+
+class Files(Protocol):
+    async def get(self, file_id: UUID, visible_to: User | None = None) -> StoredFile | None: ...
+
+    async def lock(self, file_id: UUID) -> None:
+        """Guards the file's verdict, its jobs, and the content of its documents. It need not exist."""
+
+    async def lock_content(self, entity_id: UUID, sha256: str) -> StoredFile | None:
+        """Returns the entity's file with these bytes that is neither superseded nor failed."""
+
+    async def add(self, file: StoredFile) -> None: ...
+
+    async def save(self, file: StoredFile, was: StoredFile) -> None: ...
+
+    async def remove(self, file: StoredFile, objects_expire_at: datetime) -> None:
+        """With its jobs. Its verdict stays, marked deleted."""
+
+    async def ids(self, statuses: Collection[FileStatus], entity_id: UUID | None = None) -> list[UUID]:
+        """In upload order."""
+
+    async def verdict(self, file_id: UUID) -> Verdict | None: ...
+
+    async def add_verdict(self, verdict: Verdict) -> None: ...
+
+
+class Jobs(Protocol):
+    async def get(self, job_id: UUID) -> Job | None: ...
+
+    async def add(self, job: Job) -> None: ...
+
+    async def save(self, job: Job, was: Job) -> None: ...
+
+    async def last_ordinal(self, file_id: UUID) -> int: ...
+
+    async def unheard_since(self, moment: datetime) -> list[Job]:
+        """Jobs that await a parser and whose latest request has reached the log."""
+
+    async def requested(self, requests: Sequence[tuple[RecognitionRequest, Envelope]], at: datetime) -> None:
+        """Note where each request lies, unless its job has gone on to another attempt."""
+
+
+class Documents(Protocol):
+    async def get(self, document_id: UUID, visible_to: User | None = None) -> Document | None: ...
+
+    async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
+        """Lock the entity's slots. Returns `file` and all that is tied to its documents or to `series`."""
+
+    async def add(self, document: Document, /) -> None: ...
+
+    async def save(self, document: Document, /, was: Document) -> None: ...
+
+    async def remove(self, document: Document, /) -> None:
+        """With its entries."""
+
+    async def entries(self, document_id: UUID) -> list[Entry]: ...
+
+    async def add_entries(self, document_id: UUID, entries: Sequence[Entry]) -> None: ...
+
+    async def remove_entries(self, document_id: UUID) -> None: ...
+
+    async def jobs_naming(self, name_hashes: Collection[int]) -> list[Job]:
+        """The current jobs of the files that have an unconfirmed document with any of these names."""
+
+
+class Companies(Protocol):
+    async def snapshot(self) -> Directory:
+        """Cheap while the directory has not changed."""
+
+    async def hold_version(self) -> UUID:
+        """The directory's version, which cannot change until this transaction ends."""
+
+    async def begin_edit(self) -> None:
+        """Wait for those who hold the version, keep other editors out, and move the version on."""
+
+    async def get(self, entity_id: UUID, visible_to: User | None = None) -> LegalEntity | None: ...
+
+    async def by_inn(self, inn: str) -> LegalEntity | None: ...
+
+    async def put(self, entity: LegalEntity) -> None: ...
+
+    async def put_accounts(self, accounts: Sequence[Account], rename: bool) -> int:
+        """Returns how many were added or renamed. Accounts are never removed: entries point at them."""
+
+
+class Users(Protocol):
+    async def get(self, user_id: UUID) -> User | None: ...
+
+    async def lock(self, email: str) -> User | None:
+        """The user with this address, who need not exist."""
+
+    async def by_token_hash(self, token_hash: str) -> User | None: ...
+
+    async def put(self, user: User) -> None: ...
+
+
+class AuditLog(Protocol):
+    async def record(self, record: AuditRecord) -> None:
+        """Does nothing if a record with that id exists."""
+
+
+class Outbox(Protocol):
+    async def put(self, *messages: Message | Envelope) -> None:
+        """They leave for the log if, and soon after, this transaction commits."""
+
+    async def take(self, limit: int) -> list[Envelope]:
+        """The oldest that no other transaction has taken. They are gone once this one commits."""
+
+    async def announce(self, outcome: Outcome) -> None:
+        """Tell whoever is listening live. Nothing is kept."""
+
+
+class DeadLetters(Protocol):
+    async def add(self, letter: DeadLetter) -> bool:
+        """False if it is already there."""
+
+    async def unresolved(self, ids: Collection[UUID] | None = None) -> list[DeadLetter]:
+        """Oldest first, locked."""
+
+    async def save(self, letter: DeadLetter, was: DeadLetter) -> None: ...
+
+
+class UnitOfWork(Protocol):
+    """Each `async with` is one transaction, rolled back unless committed. One task uses it at a time."""
+
+    @property
+    def files(self) -> Files: ...
+    @property
+    def jobs(self) -> Jobs: ...
+    @property
+    def documents(self) -> Documents: ...
+    @property
+    def directory(self) -> Companies: ...
+    @property
+    def users(self) -> Users: ...
+    @property
+    def audit(self) -> AuditLog: ...
+    @property
+    def outbox(self) -> Outbox: ...
+    @property
+    def dead_letters(self) -> DeadLetters: ...
+
+    async def __aenter__(self) -> Self: ...
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None: ...
+
+    async def commit(self) -> None:
+        """After Outage the transaction may have committed or not."""
+
+    def now(self) -> datetime: ...

@@ -1,0 +1,1 @@
+"""The business stories, each over a unit of work."""

@@ -1,0 +1,125 @@
+"""What every upload goes through, whether it came over HTTP or as an event."""
+
+import asyncio
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import IO
+from uuid import UUID
+
+from domain.audit import Action, AuditRecord, FileState
+from domain.errors import Conflict, Outage, Refused
+from domain.files import StoredFile, Verdict, job_id
+from domain.findings import Wording
+from domain.object_keys import upload_key
+from domain.ports.objects import ObjectStore
+from domain.ports.recognizer import HEAD_BYTES, Identify
+from domain.ports.records import UnitOfWork
+
+TOO_LARGE = Wording(
+    "FILE_TOO_LARGE",
+    "The file is larger than {mib:g} MiB. Export the report by account or by sub-account.",
+    "Файл больше {mib:g} МиБ. Выгрузите отчёт по отдельным счетам или субсчетам.",
+)
+DUPLICATE = Wording(
+    "DUPLICATE_FILE",
+    "This file is already uploaded, as «{name}».",
+    "Этот файл уже загружен под именем «{name}».",
+)
+
+_CHUNK = 1 << 20
+
+
+class Duplicate(Conflict):
+    def __init__(self, original: StoredFile) -> None:
+        super().__init__(DUPLICATE(name=original.name))
+        self.file_id = original.id
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What the sender says about a file."""
+
+    file_id: UUID
+    legal_entity_id: UUID
+    name: str
+    uploaded_at: datetime
+    uploaded_by: UUID | None
+    period_end: date | None
+
+    @property
+    def object_key(self) -> str:
+        return upload_key(self.file_id, job_id(self.file_id, 1), self.name)
+
+
+@dataclass(frozen=True)
+class Gate:
+    objects: ObjectStore
+    identify: Identify
+    max_file_bytes: int
+
+    def too_large(self) -> Refused:
+        return Refused(TOO_LARGE(mib=self.max_file_bytes / 2**20))
+
+    async def keep(self, claim: Claim, content: IO[bytes], size: int, now: datetime) -> StoredFile:
+        """Check the bytes and put our own copy into the bucket. Raises Refused."""
+        if size > self.max_file_bytes:
+            raise self.too_large()
+        pipeline = self.identify(claim.name, content.read(HEAD_BYTES))
+        sha256 = await asyncio.to_thread(_sha256, content) if size > _CHUNK else _sha256(content)
+        await self.objects.put(claim.object_key, content)
+        return StoredFile(
+            id=claim.file_id,
+            legal_entity_id=claim.legal_entity_id,
+            name=claim.name,
+            size_bytes=size,
+            sha256=sha256,
+            object_key=claim.object_key,
+            pipeline=pipeline,
+            uploaded_at=claim.uploaded_at,
+            uploaded_by=claim.uploaded_by,
+            expected_period_end=claim.period_end,
+            accepted_at=now,
+            current_recognition_job_id=job_id(claim.file_id, 1),
+        )
+
+    async def discard(self, file: StoredFile) -> None:
+        """Drop the copy of a refused file. If that fails, it is purged later as an orphan."""
+        with suppress(Outage):
+            await self.objects.delete(file.object_key)
+
+
+def _sha256(content: IO[bytes]) -> str:
+    content.seek(0)
+    digest = hashlib.sha256()
+    while chunk := content.read(_CHUNK):
+        digest.update(chunk)
+    content.seek(0)
+    return digest.hexdigest()
+
+
+async def refuse_duplicate(uow: UnitOfWork, file: StoredFile) -> None:
+    """Raises Duplicate. Otherwise nobody else can admit these bytes until the transaction ends."""
+    if original := await uow.files.lock_content(file.legal_entity_id, file.sha256):
+        raise Duplicate(original)
+
+
+async def admit(uow: UnitOfWork, file: StoredFile, bucket: str) -> None:
+    """Record the file and request its recognition, in the caller's transaction."""
+    job = file.new_job(1, file.accepted_at)
+    await uow.files.add_verdict(Verdict(file.id, file.name, file.legal_entity_id, file.accepted_at))
+    await uow.files.add(file)
+    await uow.jobs.add(job)
+    await uow.audit.record(
+        AuditRecord(
+            Action.FILE_UPLOAD,
+            file.uploaded_by,
+            file.id,
+            f"Uploaded «{file.name}».",
+            file.accepted_at,
+            file.legal_entity_id,
+            after_value=FileState.of(file),
+        )
+    )
+    await uow.outbox.put(file.request(job, bucket))

@@ -1,0 +1,65 @@
+"""Messages leave the outbox for the log."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+from domain.files import AWAITING_PARSER, JobStatus
+from domain.findings import Wording
+from domain.messages import Envelope, RecognitionRequest, Topic, Undecodable
+from domain.ports.log import Log, RejectedForGood
+from domain.ports.records import UnitOfWork
+from domain.usecases.dead_letters import add_dead_letter
+from domain.usecases.statuses import lock_job, move_job
+
+BATCH = 200
+
+REQUEST_REJECTED = Wording(
+    "REQUEST_REJECTED",
+    "Kafka refused the recognition request ({reason}). Retry the file once the topic accepts it.",
+    "Kafka отклонила запрос на распознавание ({reason}). Повторите обработку после исправления настроек.",
+)
+
+
+async def relay(uow: UnitOfWork, log: Log) -> int:
+    """Publish one batch and return its size. After a failure the whole batch is sent again."""
+    async with uow:
+        envelopes = await uow.outbox.take(BATCH)
+        answers = await asyncio.gather(*map(log.publish, envelopes), return_exceptions=True)
+        requests = []
+        for envelope, answer in zip(envelopes, answers, strict=True):
+            if isinstance(answer, RejectedForGood):
+                # The broker refuses a batch as a whole, so only a message sent alone is judged for itself.
+                try:
+                    answer = await log.publish(envelope)
+                except RejectedForGood as rejection:
+                    await _give_up(uow, envelope, str(rejection))
+                    continue
+            if isinstance(answer, BaseException):
+                raise answer
+            if request := _request_in(envelope):
+                requests.append((request, answer))
+        await uow.jobs.requested(requests, uow.now())
+        await uow.commit()
+    return len(envelopes)
+
+
+def _request_in(envelope: Envelope) -> RecognitionRequest | None:
+    # A redriven dead letter may hold anything.
+    with suppress(Undecodable):
+        if envelope.topic is Topic.REQUESTS:
+            return RecognitionRequest.decode(envelope.value)
+    return None
+
+
+async def _give_up(uow: UnitOfWork, envelope: Envelope, reason: str) -> None:
+    if envelope.topic is not Topic.DEAD_LETTERS:
+        await add_dead_letter(uow, envelope, "outbox", f"the broker refused it: {reason}")
+    if (request := _request_in(envelope)) and (
+        locked := await lock_job(uow, request.file_id, request.job_id)
+    ):
+        file, job = locked
+        if job.status in AWAITING_PARSER:
+            await move_job(
+                uow, file, job, replace(job, status=JobStatus.DLQ, error=REQUEST_REJECTED(reason=reason))
+            )

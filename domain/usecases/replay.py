@@ -1,0 +1,73 @@
+"""Mapping stored results again."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from domain.changes import MappingReport
+from domain.errors import Outage, Refused
+from domain.files import MAPPED, FileStatus
+from domain.messages import RecognitionReport, Topic, Undecodable
+from domain.ports.log import Log
+from domain.ports.objects import ObjectStore
+from domain.ports.records import UnitOfWork
+from domain.usecases.intake import UNKNOWN_ENTITY
+from domain.usecases.mapping import MAPPING_FAILED, map_job
+
+_logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Selection:
+    file_ids: list[UUID]
+    # How many of them the results topic has lost, as it would with a time limit on it.
+    not_in_log: int
+
+
+async def select_files(
+    uow: UnitOfWork,
+    log: Log,
+    since: datetime | None,
+    inn: str | None,
+    statuses: tuple[FileStatus, ...] = MAPPED,
+) -> Selection:
+    """The files that have a result in the log since that time. Raises Refused for an unknown INN.
+
+    Files that are not mapped yet are left to the live mapper.
+    """
+    async with uow:
+        entity = await uow.directory.by_inn(inn) if inn else None
+        if inn and entity is None:
+            raise Refused(UNKNOWN_ENTITY(inn=inn))
+        stored = await uow.files.ids(statuses, entity.id if entity else None)
+    logged: set[UUID] = set()
+    async for envelope in log.read(Topic.RESULTS, since):
+        with suppress(Undecodable):
+            report = RecognitionReport.decode(envelope.value)
+            if report.status != "processing":
+                logged.add(report.file_id)
+    if since is None:
+        return Selection(stored, len(set(stored) - logged))
+    return Selection([file_id for file_id in stored if file_id in logged], 0)
+
+
+async def remap_file(
+    uow: UnitOfWork, objects: ObjectStore, file_id: UUID, *, dry_run: bool = False, compare_rows: bool = False
+) -> MappingReport:
+    """Map the file's current result again. A failure is in the report, and leaves the file as it was."""
+    async with uow:
+        file = await uow.files.get(file_id)
+        job = await uow.jobs.get(file.current_recognition_job_id) if file and file.status in MAPPED else None
+    if job is None:
+        return MappingReport(file_id)
+    try:
+        return await map_job(uow, objects, job, dry_run=dry_run, compare_rows=compare_rows)
+    except Refused as refusal:
+        return MappingReport(file_id, failure=refusal.finding)
+    except Outage:
+        raise
+    except Exception as error:
+        _logger.exception("re-mapping failed", extra={"file_id": str(file_id)})
+        return MappingReport(file_id, failure=MAPPING_FAILED(error=type(error).__name__))

@@ -1,0 +1,37 @@
+"""Fetching a job's recognition result, which a parser outside our code may have written."""
+
+from domain.errors import Refused
+from domain.files import Job
+from domain.findings import Wording
+from domain.object_keys import is_under, result_prefix
+from domain.ports.objects import ObjectMissing, ObjectStore, ObjectTooLarge
+
+MAX_RESULT_BYTES = 1 << 30
+
+MISPLACED = Wording(
+    "RESULT_MISPLACED",
+    "The parser's result is at «{place}», outside «{expected}».",
+    "Результат распознавания находится в «{place}», а не в «{expected}».",
+)
+MISSING = Wording(
+    "RESULT_MISSING",
+    "The parser's result «{key}» is not in the storage.",
+    "Результата распознавания «{key}» нет в хранилище.",
+)
+TOO_LARGE = Wording(
+    "RESULT_TOO_LARGE", "The parser's result is over 1 GiB.", "Результат распознавания больше 1 ГиБ."
+)
+
+
+async def read_result(objects: ObjectStore, job: Job) -> bytes:
+    """Raises Refused if it is not where it must be."""
+    prefix, key = result_prefix(job.stored_file_id, job.id), job.result_key or ""
+    bucket = job.result_bucket or objects.bucket
+    if bucket != objects.bucket or not is_under(key, prefix):
+        raise Refused(MISPLACED(place=f"{bucket}/{key}", expected=f"{objects.bucket}/{prefix}"))
+    try:
+        return await objects.get(key, MAX_RESULT_BYTES)
+    except ObjectMissing:
+        raise Refused(MISSING(key=key)) from None
+    except ObjectTooLarge:
+        raise Refused(TOO_LARGE()) from None

@@ -1,0 +1,118 @@
+"""A user uploads files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import IO
+from uuid import UUID, uuid4
+
+from pydantic import BaseModel, Field
+
+from domain.access import Role, User, found
+from domain.directory import LegalEntity
+from domain.errors import Outage, Refused
+from domain.findings import Wording
+from domain.messages import UploadEvent
+from domain.object_keys import display_name
+from domain.ports.records import UnitOfWork
+from domain.usecases.admission import Claim, Duplicate, Gate, admit, refuse_duplicate
+
+NO_STORAGE = Wording(
+    "STORAGE_UNAVAILABLE",
+    "The file storage is unavailable. Upload this file again later.",
+    "Хранилище файлов недоступно. Загрузите этот файл позже.",
+)
+NO_DATABASE = Wording(
+    "DATABASE_UNAVAILABLE",
+    "The database did not answer. Upload this file again: if it did get in, it will be refused as a duplicate.",
+    "База данных не ответила. Загрузите файл ещё раз: если он всё же принят, повтор будет отклонён как дубликат.",
+)
+
+
+@dataclass(frozen=True)
+class SentFile:
+    """`content` may stop short of `size` once that is over the limit."""
+
+    name: str
+    size: int
+    content: IO[bytes]
+
+
+class Accepted(BaseModel):
+    file_id: UUID
+    name: str
+
+
+class Rejected(BaseModel):
+    name: str
+    code: str
+    message: str
+    message_ru: str | None
+    file_id: UUID | None = Field(
+        default=None, description="With `DUPLICATE_FILE`: the file that has these bytes."
+    )
+
+
+class Receipt(BaseModel):
+    accepted: list[Accepted] = []
+    rejected: list[Rejected] = []
+
+
+async def entity_to_upload_to(uow: UnitOfWork, user: User, entity_id: UUID) -> LegalEntity:
+    """Raises NotFound or Forbidden. Ask this before reading any file."""
+    async with uow:
+        entity = found(await uow.directory.get(entity_id, visible_to=user))
+    user.require(Role.EDITOR)
+    return entity
+
+
+async def upload_files(
+    uow: UnitOfWork,
+    gate: Gate,
+    user: User,
+    entity: LegalEntity,
+    files: Sequence[SentFile],
+    period_end: date | None,
+) -> Receipt:
+    """Each file is accepted or rejected alone, and they enter the upload order as sent."""
+    receipt, sent_at = Receipt(), uow.now()
+    for position, sent in enumerate(files):
+        name, uploaded_at = display_name(sent.name), sent_at + timedelta(microseconds=position)
+        claim = Claim(uuid4(), entity.id, name, uploaded_at, user.id, period_end)
+        try:
+            await _upload(uow, gate, entity, claim, sent)
+        except Refused as refusal:
+            original = refusal.file_id if isinstance(refusal, Duplicate) else None
+            receipt.rejected.append(Rejected(name=name, file_id=original, **refusal.finding.model_dump()))
+        else:
+            receipt.accepted.append(Accepted(file_id=claim.file_id, name=name))
+    return receipt
+
+
+async def _upload(uow: UnitOfWork, gate: Gate, entity: LegalEntity, claim: Claim, sent: SentFile) -> None:
+    try:
+        file = await gate.keep(claim, sent.content, sent.size, uow.now())
+    except Outage as outage:
+        raise Refused(NO_STORAGE()) from outage
+    # The intake agent will find this event already decided. It is there so that a database
+    # restored from an older dump can take the file in again from the log.
+    event = UploadEvent(
+        file_id=file.id,
+        legal_entity_inn=entity.inn,
+        name=file.name,
+        object_key=file.object_key,
+        uploaded_at=file.uploaded_at,
+        period_end=file.expected_period_end,
+        uploaded_by=file.uploaded_by,
+    )
+    try:
+        async with uow:
+            await refuse_duplicate(uow, file)
+            await admit(uow, file, gate.objects.bucket)
+            await uow.outbox.put(event)
+            await uow.commit()
+    except Duplicate:
+        await gate.discard(file)
+        raise
+    except Outage as outage:
+        raise Refused(NO_DATABASE()) from outage

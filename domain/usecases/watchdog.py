@@ -1,0 +1,100 @@
+"""A job that went silent is requested again, and in the end failed. Queues and outages are not silence."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from domain.agents import PARSERS, Agent
+from domain.files import ATTEMPTS, Job, JobStatus
+from domain.findings import Wording
+from domain.messages import Pipeline
+from domain.ports.log import Log, Progress
+from domain.ports.objects import ObjectStore
+from domain.ports.records import UnitOfWork
+from domain.usecases.statuses import lock_job, move_job
+
+TIMED_OUT = Wording(
+    "RECOGNITION_TIMEOUT",
+    "The parser took the file {attempts} time(s) and went silent for over {seconds:g} s. Retry the file.",
+    "Файл передавался на распознавание (попыток: {attempts}), но ответа не было дольше {seconds:g} с. "
+    "Повторите обработку.",
+)
+
+
+@dataclass(frozen=True)
+class _Suspicion:
+    """Jobs that looked silent when the results topic ended at `results_end`."""
+
+    jobs: list[Job]
+    results_end: dict[int, int]
+
+
+@dataclass
+class Watchdog:
+    """Call `patrol` several times per `silence`. Any number of copies may run."""
+
+    log: Log
+    objects: ObjectStore
+    silence: timedelta
+    _last_patrol: datetime | None = None
+    _calm_since: datetime | None = None
+    _manned_since: dict[Pipeline, datetime] = field(default_factory=dict)
+    _suspicion: _Suspicion | None = None
+
+    async def patrol(self, uow: UnitOfWork) -> None:
+        """A patrol that fails, or comes late, is an outage: silence is counted anew after it."""
+        now, last, self._last_patrol = uow.now(), self._last_patrol, None
+        if self._calm_since is None or last is None or now - last > self.silence / 2:
+            self._calm_since, self._manned_since, self._suspicion = now, {}, None
+
+        await self.objects.ping()
+        parsers = {pipeline: await self.log.progress(agent) for pipeline, agent in PARSERS.items()}
+        # Read after the parsers' offsets: whatever they answered before committing is below this end.
+        status = await self.log.progress(Agent.STATUS)
+        self._manned_since = {
+            pipeline: self._manned_since.get(pipeline, now)
+            for pipeline in parsers
+            if parsers[pipeline].members
+        }
+
+        # An answer may be waiting in the results topic, so a job is judged only once that has been read.
+        if self._suspicion and status.has_reached(self._suspicion.results_end):
+            for job in self._suspicion.jobs:
+                await self._give_up_attempt(uow, job)
+            self._suspicion = None
+        async with uow:
+            unheard = await uow.jobs.unheard_since(now - self.silence)
+        if self._suspicion is None and now - self._calm_since > self.silence:
+            silent = [job for job in unheard if not self._is_waiting(job, parsers[job.pipeline], now)]
+            self._suspicion = _Suspicion(silent, status.end) if silent else None
+        self._last_patrol = now
+
+    def _is_waiting(self, job: Job, parser: Progress, now: datetime) -> bool:
+        if job.request_partition is None or job.request_offset is None:
+            return True
+        if parser.has_reached({job.request_partition: job.request_offset + 1}):
+            return False
+        # Still in the queue. Only a parser that took it up, and has been there all along, can be silent.
+        manned_since = self._manned_since.get(job.pipeline, now)
+        return job.status is JobStatus.QUEUED or now - manned_since <= self.silence
+
+    async def _give_up_attempt(self, uow: UnitOfWork, suspect: Job) -> None:
+        async with uow:
+            locked = await lock_job(uow, suspect.stored_file_id, suspect.id)
+            if locked is None or locked[1] != suspect:
+                return
+            file, job = locked
+            if job.attempt < ATTEMPTS[job.pipeline]:
+                moved = replace(
+                    job,
+                    status=JobStatus.QUEUED,
+                    attempt=job.attempt + 1,
+                    heard_at=uow.now(),
+                    request_partition=None,
+                    request_offset=None,
+                )
+                await uow.outbox.put(file.request(moved, self.objects.bucket))
+            else:
+                error = TIMED_OUT(attempts=job.attempt, seconds=self.silence.total_seconds())
+                moved = replace(job, status=JobStatus.TIMEOUT, error=error)
+            await move_job(uow, file, job, moved)
+            await uow.commit()
