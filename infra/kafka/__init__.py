@@ -1,0 +1,1 @@
+"""Kafka, apart from the agents: publishing, reading back, and topics."""

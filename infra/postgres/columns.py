@@ -1,0 +1,72 @@
+"""Column types that speak the domain's types, and rows as dataclasses."""
+
+from dataclasses import fields
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
+
+
+class TypedJson(sa.TypeDecorator[Any]):
+    """JSONB that is read and written through its one model."""
+
+    impl = JSONB(none_as_null=True)
+    cache_ok = True
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+        self._adapter: TypeAdapter[Any] = TypeAdapter(model)
+
+    def process_bind_param(self, value: object, dialect: sa.Dialect) -> object:
+        return None if value is None else self._adapter.dump_python(value, mode="json")
+
+    def process_result_value(self, value: object, dialect: sa.Dialect) -> object:
+        return None if value is None else self._adapter.validate_python(value)
+
+
+def choice(kind: type[StrEnum]) -> sa.Enum:
+    return sa.Enum(
+        kind, native_enum=False, length=40, values_callable=lambda members: [m.value for m in members]
+    )
+
+
+def as_row(record: "DataclassInstance") -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
+class Repository:
+    """A dataclass's fields are its table's columns."""
+
+    def __init__(self, connection: AsyncConnection) -> None:
+        self._connection = connection
+
+    async def _all(self, kind: type[Record], query: sa.Executable, **values: object) -> list[Record]:
+        return [kind(**row) for row in (await self._connection.execute(query, values)).mappings()]
+
+    async def _one(self, kind: type[Record], query: sa.Executable, **values: object) -> Record | None:
+        return next(iter(await self._all(kind, query, **values)), None)
+
+    async def _insert(self, table: sa.Table, record: "DataclassInstance") -> None:
+        await self._connection.execute(table.insert(), as_row(record))
+
+    async def _update(self, table: sa.Table, record: Record, was: Record) -> None:
+        row = as_row(record)
+        if changed := {name: value for name, value in row.items() if value != getattr(was, name)}:
+            await self._connection.execute(table.update().where(table.c.id == row["id"]), changed)
+
+    async def _lock(self, *name: object, shared: bool = False) -> None:
+        """An advisory lock until the transaction ends: it writes nothing, and needs no row."""
+        await self._connection.execute(_SHARED_LOCK if shared else _LOCK, {"name": "/".join(map(str, name))})
+
+
+_LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
+_SHARED_LOCK = sa.text("SELECT pg_advisory_xact_lock_shared(hashtextextended(:name, 0))")

@@ -1,0 +1,83 @@
+"""Documents and their entries."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from domain.access import User
+from domain.documents import Document, DocumentStatus, Entry
+from domain.files import Job, StoredFile
+from domain.versions import Family
+from infra.postgres.columns import Repository
+from infra.postgres.entry_copy import copy_entries
+from infra.postgres.schema import document, osv_entry, recognition_job, stored_file
+from infra.postgres.visibility import visible
+
+# A workbook ties the series of its sheets together, and a series ties together the files that have it.
+_FAMILY_FILES = sa.text(
+    """
+    WITH RECURSIVE tied (file_id) AS (
+        (SELECT CAST(:file_id AS uuid)
+         UNION SELECT stored_file_id FROM document WHERE legal_entity_id = :entity_id AND series = ANY(:series))
+        UNION
+        SELECT other.stored_file_id
+        FROM tied
+        JOIN document own ON own.stored_file_id = tied.file_id
+        JOIN document other ON other.legal_entity_id = own.legal_entity_id AND other.series = own.series
+    )
+    SELECT stored_file.* FROM stored_file WHERE id = ANY(ARRAY(SELECT file_id FROM tied))
+    """
+).columns(**{column.name: column.type for column in stored_file.columns})
+_OF_FILES = document.select().where(
+    document.c.stored_file_id == sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid)))
+)
+_ENTRIES = (
+    sa.select(
+        *(sa.cast(c, sa.Text) if isinstance(c.type, sa.Uuid) else c for c in osv_entry.c[Entry._fields])
+    )
+    .where(osv_entry.c.document_id == sa.bindparam("id"))
+    .order_by(osv_entry.c.row_number)
+)
+
+
+class PostgresDocuments(Repository):
+    async def get(self, document_id: UUID, visible_to: User | None = None) -> Document | None:
+        query = document.select().where(
+            document.c.id == document_id, visible(document.c.legal_entity_id, visible_to)
+        )
+        return await self._one(Document, query)
+
+    async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
+        await self._lock("slots", file.legal_entity_id)
+        files = await self._all(
+            StoredFile, _FAMILY_FILES, file_id=file.id, entity_id=file.legal_entity_id, series=list(series)
+        )
+        documents = await self._all(Document, _OF_FILES, ids=[member.id for member in files])
+        return Family({member.id: member for member in files}, {member.id: member for member in documents})
+
+    async def add(self, added: Document, /) -> None:
+        await self._insert(document, added)
+
+    async def save(self, saved: Document, /, was: Document) -> None:
+        await self._update(document, saved, was)
+
+    async def remove(self, removed: Document, /) -> None:
+        await self._connection.execute(document.delete().where(document.c.id == removed.id))
+
+    async def entries(self, document_id: UUID) -> list[Entry]:
+        return [Entry(*row) for row in await self._connection.execute(_ENTRIES, {"id": document_id})]
+
+    async def add_entries(self, document_id: UUID, entries: Sequence[Entry]) -> None:
+        await copy_entries(self._connection, document_id, entries)
+
+    async def remove_entries(self, document_id: UUID) -> None:
+        await self._connection.execute(osv_entry.delete().where(osv_entry.c.document_id == document_id))
+
+    async def jobs_naming(self, name_hashes: Collection[int]) -> list[Job]:
+        naming = sa.select(document.c.stored_file_id).where(
+            document.c.name_hashes.overlap(list(name_hashes)), document.c.status != DocumentStatus.CONFIRMED
+        )
+        current_jobs = sa.select(stored_file.c.current_recognition_job_id).where(stored_file.c.id.in_(naming))
+        return await self._all(Job, recognition_job.select().where(recognition_job.c.id.in_(current_jobs)))

@@ -1,0 +1,110 @@
+"""Files, their verdicts and their jobs."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from uuid import UUID
+
+import sqlalchemy as sa
+
+from domain.access import User
+from domain.files import AWAITING_PARSER, FileStatus, Job, StoredFile, Verdict
+from domain.messages import Envelope, RecognitionRequest
+from infra.postgres.columns import Repository
+from infra.postgres.schema import recognition_job, s3_object, stored_file, upload_verdict
+from infra.postgres.visibility import visible
+
+_FILE = stored_file.select().where(stored_file.c.id == sa.bindparam("id"))
+_JOB = recognition_job.select().where(recognition_job.c.id == sa.bindparam("id"))
+_VERDICT = upload_verdict.select().where(upload_verdict.c.file_id == sa.bindparam("id"))
+_LIVE_COPY = stored_file.select().where(
+    stored_file.c.legal_entity_id == sa.bindparam("entity_id"),
+    stored_file.c.sha256 == sa.bindparam("sha256"),
+    stored_file.c.status != FileStatus.SUPERSEDED,
+    stored_file.c.status != FileStatus.ERROR,
+)
+_REQUESTED = recognition_job.update().where(
+    recognition_job.c.id == sa.bindparam("job_id"), recognition_job.c.attempt == sa.bindparam("of_attempt")
+)
+
+
+class PostgresFiles(Repository):
+    async def get(self, file_id: UUID, visible_to: User | None = None) -> StoredFile | None:
+        query = _FILE.where(visible(stored_file.c.legal_entity_id, visible_to)) if visible_to else _FILE
+        return await self._one(StoredFile, query, id=file_id)
+
+    async def lock(self, file_id: UUID) -> None:
+        await self._lock("file", file_id)
+
+    async def lock_content(self, entity_id: UUID, sha256: str) -> StoredFile | None:
+        await self._lock("content", entity_id, sha256)
+        return await self._one(StoredFile, _LIVE_COPY, entity_id=entity_id, sha256=sha256)
+
+    async def add(self, file: StoredFile) -> None:
+        await self._connection.execute(s3_object.insert(), {"key": file.object_key, "file_id": file.id})
+        await self._insert(stored_file, file)
+
+    async def save(self, file: StoredFile, was: StoredFile) -> None:
+        await self._update(stored_file, file, was)
+
+    async def remove(self, file: StoredFile, objects_expire_at: datetime) -> None:
+        for statement in (
+            stored_file.delete().where(stored_file.c.id == file.id),
+            s3_object.update().where(s3_object.c.key == file.object_key).values(expires_at=objects_expire_at),
+            upload_verdict.update()
+            .where(upload_verdict.c.file_id == file.id)
+            .values(deleted_at=sa.func.now()),
+        ):
+            await self._connection.execute(statement)
+
+    async def ids(self, statuses: Collection[FileStatus], entity_id: UUID | None = None) -> list[UUID]:
+        query = sa.select(stored_file.c.id).where(stored_file.c.status.in_(statuses))
+        if entity_id:
+            query = query.where(stored_file.c.legal_entity_id == entity_id)
+        return list(
+            await self._connection.scalars(query.order_by(stored_file.c.uploaded_at, stored_file.c.id))
+        )
+
+    async def verdict(self, file_id: UUID) -> Verdict | None:
+        return await self._one(Verdict, _VERDICT, id=file_id)
+
+    async def add_verdict(self, verdict: Verdict) -> None:
+        await self._insert(upload_verdict, verdict)
+
+
+class PostgresJobs(Repository):
+    async def get(self, job_id: UUID) -> Job | None:
+        return await self._one(Job, _JOB, id=job_id)
+
+    async def add(self, job: Job) -> None:
+        await self._insert(recognition_job, job)
+
+    async def save(self, job: Job, was: Job) -> None:
+        await self._update(recognition_job, job, was)
+
+    async def last_ordinal(self, file_id: UUID) -> int:
+        query = sa.select(sa.func.max(recognition_job.c.ordinal)).where(
+            recognition_job.c.stored_file_id == file_id
+        )
+        return await self._connection.scalar(query) or 0
+
+    async def unheard_since(self, moment: datetime) -> list[Job]:
+        query = recognition_job.select().where(
+            recognition_job.c.status.in_(AWAITING_PARSER),
+            recognition_job.c.heard_at < moment,
+            recognition_job.c.request_offset.is_not(None),
+        )
+        return await self._all(Job, query)
+
+    async def requested(self, requests: Sequence[tuple[RecognitionRequest, Envelope]], at: datetime) -> None:
+        places = [
+            {
+                "job_id": request.job_id,
+                "of_attempt": request.attempt,
+                "request_partition": envelope.partition,
+                "request_offset": envelope.offset,
+                "heard_at": at,
+            }
+            for request, envelope in requests
+        ]
+        if places:
+            await self._connection.execute(_REQUESTED, places)

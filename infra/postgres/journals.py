@@ -1,0 +1,70 @@
+"""What a transaction leaves behind besides its change: audit records, messages, dead letters."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from domain.audit import AuditRecord
+from domain.dead_letters import DeadLetter
+from domain.messages import Envelope, Message, Outcome
+from infra.postgres.columns import Repository, as_row
+from infra.postgres.schema import audit_log, dead_letter, outbox
+
+# A trigger on the table notifies this channel, so the relay needs no polling interval.
+OUTBOX_CHANNEL = "oborotka_outbox"
+OUTCOMES_CHANNEL = "oborotka_outcomes"
+
+_RECORD = insert(audit_log).on_conflict_do_nothing(index_elements=[audit_log.c.id])
+_OLDEST = (
+    sa.select(outbox.c.id)
+    .order_by(outbox.c.id)
+    .limit(sa.bindparam("limit"))
+    .with_for_update(skip_locked=True)
+)
+_TAKE = (
+    outbox.delete()
+    .where(outbox.c.id == sa.any_(sa.func.array(_OLDEST.scalar_subquery())))
+    .returning(outbox.c.id, outbox.c.topic, outbox.c.key, outbox.c.value)
+)
+_NOTIFY = sa.select(sa.func.pg_notify(OUTCOMES_CHANNEL, sa.bindparam("payload", type_=sa.Text)))
+
+
+class PostgresAuditLog(Repository):
+    async def record(self, record: AuditRecord) -> None:
+        await self._connection.execute(_RECORD, as_row(record))
+
+
+class PostgresOutbox(Repository):
+    async def put(self, *messages: Message | Envelope) -> None:
+        envelopes = [message.envelope() if isinstance(message, Message) else message for message in messages]
+        if envelopes:
+            rows = [{"topic": each.topic, "key": each.key, "value": each.value} for each in envelopes]
+            await self._connection.execute(outbox.insert().inline(), rows)
+
+    async def take(self, limit: int) -> list[Envelope]:
+        rows = await self._connection.execute(_TAKE, {"limit": limit})
+        return [Envelope(topic, key, value) for _, topic, key, value in sorted(rows)]
+
+    async def announce(self, outcome: Outcome) -> None:
+        # A payload holds 8,000 bytes, so only what has a bounded size goes into it.
+        brief = outcome.model_dump_json(
+            include={"file_id", "legal_entity_id", "event", "status", "occurred_at"}
+        )
+        await self._connection.execute(_NOTIFY, {"payload": brief})
+
+
+class PostgresDeadLetters(Repository):
+    async def add(self, letter: DeadLetter) -> bool:
+        added = insert(dead_letter).on_conflict_do_nothing().returning(dead_letter.c.id)
+        return await self._connection.scalar(added, as_row(letter)) is not None
+
+    async def unresolved(self, ids: Collection[UUID] | None = None) -> list[DeadLetter]:
+        query = dead_letter.select().where(dead_letter.c.resolved_at.is_(None))
+        if ids is not None:
+            query = query.where(dead_letter.c.id.in_(ids))
+        return await self._all(DeadLetter, query.order_by(dead_letter.c.created_at).with_for_update())
+
+    async def save(self, letter: DeadLetter, was: DeadLetter) -> None:
+        await self._update(dead_letter, letter, was)

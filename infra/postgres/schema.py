@@ -1,0 +1,262 @@
+"""The declared schema. A test holds the migrations to it."""
+
+import sqlalchemy as sa
+from sqlalchemy import Column, ForeignKey, Index, Table
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from domain.access import Role
+from domain.audit import Action, State
+from domain.documents import Check, DocumentStatus
+from domain.files import FileStatus, JobStatus
+from domain.findings import Finding
+from domain.messages import Topic
+from domain.recognition import AMOUNT_FIELDS
+from infra.postgres.columns import TypedJson, choice
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+    }
+)
+
+Moment = sa.DateTime(timezone=True)
+FINDING = TypedJson(Finding)
+FINDINGS = TypedJson(list[Finding])
+
+
+def _at_commit(target: str) -> ForeignKey:
+    return ForeignKey(target, deferrable=True, initially="DEFERRED")
+
+
+legal_entity = Table(
+    "legal_entity",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("name", sa.Text, nullable=False),
+    Column("inn", sa.Text, nullable=False, unique=True),
+    Column("branch", sa.Text),
+    Column("aliases", ARRAY(sa.Text), nullable=False),
+)
+
+account = Table(
+    "account",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("code", sa.Text, nullable=False, unique=True),
+    Column("name", sa.Text, nullable=False),
+)
+
+# One row.
+directory_version = Table("directory_version", metadata, Column("version", sa.Uuid, primary_key=True))
+
+app_user = Table(
+    "app_user",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("email", sa.Text, nullable=False, unique=True),
+    Column("role", choice(Role), nullable=False),
+    Column("branches", ARRAY(sa.Text), nullable=False),
+    Column("token_hash", sa.Text, unique=True),
+)
+
+upload_verdict = Table(
+    "upload_verdict",
+    metadata,
+    Column("file_id", sa.Uuid, primary_key=True),
+    Column("name", sa.Text, nullable=False),
+    Column("legal_entity_id", ForeignKey("legal_entity.id")),
+    Column("decided_at", Moment, nullable=False),
+    Column("refusal", FINDING),
+    Column("deleted_at", Moment),
+)
+
+# A file's upload. Its results, under `results/{file_id}/`, expire with it.
+s3_object = Table(
+    "s3_object",
+    metadata,
+    Column("key", sa.Text, primary_key=True),
+    Column("file_id", ForeignKey("upload_verdict.file_id"), nullable=False),
+    Column("expires_at", Moment),
+)
+
+stored_file = Table(
+    "stored_file",
+    metadata,
+    Column("id", ForeignKey("upload_verdict.file_id"), primary_key=True),
+    Column("legal_entity_id", ForeignKey("legal_entity.id"), nullable=False),
+    Column("name", sa.Text, nullable=False),
+    Column("size_bytes", sa.BigInteger, nullable=False),
+    Column("sha256", sa.Text, nullable=False, index=True),
+    Column("object_key", sa.Text, nullable=False),
+    Column("pipeline", sa.Text, nullable=False),
+    Column("uploaded_at", Moment, nullable=False),
+    # No foreign key: after a restore, the log may name a user whom the dump does not have.
+    Column("uploaded_by", sa.Uuid),
+    Column("expected_period_end", sa.Date),
+    Column("accepted_at", Moment, nullable=False),
+    Column("current_recognition_job_id", sa.Uuid, nullable=False),
+    Column("next_recognition_job_id", sa.Uuid),
+    Column("status", choice(FileStatus), nullable=False),
+    Column("error_code", sa.Text),
+    Column("error_message", sa.Text),
+    Column("version_no", sa.Integer, nullable=False),
+    Column("superseded_by_file_id", sa.Uuid, _at_commit("stored_file.id"), index=True),
+    Index(None, "legal_entity_id", "uploaded_at", "id"),
+    sa.CheckConstraint("(status = 'ERROR') = (error_code IS NOT NULL)", name="error_has_reason"),
+    sa.CheckConstraint("(status = 'SUPERSEDED') = (superseded_by_file_id IS NOT NULL)", name="has_successor"),
+)
+
+recognition_job = Table(
+    "recognition_job",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("stored_file_id", ForeignKey("stored_file.id", ondelete="CASCADE"), nullable=False),
+    Column("ordinal", sa.Integer, nullable=False),
+    Column("pipeline", sa.Text, nullable=False),
+    Column("heard_at", Moment, nullable=False),
+    Column("status", choice(JobStatus), nullable=False),
+    Column("attempt", sa.Integer, nullable=False),
+    Column("mapping_attempts", sa.Integer, nullable=False),
+    Column("request_partition", sa.Integer),
+    Column("request_offset", sa.BigInteger),
+    Column("result_bucket", sa.Text),
+    Column("result_key", sa.Text),
+    Column("error", FINDING),
+    Column("warnings", FINDINGS, nullable=False),
+    Column("mapping_warnings", FINDINGS, nullable=False),
+    sa.UniqueConstraint("stored_file_id", "ordinal"),
+    Index(None, "status", "heard_at"),
+)
+
+# The index below allows a slot at most one current document. The migrations add a trigger,
+# `slot_has_current`, which demands at least one when the transaction commits.
+document = Table(
+    "document",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("stored_file_id", ForeignKey("stored_file.id"), nullable=False),
+    Column("legal_entity_id", ForeignKey("legal_entity.id"), nullable=False),
+    Column("recognition_job_id", sa.Uuid, nullable=False),
+    Column("document_type", sa.Text, nullable=False),
+    Column("locator", sa.Text),
+    Column("position", sa.Integer, nullable=False),
+    Column("osv_account_code", sa.Text),
+    Column("organization_name", sa.Text),
+    Column("organization_inn", sa.Text),
+    Column("filter", sa.Text),
+    Column("period_start", sa.Date),
+    Column("period_end", sa.Date, index=True),
+    Column("period_year", sa.Integer),
+    Column("period_quarter", sa.Integer),
+    Column("titled_cumulative", sa.Boolean, nullable=False),
+    Column("is_cumulative", sa.Boolean, nullable=False),
+    Column("period_check", choice(Check), nullable=False),
+    Column("counterparty_check", choice(Check), nullable=False),
+    Column("group_schema", ARRAY(sa.Text), nullable=False),
+    Column("checks", FINDINGS, nullable=False),
+    Column("warnings", FINDINGS, nullable=False),
+    Column("entry_count", sa.Integer, nullable=False),
+    Column("entries_digest", sa.Text, nullable=False),
+    Column("name_hashes", ARRAY(sa.Integer), nullable=False),
+    Column("root_opening_debit", sa.Numeric),
+    Column("root_opening_credit", sa.Numeric),
+    Column("root_closing_debit", sa.Numeric),
+    Column("root_closing_credit", sa.Numeric),
+    Column("slot", sa.Text),
+    Column("series", sa.Text, nullable=False),
+    Column("status", choice(DocumentStatus), nullable=False),
+    Column("is_current", sa.Boolean, nullable=False),
+    Column("replaced_by_document_id", sa.Uuid, _at_commit("document.id"), index=True),
+    Column("confirmed_by", ForeignKey("app_user.id")),
+    Column("confirmed_at", Moment),
+    sa.UniqueConstraint(
+        "stored_file_id",
+        "document_type",
+        "osv_account_code",
+        postgresql_nulls_not_distinct=True,
+        deferrable=True,
+        initially="DEFERRED",
+    ),
+    Index(None, "legal_entity_id", "series"),
+    Index(
+        "uq_document_current", "legal_entity_id", "slot", unique=True, postgresql_where=sa.text("is_current")
+    ),
+    sa.CheckConstraint("slot IS NOT NULL OR NOT is_current", name="current_has_slot"),
+    sa.CheckConstraint("(status = 'CONFIRMED') = (confirmed_at IS NOT NULL)", name="confirmation_is_dated"),
+)
+
+# A document's entries are written and removed together, and the mapper checks their tree, so
+# `parent_entry_id` needs no foreign key. `id` is unique by construction (see `map_entries`).
+osv_entry = Table(
+    "osv_entry",
+    metadata,
+    Column("document_id", ForeignKey("document.id", ondelete="CASCADE"), primary_key=True),
+    Column("id", sa.Uuid, nullable=False),
+    Column("parent_entry_id", sa.Uuid),
+    Column("row_number", sa.Integer, primary_key=True),
+    Column("parent_row_number", sa.Integer),
+    Column("level", sa.SmallInteger, nullable=False),
+    Column("row_type", sa.Text, nullable=False),
+    Column("name", sa.Text),
+    Column("group_field", sa.Text),
+    Column("is_leaf", sa.Boolean, nullable=False),
+    Column("account_code_raw", sa.Text),
+    Column("account_code", sa.Text),
+    Column("account_root", sa.Text),
+    Column("account_id", ForeignKey("account.id")),
+    Column("data_type", sa.Text, nullable=False),
+    Column("counterparty_name", sa.Text),
+    Column("counterparty_inn", sa.Text),
+    Column("counterparty_id", ForeignKey("legal_entity.id")),
+    Column("party_row_number", sa.Integer),
+    Column("party_key", sa.Text),
+    Column("party_id", sa.Uuid),
+    *(Column(name, sa.Numeric) for name in AMOUNT_FIELDS),
+    Column("is_modified", sa.Boolean, nullable=False, server_default=sa.false()),
+    Index("ix_osv_entry_intercompany", "document_id", postgresql_where=sa.text("party_id IS NOT NULL")),
+)
+
+audit_log = Table(
+    "audit_log",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("sequence", sa.BigInteger, sa.Identity(), nullable=False, unique=True),
+    Column("action", choice(Action), nullable=False),
+    Column("user_id", sa.Uuid),
+    Column("object_id", sa.Uuid, index=True),
+    Column("related_object_id", sa.Uuid, index=True),
+    Column("legal_entity_id", ForeignKey("legal_entity.id")),
+    Column("description", sa.Text, nullable=False),
+    Column("before_value", TypedJson(State)),
+    Column("after_value", TypedJson(State)),
+    Column("created_at", Moment, nullable=False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+    Column("topic", choice(Topic), nullable=False),
+    Column("key", sa.LargeBinary),
+    Column("value", sa.LargeBinary),
+    Column("created_at", Moment, nullable=False, server_default=sa.func.now()),
+)
+
+dead_letter = Table(
+    "dead_letter",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("topic", choice(Topic), nullable=False),
+    Column("key", sa.LargeBinary),
+    Column("value", sa.LargeBinary),
+    Column("partition", sa.Integer),
+    Column("offset", sa.BigInteger),
+    Column("agent", sa.Text, nullable=False),
+    Column("reason", sa.Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("resolved_at", Moment),
+)

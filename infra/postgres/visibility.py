@@ -1,0 +1,16 @@
+"""The access policy, as the one condition that every query applies."""
+
+from uuid import UUID
+
+import sqlalchemy as sa
+
+from domain.access import User
+from infra.postgres.schema import legal_entity
+
+
+def visible(entity_id: sa.ColumnElement[UUID], user: User | None) -> sa.ColumnElement[bool]:
+    """Whether the user sees the entity that the column names. None is the system itself."""
+    if user is None or user.sees_everything:
+        return sa.true()
+    own = legal_entity.alias("own_entity")
+    return entity_id.in_(sa.select(own.c.id).where(own.c.branch.in_(user.branches)))

@@ -1,0 +1,101 @@
+"""Settings, from `OBOROTKA_*` environment variables. docs/settings.md explains each."""
+
+from typing import Literal, Self
+
+from pydantic import Field, FilePath, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+ENV_PREFIX = "OBOROTKA_"
+_NAME = r"^[A-Za-z0-9._-]*$"
+_SERVER = r"\s*[^\s,/]+:[0-9]{1,5}\s*"
+
+
+class BadSetting(Exception):
+    """Fix the named setting and start again. The message never holds a secret."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(f"{ENV_PREFIX}{name.upper()}: {problem}")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_ignore_empty=True, hide_input_in_errors=True)
+
+    url: str | None = Field(default=None, pattern="^https?://")
+    token: SecretStr | None = None
+    admin_token: SecretStr | None = Field(default=None, min_length=20)
+
+    database_url: SecretStr | None = None
+    database_pool_size: int = Field(default=16, ge=1)
+    database_connect_seconds: float = Field(default=5, gt=0)
+    database_statement_seconds: float = Field(default=600, gt=0)
+    database_lock_seconds: float = Field(default=30, gt=0)
+    database_idle_transaction_seconds: float = Field(default=60, gt=0)
+
+    kafka_servers: str | None = Field(default=None, pattern=f"^{_SERVER}(,{_SERVER})*$")
+    kafka_security_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = "PLAINTEXT"
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = "SCRAM-SHA-512"
+    kafka_username: str | None = None
+    kafka_password: SecretStr | None = None
+    kafka_ca_file: FilePath | None = None
+    kafka_cert_file: FilePath | None = None
+    kafka_key_file: FilePath | None = None
+    kafka_topic_prefix: str = Field(default="", pattern=_NAME, max_length=100)
+    kafka_create_topics: bool = True
+    kafka_partitions: int = Field(default=6, ge=1)
+    kafka_replication: int = Field(default=1, ge=1)
+    kafka_session_seconds: float = Field(default=8, ge=6)
+    kafka_recognizer_group: str | None = Field(default=None, pattern=_NAME)
+    kafka_ocr_group: str | None = Field(default=None, pattern=_NAME)
+
+    s3_bucket: str | None = Field(default=None, pattern=_NAME)
+    s3_endpoint: str | None = Field(default=None, pattern="^https?://")
+    s3_region: str | None = None
+    s3_access_key: SecretStr | None = None
+    s3_secret_key: SecretStr | None = None
+
+    max_file_bytes: int = Field(default=50 * 2**20, ge=1)
+    max_request_bytes: int = Field(default=2**30, ge=1)
+    max_request_files: int = Field(default=500, ge=1)
+    deleted_object_days: float = Field(default=30, ge=0)
+    settlement_accounts: str = Field(default="58,60,62,66,67,76", pattern=r"^ *[0-9]+ *(, *[0-9]+ *)*$")
+
+    job_silence_seconds: float = Field(default=300, gt=0)
+    recognizer_concurrency: int = Field(default=2, ge=1)
+    recognizer_seconds: float = Field(default=300, gt=0)
+    recognizer_memory_mb: int = Field(default=4096, ge=256)
+    ocr_concurrency: int = Field(default=1, ge=1)
+    ocr_seconds: float = Field(default=3600, gt=0)
+    install_ocr: bool = False
+    mapper_concurrency: int = Field(default=3, ge=1)
+
+    worker_host: str = "127.0.0.1"
+    worker_port: int | None = Field(default=None, ge=1, le=65535)
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("postgresql://", "postgres://")):
+            raise ValueError("must begin with postgresql://")
+        return url
+
+    @model_validator(mode="after")
+    def _pairs_are_whole(self) -> Self:
+        if self.kafka_security_protocol.startswith("SASL"):
+            self.require("kafka_username", "kafka_password")
+        elif self.kafka_username or self.kafka_password:
+            raise BadSetting("kafka_security_protocol", "must be a SASL one when a user or password is set")
+        if (self.kafka_ca_file or self.kafka_cert_file) and not self.kafka_security_protocol.endswith("SSL"):
+            raise BadSetting("kafka_security_protocol", "must be an SSL one when a certificate is set")
+        if self.s3_access_key or self.s3_secret_key:
+            self.require("s3_access_key", "s3_secret_key")
+        return self
+
+    def require(self, *names: str) -> None:
+        for name in names:
+            if getattr(self, name) is None:
+                raise BadSetting(name, "is not set")
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None
