@@ -1,0 +1,63 @@
+"""The two loops that read no topic. Both are safe in any number of copies."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from enum import StrEnum
+
+from domain.errors import Outage
+from domain.ports.log import Log
+from domain.usecases.outbox import BATCH, relay
+from domain.usecases.watchdog import Watchdog
+from streams.agents import NewUnitOfWork
+
+Listen = Callable[[], AbstractAsyncContextManager[AsyncIterator[str]]]
+
+# Only for messages that a crashed copy had taken: new ones wake the relay at once.
+_SWEEP_SECONDS = 2
+_PATROLS_PER_SILENCE = 10
+_logger = logging.getLogger(__name__)
+
+
+class Chore(StrEnum):
+    OUTBOX = "outbox"
+    WATCHDOG = "watchdog"
+
+
+async def run_relay(uow: NewUnitOfWork, log: Log, listen: Listen) -> None:
+    wake = asyncio.Event()
+
+    async def wake_on_news() -> None:
+        async with listen() as notifications:
+            wake.set()
+            async for _ in notifications:
+                wake.set()
+
+    async def drain() -> None:
+        wake.clear()
+        if await relay(uow(), log) < BATCH:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(wake.wait(), _SWEEP_SECONDS)
+
+    await asyncio.gather(_for_ever(wake_on_news, Chore.OUTBOX), _for_ever(drain, Chore.OUTBOX))
+
+
+async def run_watchdog(uow: NewUnitOfWork, watchdog: Watchdog) -> None:
+    async def patrol() -> None:
+        await asyncio.sleep(watchdog.silence.total_seconds() / _PATROLS_PER_SILENCE)
+        await watchdog.patrol(uow())
+
+    await _for_ever(patrol, Chore.WATCHDOG)
+
+
+async def _for_ever(step: Callable[[], Awaitable[None]], chore: Chore) -> None:
+    while True:
+        try:
+            await step()
+        except Outage as outage:
+            _logger.warning("%s is waiting out an outage: %s", chore, outage)
+            await asyncio.sleep(1)
+        except Exception:
+            _logger.exception("%s failed, and goes on", chore)
+            await asyncio.sleep(1)
