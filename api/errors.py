@@ -1,0 +1,113 @@
+"""Every error is `{"detail": {"code", "message"}}`."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+from uuid import UUID
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from domain.errors import Conflict, Forbidden, NotFound, Outage, Refused, Unauthenticated
+from domain.findings import Finding, Wording, storable
+from domain.usecases.admission import Duplicate
+from domain.usecases.upload import Rejected
+
+INVALID = Wording("VALIDATION_ERROR", "{problem}", "Неверный запрос. {problem}")
+UNAVAILABLE = Wording(
+    "SERVICE_UNAVAILABLE",
+    "A service that this needs is unavailable. Try again shortly.",
+    "Нужная служба недоступна. Повторите попытку позже.",
+)
+INTERNAL = Wording(
+    "INTERNAL_ERROR",
+    "Something went wrong on our side; it is in the log.",
+    "Внутренняя ошибка; она записана в журнал.",
+)
+
+_logger = logging.getLogger(__name__)
+
+
+class TooLarge(Refused):
+    """The request is past a stated limit."""
+
+
+class Unconfigured(Refused):
+    """The operator has not set up what this needs."""
+
+
+class NoneAccepted(Refused):
+    def __init__(self, finding: Finding, rejected: list[Rejected]) -> None:
+        super().__init__(finding)
+        self.rejected = rejected
+
+
+class Problem(BaseModel):
+    code: str
+    message: str
+    message_ru: str | None = None
+    file_id: UUID | None = Field(default=None, description="With `DUPLICATE_FILE`.")
+    rejected: list[Rejected] | None = Field(default=None, description="With `NO_FILE_ACCEPTED`.")
+
+
+class ErrorBody(BaseModel):
+    detail: Problem
+
+
+_STATUSES = {
+    Unauthenticated: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    Unconfigured: 503,
+}
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    status: {"model": ErrorBody, "description": HTTPStatus(status).phrase}
+    for status in sorted((400, 422, *_STATUSES.values()))
+}
+
+
+def error_response(error: Exception) -> JSONResponse:
+    status, finding = _explain(error)
+    problem = Problem(
+        **finding.model_dump(),
+        file_id=error.file_id if isinstance(error, Duplicate) else None,
+        rejected=error.rejected if isinstance(error, NoneAccepted) else None,
+    )
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}.get(status)
+    body = ErrorBody(detail=problem).model_dump(mode="json", exclude_none=True)
+    return JSONResponse(body, status, error.headers if isinstance(error, HTTPException) else headers)
+
+
+def _explain(error: Exception) -> tuple[int, Finding]:
+    match error:
+        case Refused():
+            return next(
+                (code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422
+            ), error.finding
+        case RequestValidationError():
+            problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
+            return 422, INVALID(problem=storable("; ".join(problems)))
+        case HTTPException(__cause__=Refused() as cause):
+            # FastAPI wraps whatever goes wrong while it reads a body.
+            return _explain(cause)
+        case HTTPException():
+            return error.status_code, Finding(
+                code=HTTPStatus(error.status_code).name, message=str(error.detail)
+            )
+        case Outage():
+            _logger.warning("a request met an outage: %s", error)
+            return 503, UNAVAILABLE()
+    return 500, INTERNAL()
+
+
+def install(app: FastAPI) -> None:
+    async def respond(_request: Request, error: Exception) -> JSONResponse:
+        return error_response(error)
+
+    for kind in (Refused, Outage, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, respond)

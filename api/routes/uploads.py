@@ -1,0 +1,79 @@
+"""Uploading files."""
+
+from datetime import date
+from uuid import UUID
+
+from fastapi import APIRouter, Request
+from pydantic import TypeAdapter, ValidationError
+from starlette.datastructures import FormData, UploadFile
+
+from api.backend import Backend, Caller, Given
+from api.errors import INVALID, NoneAccepted, Unconfigured
+from api.multipart import read_form
+from domain.errors import Refused
+from domain.findings import Wording
+from domain.usecases import upload
+from domain.usecases.admission import Gate
+from domain.usecases.upload import Receipt, SentFile
+
+NO_FILE_ACCEPTED = Wording("NO_FILE_ACCEPTED", "No file was accepted.", "Ни один файл не принят.")
+NO_STORAGE = Wording(
+    "STORAGE_UNAVAILABLE", "No file storage is configured.", "Хранилище файлов не настроено."
+)
+
+router = APIRouter(tags=["files"])
+
+# Declared by hand: a body parameter would have FastAPI read every file before the caller's access is checked.
+_FORM = {
+    "type": "object",
+    "required": ["files"],
+    "properties": {
+        "files": {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}},
+        "period_end": {"type": "string", "format": "date", "description": "The same as the query parameter."},
+    },
+}
+_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}}
+_DATE = TypeAdapter(date)
+
+
+def gate_of(backend: Backend) -> Gate:
+    if backend.gate is None:
+        raise Unconfigured(NO_STORAGE())
+    return backend.gate
+
+
+@router.post(
+    "/legal-entities/{id}/files", status_code=202, openapi_extra=_BODY, response_model_exclude_none=True
+)
+async def upload_files(
+    id: UUID, request: Request, user: Caller, backend: Given, period_end: date | None = None
+) -> Receipt:
+    """Each file is accepted or rejected alone. `period_end` is the last day that the reports should cover."""
+    entity = await upload.entity_to_upload_to(backend.uow(), user, id)
+    gate = gate_of(backend)
+    async with read_form(request, backend.max_request_files, gate.max_file_bytes) as form:
+        expected = _period_end(form) or period_end
+        receipt = await upload.upload_files(backend.uow(), gate, user, entity, _files(form), expected)
+    if not receipt.accepted:
+        raise NoneAccepted(NO_FILE_ACCEPTED(), receipt.rejected)
+    return receipt
+
+
+def _files(form: FormData) -> list[SentFile]:
+    parts = form.getlist("files")
+    files = [
+        SentFile(part.filename or "", part.size or 0, part.file)
+        for part in parts
+        if isinstance(part, UploadFile)
+    ]
+    strays = any(isinstance(part, UploadFile) and field != "files" for field, part in form.multi_items())
+    if not files or len(files) < len(parts) or strays:
+        raise Refused(INVALID(problem="body.files: send every file, with its name, in the field «files»"))
+    return files
+
+
+def _period_end(form: FormData) -> date | None:
+    try:
+        return _DATE.validate_python(value) if (value := form.get("period_end")) else None
+    except ValidationError:
+        raise Refused(INVALID(problem="body.period_end: write the date as YYYY-MM-DD")) from None

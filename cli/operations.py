@@ -1,0 +1,5 @@
+"""The operator's commands."""
+
+import typer
+
+app = typer.Typer()

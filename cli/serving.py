@@ -1,0 +1,87 @@
+"""The long-running processes: checks at the start, and a clean stop on a signal."""
+
+import asyncio
+import logging
+import os
+import signal
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from fastapi import FastAPI
+
+from api.app import create_app
+from api.health import health_router
+from cli.wiring import Wiring
+from domain.errors import Outage
+from infra.kafka.topics import check_topics
+from infra.settings import BadSetting
+
+_logger = logging.getLogger(__name__)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, app: FastAPI, host: str, port: int) -> None:
+        super().__init__(
+            uvicorn.Config(
+                app,
+                host,
+                port,
+                log_config=None,
+                access_log=False,
+                lifespan="off",
+                timeout_graceful_shutdown=5,
+            )
+        )
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """uvicorn would raise the signal again after stopping, before our own clean-up."""
+        yield
+
+    async def serve_until(self, stop: asyncio.Event) -> None:
+        watching = asyncio.create_task(stop.wait())
+        watching.add_done_callback(lambda _: setattr(self, "should_exit", True))
+        await self.serve()
+
+
+def _stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+async def serve_api(wiring: Wiring, host: str, port: int) -> None:
+    await _Server(create_app(await wiring.backend()), host, port).serve_until(_stop_signal())
+
+
+async def serve_worker(wiring: Wiring, parts: Collection[str]) -> None:
+    """Ends the process: with 0 after a signal, with 1 if an agent died."""
+    from cli.worker import build_worker
+
+    try:
+        for warning in await check_topics(wiring.cluster):
+            _logger.warning(warning)
+    except Outage as outage:
+        raise BadSetting("kafka_servers", str(outage)) from None
+    stop = _stop_signal()
+    worker = await build_worker(wiring, parts)
+
+    async def agents_joined() -> None:
+        if not worker.is_ready:
+            raise Outage("an agent has not joined its group")
+
+    async with asyncio.TaskGroup() as tasks:
+        if port := wiring.settings.worker_port:
+            app = FastAPI(openapi_url=None)
+            probes = {"agents": agents_joined, "postgres": wiring.database.ping, "kafka": wiring.log.ping}
+            app.include_router(health_router(probes))
+            tasks.create_task(_Server(app, wiring.settings.worker_host, port).serve_until(stop))
+        _logger.info("worker started: %s", ", ".join(parts))
+        asked_to_stop = await worker.run(stop)
+        stop.set()
+    await wiring.resources.aclose()
+    # Faust's consumer threads and a long mapping's thread can outlive the loop, and would hold up a normal exit.
+    logging.shutdown()
+    os._exit(0 if asked_to_stop else 1)
