@@ -1,0 +1,108 @@
+"""From an upload over HTTP to rows over REST, through real Kafka."""
+
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from cli.generator import NEAR_MISSES, Amounts, generate, invent_inn, near_miss, spoil, write
+from domain.messages import Outcome
+from tests.support.rest import codes, leaf_totals
+
+SAMPLES = Path(__file__).parents[3] / "shared/samples"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text()) if SAMPLES.is_dir() else {}
+
+
+@pytest.mark.parametrize("file_format", ["xlsx", "xls"])
+async def test_generated_report_with_tax_rows_arrives_to_the_kopeck(system, file_format):
+    entity = await system.rest.add_entity()
+    report = generate(seed=3, rows=2500, indicators=("BU", "NU"))
+    file_id = await system.rest.upload(entity, write(report, file_format), f"ОСВ 60.{file_format}")
+
+    card = await system.rest.finished(file_id)
+
+    assert (card["status"], card["job"]["status"]) == ("PROCESSED", "done")
+    (document,) = card["documents"]
+    assert (document["status"], document["is_current"]) == ("RECOGNIZED", True)
+    entries = await system.rest.entries(document["id"])
+    assert leaf_totals(entries) == report.leaf_totals()
+    assert leaf_totals(entries, ["NU"]) == report.leaf_totals("NU")
+    await system.drained()
+    (outcome,) = [each for each in await system.messages(Outcome) if str(each.file_id) == file_id]
+    assert (outcome.status, list(map(str, outcome.document_ids))) == ("PROCESSED", [document["id"]])
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+async def test_real_export_ends_as_its_label_says(system, name):
+    expected = EXPECTED[name]
+    entity = await system.rest.add_entity(expected["organization"] or "Без заголовка")
+    card = await system.rest.finished(await system.rest.upload(entity, (SAMPLES / name).read_bytes(), name))
+
+    if expected["kind"] == "near-miss":
+        assert card["status"] == "ERROR"
+        assert "not a trial balance" in card["job"]["error_message"]
+        return
+    (document,), (truth,) = card["documents"], expected["documents"]
+    assert document["status"] == ("RECOGNIZED" if truth["adds_up"] else "NEEDS_CHECK")
+    entries = await system.rest.entries(document["id"])
+    assert len(entries) == truth["body_rows"]
+    if truth["adds_up"]:
+        leaves, total = leaf_totals(entries), Amounts(*map(Decimal, truth["total"]))
+        assert leaves[2:4] == total[2:4]
+        # Analytics under revenue have turnovers alone.
+        if truth["account"] != "90.01":
+            assert leaves.netted() == total.netted()
+
+
+async def test_sheet_that_does_not_add_up_needs_a_check_at_its_row(system):
+    report = spoil(generate(seed=4, sheet_name="Лист 60"), seed=1)
+    card = await system.rest.finished(await system.rest.upload(await system.rest.add_entity(), report))
+
+    (document,) = card["documents"]
+    assert (card["status"], card["job"]["status"], document["status"]) == ("PROCESSED", "done", "NEEDS_CHECK")
+    assert ("Лист 60", report.spoiled.row_number) in [
+        (c["sheet"], c["row_number"]) for c in document["checks"]
+    ]
+    assert codes(document["warnings"]) == []
+
+
+@pytest.mark.parametrize("kind", NEAR_MISSES)
+async def test_near_miss_ends_in_an_error_that_says_what_it_is_not(system, kind):
+    card = await system.rest.finished(
+        await system.rest.upload(await system.rest.add_entity(), near_miss(kind))
+    )
+
+    assert (card["status"], card["documents"]) == ("ERROR", [])
+    assert "not a trial balance" in card["job"]["error_message"]
+
+
+async def test_ingest_sends_each_file_of_a_folder_to_the_company_in_its_header(system, tmp_path):
+    by_name = await system.rest.add_entity("АО «Папка-Север»")
+    by_inn = await system.rest.add_entity("Папка-Юг")
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/a.xlsx").write_bytes(write(generate(organization="Папка Север АО")))
+    (tmp_path / "b.csv").write_bytes(write(generate(organization="ООО Иное имя", inn=by_inn["inn"]), "csv"))
+    (tmp_path / "stranger.xlsx").write_bytes(write(generate(organization="Папка-Юг", inn=invent_inn(1))))
+    (tmp_path / "nameless.xlsx").write_bytes(write(generate(organization=None)))
+    (tmp_path / "~$a.xlsx").write_bytes(b"Excel's lock file")
+
+    done = await system.run("ingest", tmp_path)
+
+    assert done.returncode == 1, done.stderr
+    assert "4 file(s): 2 NOT_PLACED, 2 PROCESSED" in done.stdout
+    assert "nameless.xlsx: Its header names no company" in done.stdout
+    for entity, name in ((by_name, "a.xlsx"), (by_inn, "b.csv")):
+        page = await system.rest.read(f"/legal-entities/{entity['id']}/files")
+        assert [card["name"] for card in page["items"]] == [name]
+
+
+async def test_ingesting_the_same_file_again_is_no_failure(system, tmp_path):
+    entity = await system.rest.add_entity()
+    (tmp_path / "ОСВ.xlsx").write_bytes(write(generate()))
+
+    first, second = [await system.run("ingest", tmp_path, "--entity", entity["inn"]) for _ in range(2)]
+
+    assert (first.returncode, second.returncode) == (0, 0), first.stderr
+    assert "RECOGNIZED account 60, 2026-01-01 to 2026-03-31" in first.stdout
+    assert "DUPLICATE_FILE" in second.stdout

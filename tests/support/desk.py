@@ -1,0 +1,151 @@
+"""The product in this process, on real Postgres and S3, with the test in the broker's place.
+
+No message moves until the test delivers it, so a test can choose any order, repeat one or lose one.
+"""
+
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from uuid import uuid4
+
+import httpx
+
+from api.app import create_app
+from cli.generator import write
+from cli.wiring import Wiring
+from domain.messages import CONTRACTS, Outcome, RecognitionReport, RecognitionRequest, Topic, UploadEvent
+from domain.ports.log import Progress
+from domain.usecases.outbox import relay
+from domain.usecases.recognition import Parser
+from recognizer.recognize import recognize
+from recognizer.sandbox import Recognized
+from streams import agents
+from tests.support.installation import ADMIN_TOKEN, fresh_installation
+from tests.support.rest import Rest
+
+_CONTRACT_OF = {contract.topic: contract for contract in CONTRACTS}
+
+
+class MemoryLog:
+    """One partition a topic. A test sets `committed` and `members`, by agent, to say what the groups did."""
+
+    def __init__(self):
+        self.history = []
+        self.committed = {}
+        self.members = {}
+
+    def _of(self, topic):
+        return [envelope for envelope in self.history if envelope.topic == topic]
+
+    async def publish(self, envelope):
+        self.history.append(replace(envelope, partition=0, offset=len(self._of(envelope.topic))))
+        return self.history[-1]
+
+    async def progress(self, agent):
+        end = len(self._of(agent.topic))
+        return Progress({0: self.committed.get(agent, end)}, {0: end}, self.members.get(agent, 1))
+
+    async def read(self, topic, since=None):
+        for envelope in self._of(topic):
+            yield envelope
+
+
+class InProcessRecognizer:
+    async def recognize(self, data, name):
+        recognition = recognize(data, name)
+        return Recognized(recognition.to_json(), recognition.needs_check, [])
+
+
+class Desk:
+    def __init__(self, installation, wiring, gate, app):
+        self.installation, self.wiring, self.gate, self.app = installation, wiring, gate, app
+        self.uow, self.objects, self.sql = wiring.uow, gate.objects, installation.sql
+        self.rest = Rest(
+            transport=httpx.ASGITransport(app),
+            base_url="http://127.0.0.1",
+            headers={"Authorization": f"Bearer {ADMIN_TOKEN}"},
+        )
+        self.log = MemoryLog()
+        self._taken = 0
+        self.parser = Parser(InProcessRecognizer(), self.objects, self.log, gate.max_file_bytes, 60)
+        self.intake = agents.intake(self.uow, gate).handle
+        self.status = agents.status(self.uow).handle
+        self.mapper = agents.mapper(self.uow, self.objects, 1).handle
+        self.handlers = {
+            Topic.UPLOADS: [self.intake],
+            Topic.REQUESTS: [self.parser.serve],
+            Topic.RESULTS: [self.status, self.mapper],
+            Topic.OUTCOMES: [agents.follower(self.uow).handle],
+            Topic.DEAD_LETTERS: [],
+        }
+
+    async def take(self, contract=None):
+        """The messages published since the last call. Those of another contract are dropped."""
+        while await relay(self.uow(), self.log):
+            pass
+        fresh, self._taken = self.log.history[self._taken :], len(self.log.history)
+        messages = [_CONTRACT_OF[envelope.topic].decode(envelope.value) for envelope in fresh]
+        return [message for message in messages if contract in (None, type(message))]
+
+    async def deliver(self, *messages):
+        for message in messages:
+            for handle in self.handlers[message.topic]:
+                await handle(message)
+
+    async def drain(self):
+        """Deliver until nothing is left, and return the outcomes that went by."""
+        outcomes = []
+        while messages := await self.take():
+            await self.deliver(*messages)
+            outcomes += [message for message in messages if isinstance(message, Outcome)]
+        return outcomes
+
+    async def load(self, entity, content, name="ОСВ.xlsx", **options):
+        """Upload, let it run its course, and return the file's id."""
+        file_id = await self.rest.upload(entity, content, name, **options)
+        await self.drain()
+        return file_id
+
+    async def request(self, entity, content, name="ОСВ.xlsx", **options):
+        """Upload, and return the recognition request undelivered."""
+        await self.rest.upload(entity, content, name, **options)
+        (request,) = await self.take(RecognitionRequest)
+        return request
+
+    async def recognized(self, request):
+        """Serve the request, and return its result undelivered."""
+        await self.parser.serve(request)
+        (report,) = [each for each in await self.take(RecognitionReport) if each.status != "processing"]
+        return report
+
+    async def answer(self, request, result, status="done", **fields):
+        """Store a result (a model or bytes) as a parser elsewhere would, and return its report undelivered."""
+        key = request.result_prefix + "outside.json"
+        await self.objects.put(
+            key, result if isinstance(result, bytes) else result.model_dump_json().encode()
+        )
+        return report_on(request, status, **{"result_key": key, **fields})
+
+    async def event(self, entity, content, **fields):
+        return await upstream_event(self.objects, entity, content, **fields)
+
+
+def report_on(request, status, **fields):
+    return RecognitionReport(file_id=request.file_id, job_id=request.job_id, status=status, **fields)
+
+
+async def upstream_event(objects, entity, content, **fields):
+    """Put bytes or generated report(s) under incoming/, and return the event that announces them."""
+    key = f"incoming/erp/{uuid4()}.xlsx"
+    await objects.put(key, content if isinstance(content, bytes) else write(content))
+    usual = {"file_id": uuid4(), "name": "ОСВ.xlsx", "object_key": key, "uploaded_at": datetime.now(UTC)}
+    return UploadEvent(**{**usual, "legal_entity_inn": entity["inn"], **fields})
+
+
+@asynccontextmanager
+async def open_desk(services, **settings):
+    async with (
+        fresh_installation(services, topics=False, **settings) as installation,
+        Wiring(installation.settings()) as wiring,
+    ):
+        yield Desk(installation, wiring, await wiring.gate(), create_app(await wiring.backend()))

@@ -1,0 +1,94 @@
+"""A fresh, migrated installation on services that others share: its own database and topics."""
+
+import asyncio
+import os
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import asyncpg
+
+from cli.installation import install
+from cli.wiring import Wiring
+from infra.settings import ENV_PREFIX, Settings
+
+ADMIN_TOKEN = "obo_the-admin-token-of-the-tests"
+OBOROTKA = [sys.executable, "-P", "-m", "cli"]
+
+
+@dataclass
+class Installation:
+    env: dict[str, str]
+
+    def settings(self, **overrides):
+        values = {name.removeprefix(ENV_PREFIX).lower(): value for name, value in self.env.items()}
+        return Settings(**{**values, **overrides})
+
+    def process_env(self, **overrides):
+        """The environment of a product process. Overrides are settings, by their lower-case names."""
+        ambient = {name: value for name, value in os.environ.items() if not name.startswith(ENV_PREFIX)}
+        cache = {name: os.environ[name] for name in ["OBOROTKA_CACHE_DIR"] if name in os.environ}
+        settings = {ENV_PREFIX + name.upper(): str(value) for name, value in overrides.items()}
+        return {**ambient, **cache, **self.env, **settings}
+
+    async def run(self, *arguments, **overrides):
+        """Run an `oborotka` command to its end."""
+        return await asyncio.to_thread(
+            subprocess.run,
+            [*OBOROTKA, *map(str, arguments)],
+            env=self.process_env(**overrides),
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+
+    async def sql(self, query, *values):
+        connection = await asyncpg.connect(self.env["OBOROTKA_DATABASE_URL"])
+        try:
+            return await connection.fetch(query, *values)
+        finally:
+            await connection.close()
+
+    async def tables(self, *, with_row_versions=False):
+        """Every business table and the audit log. With row versions, even an idle rewrite shows."""
+        names = [
+            "upload_verdict",
+            "s3_object",
+            "stored_file",
+            "recognition_job",
+            "document",
+            "osv_entry",
+            "audit_log",
+        ]
+        version = "xmin::text || " if with_row_versions else ""
+        return {
+            name: sorted(row[0] for row in await self.sql(f"SELECT {version}t::text FROM {name} t"))
+            for name in names
+        }
+
+
+@asynccontextmanager
+async def fresh_installation(services, *, topics=True, migrated=True, **overrides):
+    """Without `topics`, Kafka is not touched. Overrides are settings, by their lower-case names."""
+    name = f"t{uuid4().hex[:12]}"
+    shared = Installation(services.env())
+    await shared.sql(f"CREATE DATABASE {name}")
+    settings = {
+        "database_url": urlsplit(services.postgres.url)._replace(path=f"/{name}").geturl(),
+        "kafka_topic_prefix": f"{name}.",
+        "kafka_partitions": 3,
+        "admin_token": ADMIN_TOKEN,
+        "token": ADMIN_TOKEN,
+        **overrides,
+    }
+    installation = Installation(
+        {**shared.env, **{ENV_PREFIX + k.upper(): str(v) for k, v in settings.items()}}
+    )
+    if migrated:
+        async with Wiring(installation.settings(kafka_create_topics=topics)) as wiring:
+            await install(wiring)
+    yield installation
+    await shared.sql(f"DROP DATABASE {name} WITH (FORCE)")

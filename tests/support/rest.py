@@ -1,0 +1,87 @@
+"""The REST API as the tests call it."""
+
+import asyncio
+import itertools
+import time
+from decimal import Decimal
+
+import httpx
+
+from cli.generator import Amounts, invent_inn, write
+from domain.recognition import AMOUNT_FIELDS
+
+FINAL = ("PROCESSED", "SUPERSEDED", "ERROR")
+_numbers = itertools.count(1000)
+
+
+class Rest(httpx.AsyncClient):
+    async def json(self, method, path, status=200, **options):
+        response = await self.request(method, path, **options)
+        assert response.status_code == status, response.text
+        return response.json() if response.content else None
+
+    async def read(self, path, **query):
+        return await self.json("GET", path, params=query)
+
+    async def add_entity(self, name='ООО "Альфа"', inn=None, branch=None):
+        body = {"name": name, "inn": inn or invent_inn(next(_numbers)), "branch": branch}
+        return await self.json("POST", "/legal-entities", 201, json=body)
+
+    async def add_user(self, role, branches=()):
+        """Returns the headers that sign the user in."""
+        body = {"email": f"{role}{next(_numbers)}@example.com", "role": role, "branches": list(branches)}
+        return {"Authorization": f"Bearer {(await self.json('POST', '/users', 201, json=body))['token']}"}
+
+    async def submit(self, entity, *files, **options):
+        """Upload (name, bytes) pairs, and return the response whatever it is."""
+        parts = [("files", file) for file in files]
+        return await self.post(f"/legal-entities/{entity['id']}/files", files=parts, **options)
+
+    async def upload(self, entity, content, name="ОСВ.xlsx", **options):
+        """Upload bytes, or generated report(s) as xlsx, and return the id of the accepted file."""
+        response = await self.submit(
+            entity, (name, content if isinstance(content, bytes) else write(content)), **options
+        )
+        assert response.status_code == 202, response.text
+        return response.json()["accepted"][0]["file_id"]
+
+    async def card(self, file_id):
+        return await self.read(f"/files/{file_id}")
+
+    async def document(self, file_id):
+        (document,) = (await self.card(file_id))["documents"]
+        return document
+
+    async def finished(self, file_id, seconds=60):
+        """The card once it is final. A file announced by an event may not exist yet."""
+
+        async def final_card():
+            response = await self.get(f"/files/{file_id}")
+            return response.json() if response.json().get("status") in FINAL else None
+
+        return await eventually(final_card, seconds)
+
+    async def entries(self, document_id):
+        entries, after = [], {}
+        while page := (await self.read(f"/documents/{document_id}/entries", limit=2000, **after))["items"]:
+            entries += page
+            after = {"after_row": page[-1]["row_number"]}
+        return entries
+
+
+def leaf_totals(entries, data_types=("BU", "SUM")):
+    leaves = [entry for entry in entries if entry["is_leaf"] and entry["data_type"] in data_types]
+    return Amounts(*(sum(Decimal(entry[field]) for entry in leaves) for field in AMOUNT_FIELDS))
+
+
+def codes(findings):
+    return [finding["code"] for finding in findings]
+
+
+async def eventually(condition, seconds=60):
+    """Await `condition()` until it is true, and return what it gave."""
+    deadline = time.monotonic() + seconds
+    while not (result := await condition()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} s: {condition}"
+        await asyncio.sleep(0.1)
+    return result
