@@ -1,5 +1,7 @@
 """OpenDocument spreadsheets. calamine gives neither their row groups nor the text that a cell shows."""
 
+import re
+
 from lxml import etree
 
 from domain.errors import Refused
@@ -16,6 +18,7 @@ _MARGIN = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}margin-l
 _SHEET, _GROUP, _ROW, _COLUMN = (f"{_TABLE}table{suffix}" for suffix in ("", "-row-group", "-row", "-column"))
 _STYLE_NAME = f"{_TABLE}style-name"
 _MAX_COLUMNS = 16_384
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 
 
 def read_ods(package: Package) -> list[Sheet]:
@@ -113,7 +116,7 @@ def _value(cell: etree._Element) -> Cell:
             or cell.get(f"{_OFFICE}string-value")
             or ("" if len(cell) else cell.get(f"{_TABLE}formula", ""))
         )
-    return Formatted(float(number), text.replace(",", ".")) if text else float(number)
+    return Formatted(float(number), _DECIMAL_COMMA.sub(".", text)) if text else float(number)
 
 
 def _text(element: etree._Element) -> str:

@@ -3,6 +3,7 @@
 from io import StringIO
 
 import xlrd
+from xlrd.biffh import XLRDError
 from xlrd.book import Book
 from xlrd.sheet import Sheet as XlsSheet
 
@@ -30,7 +31,7 @@ def read_xls(data: bytes) -> list[Sheet]:
                 # 1C's container reuses sectors in a way that Excel accepts.
                 ignore_workbook_corruption=True,
             )
-        except xlrd.XLRDError as error:
+        except XLRDError as error:
             if "encrypted" in str(error):
                 raise Refused(PASSWORD()) from error
             if "Can't find workbook" in str(error):
@@ -58,12 +59,12 @@ def _read_sheet(book: Book, source: XlsSheet) -> Sheet:
                 row[column] = f"{xlrd.xldate_as_datetime(cell, book.datemode):%d.%m.%Y}"
             if indent is None:
                 style = book.xf_list[source.cell_xf_index(index, column)]
-                indent = style.alignment.indent_level
+                indent = style.alignment.indent_level if style.alignment else 0
                 number_format = book.format_map.get(style.format_key)
                 if kind == xlrd.XL_CELL_NUMBER and isinstance(cell, float) and number_format:
                     row[column] = formatted(cell, number_format.format_str or "")
         rows.append(row)
         indents.append(indent or 0)
     about = source.rowinfo_map
-    levels = [about[index].outline_level if index in about else 0 for index in range(source.nrows)]
+    levels = [(about[index].outline_level or 0) if index in about else 0 for index in range(source.nrows)]
     return Sheet(source.name, rows, levels, indents, hidden=source.visibility != 0)

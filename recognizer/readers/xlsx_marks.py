@@ -23,8 +23,7 @@ _ROW = re.compile(
     (?:\s*+<c\b[^>]*\ s=["'](\d+)|)""",
     re.X,
 )
-_WIDE_CELL = re.compile(rb"""<c\ r=["']([A-Z]{2,})(\d+)[^>]*+(?<!/)>""", re.X)
-_FAULT_HINT = re.compile(rb"<(?:v>#|f[\s/>])")
+_WIDE_CELL = re.compile(rb"""c r=["']([A-Z][A-Z]++)[^>]*+(?<!/)>""")
 _FILLED_CELL = re.compile(rb"""<c\b([^>]*+)(?<!/)>((?:[^<]++|<(?!/?c[\s>]))*+)""")
 _REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})([1-9]\d*)""")
 _VALUE = re.compile(rb"<v>([^<]+)")
@@ -61,9 +60,9 @@ def scan_marks(part: IO[bytes]) -> SheetMarks:
         check_extent(len(levels), 1)
         if b"</v>" in chunk or b"</is>" in chunk:
             marks.height = len(levels)
-        for letters, _ in _WIDE_CELL.findall(chunk):
+        for letters in _WIDE_CELL.findall(chunk):
             marks.width = max(marks.width, _column(letters[:4]) + 1)
-        if _FAULT_HINT.search(chunk):
+        if b"#" in chunk or b"<f" in chunk:
             marks.faults.update(_faults(chunk))
     return marks
 

@@ -3,7 +3,7 @@
 import re
 
 _SEGMENTS = r"(?:\.[0-9A-ZА-ЯЁ]{1,4}){1,3}"
-_LETTERS = "МЦ|НЕ|ГТД|КВ|РВ|ОТ|УСН|ЗП|ИП"
+_LETTERS = "(?:МЦ|НЕ|ГТД|КВ|РВ|ОТ|УСН)(?=$|,)"
 CODE = rf"[0-9]{{1,4}}(?:{_SEGMENTS})?|[А-ЯЁ]{{1,4}}[0-9]{{0,2}}\.[0-9]{{1,3}}(?:{_SEGMENTS})?|{_LETTERS}"
 # The code alone, or with the account's name: «76.02, Расчеты», «51 Расчетные счета», «01.1 (по счету: 01)».
 _LABEL = re.compile(rf"({CODE})(?:$|, ?\D|\.? (?:[-–] )?[А-ЯЁA-Z(«\"])")
@@ -33,7 +33,12 @@ def extends(code: str, parent: str) -> bool:
 def fills_zeros(code: str, parent: str) -> bool:
     """As 101.34 does of 101.30, and that of 101.00. In the commercial chart 10.11 is no child of 10.10."""
     stem = parent.rstrip("0")
-    return code != parent != stem and len(code) == len(parent) and code.startswith(stem) and bool(stem)
+    return (
+        family(code) == family(parent)
+        and code != parent
+        and len(code) == len(parent)
+        and code.startswith(stem)
+    )
 
 
 def is_budget(code: str) -> bool:

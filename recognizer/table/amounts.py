@@ -4,13 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from math import floor
 
 from recognizer.sheet import Cell, cell_text
 
 NO_MONEY = Decimal("0.00")
 _NO_QUANTITY = Decimal("0.000")
+_THOUSANDTH = Decimal("0.001")
 _FINEST_QUANTITY = Decimal("1e-10")
+_KOPECK = Decimal("0.01")
 _LARGEST = 1e18
+# Below this, a float times 100 is well within half a kopeck of the amount that it stands for.
+_EXACT_KOPECKS = 1e12
 _RUSSIAN = re.compile(r"-?[0-9]{1,3}(?:[ \xa0]?[0-9]{3}){0,5},[0-9]{2}")
 _SIGNED = re.compile(r"\((.+)\)|[-−–—] ?(.+)|(.+)[-−]|\+?(.+)")
 _UNIT = re.compile(r" ?(?:руб\.?|р\.|₽|rub)(?=\)?$)|^(?:₽|rub) ?", re.I)
@@ -49,6 +54,8 @@ class Money(dict[Cell, Decimal]):
     def __missing__(self, cell: Cell) -> Decimal:
         if self._scale != 1:
             amount = _to_kopecks(_exact(cell, self._sheet_mark) * self._scale)
+        elif isinstance(cell, float) and -_EXACT_KOPECKS < cell < _EXACT_KOPECKS:
+            amount = _KOPECK * floor(cell * 100 + 0.5)
         elif isinstance(cell, float) and -_LARGEST < cell < _LARGEST:
             amount = Decimal(f"{cell:.2f}")
         elif isinstance(cell, str) and _RUSSIAN.fullmatch(cell):
@@ -66,8 +73,8 @@ class Quantities(dict[Cell, Decimal]):
         self._sheet_mark = sheet_mark
 
     def __missing__(self, cell: Cell) -> Decimal:
-        if isinstance(cell, float) and -1e12 < cell < 1e12 and float(text := f"{cell:.3f}") == cell:
-            amount = Decimal(text)
+        if isinstance(cell, float) and abs(cell) < _EXACT_KOPECKS and round(cell * 1000) / 1000 == cell:
+            amount = _THOUSANDTH * round(cell * 1000)
         else:
             # Quantities print with three decimals, so a lone mark before three digits is a decimal mark.
             exact = _exact(cell, lambda: self._sheet_mark() or ("," if "," in str(cell) else "."))

@@ -11,6 +11,7 @@ from itertools import pairwise
 from domain.findings import Finding, Wording
 from domain.recognition import MONEY_TYPES, Row
 from recognizer.table.account_codes import is_budget, is_off_balance, is_settlement
+from recognizer.table.fields import is_unnamed
 from recognizer.table.indicators import CURRENCY, QUANTITY
 from recognizer.table.items import NOTHING, Figures, Item, add_up, has_balances
 
@@ -46,7 +47,7 @@ _OPENING, _CLOSING = 0, 3
 # A workbook keeps 15 digits of a quantity, which may have ten decimals.
 _QUANTITY_NOISE = Decimal("1e-6")
 
-_Tier = tuple[Item | None, int, bool, str]
+_Tier = tuple[Item | None, str | int, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,7 @@ class Arithmetic:
     def in_tree(self) -> Iterator[Violation]:
         for item in self._items:
             children = item.children
-            if not children or (len(children) == 1 and children[0].figures == item.figures):
+            if not children or _plainly_adds_up(item, children):
                 continue
             parts = [child for child in children if child.head.row_type != "PERIOD"]
             if parts:
@@ -155,16 +156,11 @@ class Arithmetic:
 
     def _path_above(self, number: int) -> Iterator[Item]:
         """The items that a subtotal in the middle of the table could be repeating."""
-        if (
-            self._totals[-1].head.row_number > number < self._items[-1].head.row_number
-            if self._items
-            else False
-        ):
-            at = bisect_left(self._items, number, key=lambda item: item.head.row_number)
-            item = self._items[at - 1] if at else None
-            while item:
-                yield item
-                item = item.parent
+        at = bisect_left(self._items, number, key=lambda item: item.head.row_number)
+        item = self._items[at - 1] if at and number < self._totals[-1].head.row_number else None
+        while item:
+            yield item
+            item = item.parent
 
     def _slack(self, data_type: str, terms: int) -> Decimal:
         """Each rounded term may be off by half a step."""
@@ -213,9 +209,25 @@ class Arithmetic:
         return with_balances, unbalanced
 
 
+def _plainly_adds_up(whole: Item, parts: list[Item]) -> bool:
+    """The quick answer for nearly every parent. False only means that it needs a closer look."""
+    if len(parts) == 1:
+        return parts[0].figures == whole.figures
+    for data_type, shown in whole.figures.items():
+        figures = []
+        for part in parts:
+            if part.head.row_type == "PERIOD" or not (each := part.figures.get(data_type)):
+                return False
+            figures.append(each)
+        if add_up(figures) != shown:
+            return False
+    return True
+
+
 def _tier(item: Item, data_type: str) -> _Tier:
-    """One level of one account, for one indicator."""
+    """One grouping field (or level, where fields have no names) of one account, for one indicator."""
     account = item.parent
     while account and account.head.row_type != "ACCOUNT":
         account = account.parent
-    return account, item.head.level, item.head.row_type == "PERIOD", data_type
+    field = item.head.group_field
+    return account, field if field and not is_unnamed(field) else item.head.level, data_type

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
@@ -26,6 +27,8 @@ _SPECIAL = re.compile(
     r"|(?P<caption>(?:забалансовые счета:?|(?:страница|стр\.|лист|page) ?\d+(?: (?:из|of) \d+)?)$)",
     re.I,
 )
+# A set lookup spares most labels the pattern.
+_SPECIAL_STARTS = {"ито", "итo", "все", "gra", "tot", "общ", "обо", "tur", "заб", "стр", "лис", "pag"}
 
 
 @dataclass(slots=True)
@@ -87,7 +90,7 @@ class _BodyReader:
         indicators = Indicators(scanned=self._sheet.scanned)
         cells_of, readers, money = self._cells, self._readers, self._money
         indicator_labels, usual_type = self._indicator_labels, self._title.data_type
-        item = items[-1] if items else None
+        item, scanned = items[-1] if items else None, self._sheet.scanned
         for number, cells in enumerate(islice(self._sheet.rows, start, None), start + 1):
             label = cells[label_at]
             name = cell_text(label) if label != "" else ""
@@ -120,7 +123,8 @@ class _BodyReader:
             if blank and not name:
                 continue
             head = Row(number, None, 0, "ANALYTICS", name or None, None, data_type, a, b, c, d, e, f)
-            if special := _SPECIAL.match(plain(name, scanned=True) if self._sheet.scanned else name):
+            words = plain(name, scanned=True) if scanned else name
+            if words[:3].lower() in _SPECIAL_STARTS and (special := _SPECIAL.match(words)):
                 if special.lastgroup != "caption":
                     head.row_type = "TOTAL" if special.lastgroup == "total" else "PERIOD"
                 elif blank:
@@ -131,7 +135,7 @@ class _BodyReader:
             items.append(item)
         return None
 
-    def _amount(self, read: Money | Quantities, index: int, column: int) -> object:
+    def _amount(self, read: dict[Cell, Decimal], index: int, column: int) -> Decimal | None:
         try:
             return read[self._sheet.rows[index][column]]
         except UnreadableAmount:
@@ -154,7 +158,7 @@ class _BodyReader:
         since = items[kept - 1].rows[-1].row_number if kept else self._columns.body
         lines = lines_between(self._sheet, since, header.top)
         titled = any(map(is_title, lines))
-        same = not titled or read_title(lines, scanned=self._sheet.scanned).header == self._title.header
+        same = not titled or self._title.repeats_in(read_title(lines, scanned=self._sheet.scanned))
         ended = kept and items[kept - 1].head.row_type == "TOTAL" and titled
         if ended or not same or header.amounts != self._columns.amounts:
             self._body.following = header
@@ -188,7 +192,7 @@ class _BodyReader:
         return -1
 
     def _trim(self) -> None:
-        """Drop signatures and notes. Only a whole chart goes on under its total, with off-balance accounts."""
+        """Drop signatures and notes. Only off-balance accounts may stand under the total."""
         body, items = self._body, self._body.items
         del items[self._last_with_amounts() + 1 :]
         total = next((at for at in range(len(items) - 1, -1, -1) if items[at].head.row_type == "TOTAL"), None)

@@ -60,7 +60,8 @@ def find_columns(sheet: Sheet, start: int = 0, *, within: int = _ROWS_SEARCHED) 
 
 def _pairs(sheet: Sheet, index: int) -> list[tuple[int, int]] | None:
     """The row's (debit, credit) columns, if it has three pairs or more."""
-    debits, credits = [], []
+    debits: list[int] = []
+    credits: list[int] = []
     for column, cell in enumerate(sheet.rows[index]):
         if isinstance(cell, str) and 1 < len(cell) < 120:
             text = plain(cell, scanned=sheet.scanned)
@@ -233,7 +234,7 @@ class _Header:
 
     def _fields(self, captions: list[str]) -> tuple[str, ...]:
         """«Счет, Наименование счета» and «Счет» over «Код» both name the account."""
-        found = []
+        found: list[str] = []
         for caption in captions:
             name = plain(caption, scanned=self._sheet.scanned)
             if fields.row_type_of(name) == "ACCOUNT" or name == "код":

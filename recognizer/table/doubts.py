@@ -38,6 +38,13 @@ PERIOD_NOT_INNERMOST = Wording(
     "Аналитика вложена в период в строке {row_number}, поэтому повторяется в каждом периоде и не входит "
     "в итоги. Выгрузите отчёт без периодичности или с последней группировкой «Период».",
 )
+FLAT_LIST = Wording(
+    "FLAT_LIST",
+    "Row {row_number} names several grouping fields side by side, and only the last was kept. "
+    "Export the report with the groupings under each other, as 1C does by default.",
+    "В строке {row_number} несколько группировок стоят рядом, сохранена только последняя. "
+    "Выгрузите отчёт с группировками друг под другом, как 1С делает по умолчанию.",
+)
 OCR = Wording(
     "OCR",
     "The sheet was read from a scan. Compare it with the original before confirming it.",

@@ -6,6 +6,7 @@ from domain.recognition import RowType
 from recognizer.table.words import plain
 
 ACCOUNT_FIELD = "Счет"
+PERIOD_FIELD = "Период"
 
 _ROW_TYPES: dict[RowType, re.Pattern[str]] = {
     "ACCOUNT": re.compile(

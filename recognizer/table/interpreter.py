@@ -41,7 +41,7 @@ def interpret(sheet: Sheet) -> Reading:
     start = 0
     while columns:
         lines = lines_between(sheet, start, columns.top)[-_TITLE_ROWS:]
-        title = read_title(lines, scanned=sheet.scanned)
+        title = read_title(lines, lines_between(sheet, columns.top, columns.body), scanned=sheet.scanned)
         body = read_body(sheet, columns, title)
         if refusal := other_report(sheet, columns, lines):
             if not reading.documents:
@@ -64,7 +64,7 @@ class _Table:
             self._schema = [fields.ACCOUNT_FIELD, *title.fields]
         mark_periods(body.items, self._schema)
         restore_codes(sheet, columns, body.items)
-        mark_nameless_total(sheet, body.items)
+        mark_nameless_total(body.items)
         self._totals = of_type(body.items, "TOTAL")
         self._items = [item for item in body.items if item.head.row_type != "TOTAL"]
         self._tree = build_tree(sheet, columns, self._items, self._totals, self._roles(), self._rounding())
@@ -72,7 +72,7 @@ class _Table:
 
     def document(self, locator: str | None) -> RecognizedDocument:
         header = self._title.header.model_copy()
-        if not self._title.found and not header.account_code_raw and len(self._roots) == 1:
+        if not self._title.whole_chart and not header.account_code_raw and len(self._roots) == 1:
             header.account_code_raw = self._roots[0].head.account_code_raw
         rows = finish_rows(self._body.items)
         # The rows are right by construction; validating them would double the time.
@@ -140,7 +140,9 @@ class _Table:
         if self._sheet.scanned:
             yield doubts.OCR(sheet=name)
         accounts = of_type(self._items, "ACCOUNT")
-        if self._title.several_accounts or (self._items and not account and not accounts):
+        families = {family(item.code or "") for item in accounts}
+        whole_chart = len(families) > (0 if self._title.whole_chart else 1)
+        if self._title.several_accounts or (self._items and not account and not whole_chart):
             yield doubts.ACCOUNT_UNKNOWN(sheet=name)
         if account and accounts and family(code := accounts[0].code or "") != family(account):
             yield doubts.ACCOUNT_MISMATCH(
@@ -150,8 +152,22 @@ class _Table:
             yield doubts.AMBIGUOUS_TREE(sheet=name, row_number=self._tree.doubt.head.row_number)
         if self._may_be_cut_short():
             yield doubts.NO_TOTAL(sheet=name, row_number=self._body.end)
+        for item in islice(self._without_parent_rows(), 1):
+            yield doubts.FLAT_LIST(sheet=name, row_number=item.head.row_number)
         for period in islice(_periods_over_analytics(self._items), 1):
             yield doubts.PERIOD_NOT_INNERMOST(sheet=name, row_number=period.head.row_number)
+
+    def _without_parent_rows(self) -> Iterator[Item]:
+        """Items whose outer fields, in columns beside them, have no rows of their own and would be lost."""
+        for item in self._items if self._columns.grouped else ():
+            cells = self._sheet.rows[item.head.row_number - 1]
+            values = {cell_text(cells[column]) for column in (self._columns.label, *self._columns.grouped)}
+            above: Item | None = item
+            while above:
+                values -= {above.head.name, above.head.account_code_raw}
+                above = above.parent
+            if values - {""}:
+                yield item
 
     def _may_be_cut_short(self) -> bool:
         """A workbook that is cut short does not open. Text does, and only a sum of it all would show."""

@@ -34,8 +34,13 @@ class Item:
 
 
 def add_up(figures: Iterable[Figures]) -> Figures:
-    opening, debit, credit, closing = map(sum, zip(NOTHING, *figures, strict=True))
-    return opening, debit, credit, closing  # type: ignore[return-value]
+    opening, debit, credit, closing = NOTHING
+    for each in figures:
+        opening += each[0]
+        debit += each[1]
+        credit += each[2]
+        closing += each[3]
+    return opening, debit, credit, closing
 
 
 def has_balances(row: Row) -> bool:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from recognizer.sheet import Formatted, Sheet
 from recognizer.table import fields
+from recognizer.table.account_codes import is_off_balance
 from recognizer.table.columns import Columns
 from recognizer.table.dates import read_period
-from recognizer.table.items import NOTHING, Item, add_up
+from recognizer.table.items import NOTHING, Item, add_up, of_type
 from recognizer.table.words import plain
 
 _ONE_DIGIT_SUB_ACCOUNT = re.compile(r"\d+\.\d")
 _PADDED_SUB_ACCOUNT = re.compile(r"\d+\.0\d")
+_CODE_AS_DATE = re.compile(r"(\d\d)\.([а-я]{3})")
 _DEEPEST = 12
 
 
@@ -28,7 +30,15 @@ def mark_periods(items: Sequence[Item], schema: list[str]) -> None:
 
 
 def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None:
-    """As a bare number, 10.10 is 10.1, which would pass for 10.01. Its neighbours show how codes are spelled."""
+    """Undo what Excel does to the codes in a CSV file: 10.01 becomes `10.янв`, and 60.10 the number 60.1.
+
+    The latter would pass for 60.01, so its neighbours must show that sub-accounts have two digits.
+    """
+    for item in items:
+        name = item.head.name
+        day = _CODE_AS_DATE.fullmatch(name) if name and len(name) == 6 else None
+        if day and (dates := read_period(f"{day[2]} 2000", whole=True)):
+            item.code = item.head.name = f"{day[1]}.{dates[1].month:02}"
     coded = [item for item in items if item.code]
     if not any(_PADDED_SUB_ACCOUNT.match(item.code or "") for item in coded):
         return
@@ -39,24 +49,23 @@ def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None
             item.code = item.head.name = f"{item.code}0"
 
 
-def mark_nameless_total(sheet: Sheet, items: Sequence[Item]) -> None:
-    """A last row without a label is the total if it stands at the top level and repeats the rows above."""
-    if len(items) < 2 or items[-1].head.name or any(item.head.row_type == "TOTAL" for item in items):
+def mark_nameless_total(items: Sequence[Item]) -> None:
+    """A row without a label is the total if only off-balance accounts follow it and it sums up the rest."""
+    at = len(items) - 1
+    while at > 0 and is_off_balance(items[at].code or "1"):
+        at -= 1
+    if at < 1 or items[at].head.name or of_type(items, "TOTAL"):
         return
-    last, data_type = items[-1], items[-1].head.data_type
-    first_index, last_index = items[0].head.row_number - 1, last.head.row_number - 1
-    if sheet.levels and any(sheet.levels):
-        is_total = sheet.levels[last_index] <= sheet.levels[first_index] and bool(items[0].code)
-    else:
-        is_total = False
-    own = last.figures[data_type] or NOTHING
-    tops = add_up(
-        item.figures.get(data_type) or NOTHING for item in items if item.code and "." not in item.code
+    data_type = items[at].head.data_type
+    own = items[at].figures[data_type] or NOTHING
+    above = [item for item in items[:at] if item.head.row_type != "PERIOD"]
+    every = add_up(item.figures.get(data_type) or NOTHING for item in above)
+    accounts = add_up(
+        item.figures.get(data_type) or NOTHING for item in above if item.code and "." not in item.code
     )
-    every = add_up(
-        item.figures.get(data_type) or NOTHING for item in items[:-1] if item.head.row_type != "PERIOD"
-    )
-    repeats = any(every == add_up([own] * levels) for levels in range(1, _DEEPEST))
-    balanced = bool(items[0].code) and own[1] == own[2] != 0 and not own[0] and not own[3] and len(items) > 3
-    if is_total or repeats or balanced or own in (tops, items[0].figures.get(data_type)):
-        last.head.row_type = "TOTAL"
+    if (
+        all(item.code for item in above)
+        or own in (accounts, items[0].figures.get(data_type))
+        or any(every == add_up([own] * levels) for levels in range(1, _DEEPEST))
+    ):
+        items[at].head.row_type = "TOTAL"

@@ -13,6 +13,7 @@ from recognizer.table.title import split_inn
 _CURRENCY = re.compile(
     r"(?:Валюта:? )?(?:USD|EUR|CNY|GBP|CHF|JPY|KZT|BYN|TRY|AED|UAH|HKD|INR|RUB|RUR|[Рр]уб\.?)"
 )
+_CURRENCY_NAME = re.compile(r"[a-z]{3}$|<|руб\b|рубль|(?:\w+ )?(?:доллар|евро|юань|тенге|фунт|франк)\b", re.I)
 _INN_HINT = re.compile(r"[0-9]{10}")
 _BARE_INN = re.compile(r"(.+?)(?:,? \(|, | )([0-9]{10}|[0-9]{12})\)?")
 _UNNAMED_SETTLEMENTS: tuple[RowType, ...] = ("COUNTERPARTY", "CONTRACT")
@@ -25,16 +26,20 @@ class Roles:
         self.account = account
         self.fields = fields.analytics(schema)
         types = [fields.row_type_of(field) for field in schema]
-        self._account_field = fields.ACCOUNT_FIELD if "ACCOUNT" in types else None
-        self._period_field = schema[types.index("PERIOD")] if "PERIOD" in types else None
+        self._lists_account = "ACCOUNT" in types
+        self._period_field = schema[types.index("PERIOD")] if "PERIOD" in types else fields.PERIOD_FIELD
         self._unnamed_field = next(filter(fields.is_unnamed, schema), None)
         #: How many fields stand above the account, as «Подразделение» or «КФО» may.
         self.above_account = (
-            len(fields.analytics(schema[: types.index("ACCOUNT")])) if self._account_field else 0
+            len(fields.analytics(schema[: types.index("ACCOUNT")])) if self._lists_account else 0
         )
         self._types = [fields.row_type_of(field) for field in self.fields]
         self._folder_field = fields.folder_field(self.fields)
         self._lists_currency = any(map(fields.is_currency, self.fields))
+        # Sub-accounts kept in roubles have no currency level, which shifts the fields after it.
+        self._currency_at = next(
+            (at for at, name in enumerate(self.fields[:-1]) if fields.is_currency(name)), None
+        )
 
     def names_account(self, code: str) -> bool:
         return self.account is None or family(code) == family(self.account)
@@ -42,17 +47,19 @@ class Roles:
     def assign(self, items: Sequence[Item]) -> None:
         """Set each item's type, account and field. Parents come before their children."""
         count, types, names, folder_field = len(self.fields), self._types, self.fields, self._folder_field
-        heights = self._heights(items) if count else {}
+        heights, currency_at = self._heights(items) if count else {}, self._currency_at
         # For each level of the current path: the field that its children belong to, and its account row.
         path: list[tuple[int, str | None]] = [(0, None)]
         for item in items:
             head, level = item.head, item.head.level
             at, account = path[level]
             head.group_field = None
+            if at == currency_at and not item.code and not _CURRENCY_NAME.match(head.name or "<"):
+                at += 1
             if head.row_type == "PERIOD":
                 head.group_field = self._period_field
             elif item.code and self._is_account(item, item.code, account, at):
-                head.row_type, head.group_field, account = "ACCOUNT", self._account_field, item.code
+                head.row_type, head.group_field, account = "ACCOUNT", fields.ACCOUNT_FIELD, item.code
             elif not count:
                 head.row_type, head.group_field = self._unnamed_type(item, account, at), self._unnamed_field
                 at += 1
@@ -77,7 +84,7 @@ class Roles:
 
     def _could_be_top(self, item: Item, code: str, at: int) -> bool:
         """Under a counterparty, `60` is a contract's number, unless the header puts accounts there."""
-        return at == self.above_account or item.parent is None or ("." in code and not self._account_field)
+        return at == self.above_account or item.parent is None or ("." in code and not self._lists_account)
 
     def _unnamed_type(self, item: Item, account: str | None, at: int) -> RowType:
         settles = is_settlement(account or self.account or "") and not _CURRENCY.fullmatch(

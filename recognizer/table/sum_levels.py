@@ -116,17 +116,18 @@ class _Rows:
             return True
         tops = [vector for vector, depth in zip(self._vectors, depths, strict=True) if not depth]
         errors = (abs(whole - sum(parts)) for whole, *parts in zip(self._whole, *tops, strict=True))
-        return 2 * max(errors) <= self._step * (len(tops) + 1)
+        return all(2 * error <= self._step * (len(tops) + 1) for error in errors)
 
     def regular(self, counts: Sequence[int] | None = None) -> Levels | None:
-        """Trees of equal height that add up. Sub-accounts may have fewer levels than the header has fields."""
+        """Trees of equal height that add up. A sub-account may use only some of the fields."""
         named = self._clues.fields
         if counts is None:
             counts = [
                 *range(named or _MOST_LEVELS, 0, -1),
                 *range(named + 1, _MOST_LEVELS + 1 if named else 0),
             ]
-        for sums in (self._sums, *([RoundedSums(self._vectors, self._step)] if self._step else [])):
+        rounded: list[Sums] = [RoundedSums(self._vectors, self._step)] if self._step else []
+        for sums in (self._sums, *rounded):
             for count in counts if self._whole or not named else counts[:1]:
                 depths = [0] * len(self._items)
                 search = self._search(sums)

@@ -1,4 +1,4 @@
-"""The depth of each row where the file does not say: accounts nest by code, periods by date, the rest by sums."""
+"""Depths where the file marks none: accounts nest by code, periods by date, and the rest by their sums."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -95,7 +95,8 @@ def _heads_zero_group(accounts: Sequence[Item], index: int, data_type: str) -> b
             break
         group.append(account.figures.get(data_type) or NOTHING)
     own = accounts[index].figures.get(data_type) or NOTHING
-    return bool(group) and any(add_up(group) == add_up([own] * levels) for levels in (1, 2))
+    levels = 2 if (accounts[index + 1].code or "").endswith("0") and code.endswith("00") else 1
+    return bool(group) and add_up(group) in (own, add_up([own] * levels))
 
 
 def _with_periods(items: Sequence[Item], depths: dict[Item, int]) -> list[int]:

@@ -1,6 +1,7 @@
 """Reads the lines above the table: whose report it is, of which account and period, and in what unit."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.periods import classify_period
@@ -14,15 +15,18 @@ from recognizer.table.words import cyrillic, plain
 
 _TITLE = re.compile(r"оборотн\w*\W*сальдов\w*|оборотная ведомость|\bосв\b|trial balance")
 _ACCOUNT = re.compile(
-    rf"(?:\b(?:счет[уа]?|сч\.?|account|осв)):? ?(?:№ ?)?({CODE})(?![\w/]|\.\w| ?(?:г\b|год|кв|мес|полуг))",
+    rf"(?:\b(?:счет[уа]?|сч\.?|account|осв(?! (?:19|20)\d\d))):? ?(?:№ ?)?({CODE})"
+    r"(?![\w/]|\.\w| ?(?:г\b|год|кв|мес|полуг))",
     re.I,
 )
 _SEVERAL_ACCOUNTS = re.compile(rf"\bсчетам\b|\bсчету:? ?(?:{CODE})(?: ?[,;]| и) ?(?:{CODE})(?: |,|$)", re.I)
 _PERIOD_START = re.compile(r"(?:^| )(?:за|3а|for|период:?|period:?|с|c|from)(?: |(?=\d))")
 _NOTE = re.compile(
-    r"(?P<shown>выводимые данные|показатели)|(?P<unit>единица измерения|ед\. ?изм)|(?P<filter>отбор|фильтр|selection)"
+    r"(?P<shown>выводимые данные|показатели)|(?P<unit>единица измерения|ед\. ?изм)"
+    r"|(?P<filter>отбор|фильтр|selection)"
     r"|(?P<fields>детализация|группировк)|(?P<owner>(?:организация|учреждение|предприятие|company) ?:)"
-    r"|(?P<period>период\b|period\b|за |с \d)|(?P<other>сортировка|дата|сформирован|валюта|счет\b|по счет|инн\b)"
+    r"|(?P<period>период\b|period\b|за |с \d)"
+    r"|(?P<other>сортировка|дата|сформирован|валюта|счет\b|по счет|инн\b)"
 )
 _SCALES = {r"тыс|thousand|океи\W*384": 1000, r"млн|миллион|million|океи\W*385": 1_000_000}
 _UNIT = re.compile(
@@ -40,8 +44,8 @@ _LEGAL_FORM = re.compile(
 @dataclass(slots=True)
 class Title:
     header: Header
-    #: Whether a line calls the report a trial balance, which without an account means the whole chart.
-    found: bool = False
+    #: Whether a line calls the report a trial balance, and none says of which account.
+    whole_chart: bool = False
     several_accounts: bool = False
     #: Roubles in one printed unit.
     scale: int = 1
@@ -49,6 +53,15 @@ class Title:
     data_type: str = "SUM"
     #: The older forms list their grouping fields here instead of in the header.
     fields: tuple[str, ...] = ()
+
+    def repeats_in(self, other: "Title") -> bool:
+        """Whether `other` heads a further page of this report rather than another report."""
+        ours, theirs = self.header, other.header
+        same_owner = (
+            ours.organization_name in (None, theirs.organization_name) or not theirs.organization_name
+        )
+        subject = {"account_code_raw", "period_start", "period_end"}
+        return same_owner and ours.model_dump(include=subject) == theirs.model_dump(include=subject)
 
 
 def lines_between(sheet: Sheet, start: int, stop: int) -> list[str]:
@@ -69,11 +82,14 @@ def split_inn(name: str) -> tuple[str, str | None]:
     return f"{name[: match.start()]} {name[match.end() :].lstrip(' ,;')}".strip(), match[1]
 
 
-def read_title(lines: list[str], *, scanned: bool) -> Title:
+def read_title(lines: list[str], captions: Sequence[str] = (), *, scanned: bool) -> Title:
+    """`captions` are the lines of the table's header, where the unit may stand too."""
     words = [plain(line, scanned=scanned) for line in lines]
-    notes = [match.lastgroup if (match := _NOTE.match(text)) else None for text in words]
+    if scanned:
+        words = [re.sub(r"(?<=\d),(?=\d)", ".", text) for text in words]
+    notes = [_kind_of_note(text) for text in words]
     at = _title_line(words, notes)
-    title = Title(Header(), found=at is not None and _TITLE.search(words[at]) is not None)
+    title = Title(Header())
     header = title.header
     # The title first, then the lines under it, then those above.
     order = [*range(at or 0, len(lines)), *range((at or 0) - 1, -1, -1)]
@@ -81,7 +97,15 @@ def read_title(lines: list[str], *, scanned: bool) -> Title:
     title.several_accounts = any(map(_SEVERAL_ACCOUNTS.search, telling))
     if not title.several_accounts:
         header.account_code_raw = next(filter(None, map(_account, telling)), None)
-    dated = [words[index] for index in order if index == at or notes[index] in ("period", None)]
+    titled = at is not None and _TITLE.search(words[at]) is not None
+    title.whole_chart = (
+        titled and not header.account_code_raw and not any("по счету" in text for text in telling)
+    )
+    dated = [
+        words[index]
+        for index in order
+        if notes[index] == "period" or (notes[index] is None and index >= (at or 0))
+    ]
     if dates := next(filter(None, map(_period, dated)), None):
         header.period_start, header.period_end = dates
         period = classify_period(*dates)
@@ -89,8 +113,16 @@ def read_title(lines: list[str], *, scanned: bool) -> Title:
         header.is_cumulative = period.is_cumulative
     for line, text, note in zip(lines, words, notes, strict=True):
         _read_note(title, line, text, note)
+    for text in filter(_UNIT.search, map(plain, captions)):
+        title.scale = _scale(text)
     _read_owner(header, lines, words, notes, at)
     return title
+
+
+def _kind_of_note(text: str) -> str | None:
+    """«Фильтр ООО» is a name."""
+    match = _NOTE.match(text)
+    return match.lastgroup if match and (":" in text or not _LEGAL_FORM.search(text)) else None
 
 
 def _title_line(words: list[str], notes: list[str | None]) -> int | None:
@@ -110,9 +142,15 @@ def _account(text: str) -> str | None:
 def _period(text: str) -> Dates | None:
     starts = [match.end() for match in _PERIOD_START.finditer(text)]
     if after := _ACCOUNT.search(text) or _TITLE.search(text):
-        starts.append(after.end() + len(re.match(r"(?: ведомость)?[ ,]*", text[after.end() :])[0]))  # type: ignore[index]
+        starts.append(len(text) - len(text[after.end() :].removeprefix(" ведомость").lstrip(" ,")))
     found = (read_period(text[start:]) for start in starts)
-    return read_period(text, whole=True) or next(filter(None, found), None)
+    alone = read_period(text, whole=True)
+    # A lone date on a line is the day of printing.
+    return next(filter(None, found), alone if alone and alone[0] != alone[1] else None)
+
+
+def _scale(text: str) -> int:
+    return next((scale for unit, scale in _SCALES.items() if re.search(unit, text)), 1)
 
 
 def _read_note(title: Title, line: str, text: str, note: str | None) -> None:
@@ -120,10 +158,10 @@ def _read_note(title: Title, line: str, text: str, note: str | None) -> None:
     if note == "filter":
         title.header.filter = value or None
     elif note == "unit" or _UNIT.search(text):
-        title.scale = next((scale for unit, scale in _SCALES.items() if re.search(unit, text)), 1)
+        title.scale = _scale(text)
     if note == "shown":
-        names = re.split(r"[,;]| и ", re.sub(r"\([^)]*\)?", "", value))
-        title.data_type = data_type_of(names[0], scanned=True) or "SUM"
+        first = re.split(r"[,;]| и ", re.sub(r"\([^)]*\)?", "", value))[0]
+        title.data_type = data_type_of(first, scanned=True) or "SUM"
         if title.data_type == "SUM" and "бухгалтерск" in text:
             title.data_type = "BU"
     elif note == "fields":

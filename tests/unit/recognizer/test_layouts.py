@@ -1,0 +1,163 @@
+import pytest
+
+from domain.errors import Refused
+from recognizer.sheet import Sheet
+from recognizer.table.interpreter import interpret
+from tests.unit.recognizer.sheets import GROUPS, SIDES, TITLE, codes, document, outline, read, report
+
+PARTIES = ("Счет", "Контрагенты")
+AMOUNTS = "1;2;30;40;5;16"
+
+
+def amounts(row):
+    values = (row.opening_debit, row.opening_credit, row.turnover_debit, row.turnover_credit)
+    return ";".join(str(int(value)) for value in (*values, row.closing_debit, row.closing_credit))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        (f"Счет;{GROUPS.upper()}\n;{SIDES.lower()}", f"{{}};{AMOUNTS}"),
+        (
+            "Счет;Сальдо нач. Дт;Сальдо нач. Кт;Оборот Дт;Оборот Кт;Сальдо кон. Дт;Сальдо кон. Кт",
+            f"{{}};{AMOUNTS}",
+        ),
+        (f"Счет;Остаток на 01.01.25;;Обороты;;Остаток на 31.12.25;\n;{SIDES}", f"{{}};{AMOUNTS}"),
+        (
+            "Account;Opening balance;;Turnover;;Closing balance;\n;Debit;Credit;Debit;Credit;Debit;Credit",
+            f"{{}};{AMOUNTS}",
+        ),
+        (f"Счет;{GROUPS}\n;Кредит;Дебет;Кредит;Дебет;Кредит;Дебет", "{};2;1;40;30;16;5"),
+        (f"Счет;Обороты;;Сальдо на конец;;Сальдо на начало;\n;{SIDES}", "{};30;40;5;16;1;2"),
+        (f";№ п/п;Счет;{GROUPS};Примечание\n;;;{SIDES}", f";1;{{}};{AMOUNTS};сверено"),
+        (f"Счет;{GROUPS}\n;{SIDES}\n1;2;3;4;5;6;7", f"{{}};{AMOUNTS}"),
+        (f"Счет;{GROUPS}\n\n;{SIDES}\n", f"{{}};{AMOUNTS}\n;;;"),
+        (
+            f"Счет;Сальдо на начало;Сальдо на начало;Обороты;Обороты;Сальдо на конец;Сальдо на конец\nСчет;{SIDES}",
+            f"{{}};{AMOUNTS}",
+        ),
+        (
+            "Счет;Сальдо на начало;;;Обороты;;Сальдо на конец\n;Дебет;Моя;Кредит;Дебет;Кредит;Дебет;Кредит",
+            "{};1;99;2;30;40;5;16",
+        ),
+        (
+            f"Счет;Сальдо на начало;;Обороты с начала года;;Обороты за период;;Сальдо на конец\n;Дт;Кт;{SIDES}",
+            "{};1;2;77;88;30;40;5;16",
+        ),
+        (
+            f"Счет;{GROUPS.replace(';', ';;')}\n;{SIDES.replace(';', ';;')}\n;{'Кол-во;Сумма;' * 6}",
+            "{};9;1;9;2;9;30;9;40;9;5;9;16",
+        ),
+    ],
+)
+def test_columns_are_found_by_their_captions(header, row):
+    found = document("\n".join([TITLE, header, row.format("60"), row.format("Итого")]))
+    assert [(row.name, amounts(row)) for row in found.rows] == [("60", AMOUNTS), ("Итого", AMOUNTS)]
+    assert (found.group_schema, found.checks) == (["Счет"], [])
+
+
+def with_indicators(body):
+    return document(
+        f'{TITLE}\nСчет;"Показа-\nтели";{GROUPS}\nКонтрагенты;;{SIDES}\n' + body.replace("|", "\n")
+    )
+
+
+def test_further_indicators_hang_on_the_items_first_row_and_are_summed_apart():
+    found = with_indicators(
+        "60;БУ;5;;;;5;|;Кол.;2;;;;2;|А;БУ;4;;;;4;|А;Кол.;2;;;;2;|;БУ-НУ;4;;;;4;|;Вес;1;;;;1;|Б;БУ;1;;;;1;|Итого;БУ;5;;;;5;"
+    )
+    rows = [(row.name, row.data_type, row.parent_row_number, row.level) for row in found.rows[2:7]]
+    assert rows == [
+        ("А", "BU", 4, 1),
+        ("А", "QTY", 6, 1),
+        ("А", "BU-NU", 6, 1),
+        ("А", "ВЕС", 6, 1),
+        ("Б", "BU", 4, 1),
+    ]
+    assert found.checks == []
+
+
+def test_a_row_without_a_label_is_an_item_of_its_own():
+    found = with_indicators("60;БУ;5;;;;5;|;БУ;4;;;;4;|Б;БУ;1;;;;1;|Итого;БУ;5;;;;5;")
+    assert (outline(found), found.checks) == ("60 >_ >Б Итого", [])
+
+
+def test_a_report_of_the_tax_books_is_not_taken_for_the_accounts():
+    result = read(report("60=1|Итого=1", title=f"{TITLE}\nВыводимые данные: НУ (данные налогового учета)"))
+    assert (result.documents[0].rows[0].data_type, codes(result.warnings)) == ("NU", ["NO_MONEY_ROWS"])
+
+
+@pytest.mark.parametrize(
+    ("label", "name", "inn"),
+    [
+        ("Бета ООО, ИНН 7701234560", "Бета ООО", "7701234560"),
+        ("Бета ООО (ИНН/КПП 7701234560/770101001)", "Бета ООО", "7701234560"),
+        ("ИНН 7701234560, Бета ООО", "Бета ООО", "7701234560"),
+        ("Бета ООО, 7701234560", "Бета ООО", "7701234560"),
+        ("Бета ООО, 7701234561", "Бета ООО, 7701234561", None),
+        ("Бе\x00та\x07\tООО", "Бета ООО", None),
+    ],
+)
+def test_a_counterparty_is_parted_from_its_inn_and_from_control_characters(label, name, inn):
+    row = document(report(f"60=1|{label}=1|Итого=1", PARTIES)).rows[1]
+    assert (row.counterparty_name, row.counterparty_inn) == (name, inn)
+
+
+def test_a_header_repeated_on_each_page_is_skipped():
+    first, second = report("60=9|А=4|Страница 1", PARTIES), report("Б=5|Итого=9", PARTIES)
+    for text in (first + second, first + second.removeprefix(TITLE)):
+        found = document(text)
+        assert (outline(found), found.checks) == ("60 >А >Б Итого", [])
+
+
+def test_reports_pasted_under_each_other_are_separate_documents():
+    second = report("62=5|Б=5|Итого=5", PARTIES, TITLE.replace("60", "62"))
+    found = read(report("60=4|А=4|Итого=4", PARTIES) + "\n" + second).documents
+    assert [(each.locator, each.header.account_code_raw, each.checks) for each in found] == [
+        (None, "60", []),
+        ("A9", "62", []),
+    ]
+
+
+def test_figures_under_the_total_are_left_out_with_a_note():
+    result = read(report("60=4|А=4|Итого=4|60=4|мой расчёт=7", PARTIES))
+    assert (outline(result.documents[0]), codes(result.warnings)) == ("60 >А Итого", ["ROWS_IGNORED"])
+
+
+def test_fields_may_each_have_a_column():
+    header = f"{TITLE}\nСчет;Контрагенты;Договоры;{GROUPS}\n;;;{SIDES}\n"
+    rows = [f"{labels};{AMOUNTS}" for labels in ("60;;", ";А;", ";;а", "Итого;;")]
+    found = document(header + "\n".join(rows))
+    assert (outline(found), found.rows[2].row_type, found.checks) == ("60 >А >>а Итого", "CONTRACT", [])
+    assert codes(document(f"{header}60;А;а;{AMOUNTS}\n{rows[-1]}").checks) == ["FLAT_LIST"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (report("А=1", title="Анализ субконто Контрагенты за 2025 г."), "analysis by analytics"),
+        (
+            "Счет;Нач. сальдо Дт;Нач. сальдо Кт;Оборот Дт;51;Оборот Кт;10;Кон. сальдо Дт;Кон. сальдо Кт",
+            "turnover report",
+        ),
+        (f"{TITLE}\nСчет;Сальдо на конец периода;\n;Дебет;Кредит\n60;1;", "all six columns"),
+        ("имя;сумма\nА;1", "no header has"),
+        (";;;\n\n", "every cell is empty"),
+    ],
+)
+def test_a_table_that_is_no_trial_balance_is_refused_with_the_cause(text, cause):
+    with pytest.raises(Refused, match=cause):
+        read(text)
+
+
+def test_a_scan_is_read_through_small_errors_and_always_needs_a_check():
+    text = """Оборотно-сальдовая ведомоcтъ по счегу 60,01 за 2 квартап 2025 г.
+        Счет;Показа- тепи;Сапьдо на начало периода;;Обороты за периол;;Сальдо на конеи периода;
+        Контрагенгы;;Дебег;Кредиг;Лебет;Kpeдит;Дебет;Крелит
+        60.01;6У;5;;;;5;\n;Кол;1;;;;1;\nА;БY;5;;;;5;\n;Коп.;1;;;;1;\nИтогс;БУ;5;;;;5;"""
+    rows = [line.strip().split(";") for line in text.splitlines()]
+    (found,) = interpret(Sheet(None, rows, scanned=True)).documents
+    assert (found.header.account_code_raw, found.header.period_quarter) == ("60.01", 2)
+    assert [row.data_type for row in found.rows] == ["BU", "QTY", "BU", "QTY", "BU"]
+    assert [row.row_type for row in found.rows[::2]] == ["ACCOUNT", "COUNTERPARTY", "TOTAL"]
+    assert codes(found.checks) == ["OCR"]

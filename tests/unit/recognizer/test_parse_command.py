@@ -1,0 +1,62 @@
+import csv
+import json
+from decimal import Decimal
+from io import StringIO
+
+import openpyxl
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from cli.generator import generate, near_miss, spoil, write
+from cli.parse import parse
+
+REPORT = generate(1)
+
+
+@pytest.fixture
+def run(tmp_path):
+    app = typer.Typer()
+    app.command()(parse)
+
+    def run(sheet, *options):
+        if sheet:
+            (tmp_path / "осв.xlsx").write_bytes(write(sheet))
+        return CliRunner().invoke(app, [str(tmp_path / "осв.xlsx"), *map(str, options)])
+
+    return run
+
+
+def test_the_result_goes_to_stdout_and_findings_to_stderr(run):
+    ran = run(spoil(REPORT))
+    assert ran.exit_code == 0
+    assert len(json.loads(ran.stdout)["documents"][0]["rows"]) == len(REPORT.rows)
+    assert "ROW_EQUATION [TDSheet]: Row" in ran.stderr
+
+
+def test_csv_is_the_leaves_and_a_control_total(run):
+    _, *leaves, total = csv.reader(StringIO(run(REPORT, "--format", "csv").stdout))
+    assert len(leaves) == len(REPORT.leaves())
+    assert tuple(map(Decimal, total[-6:])) == REPORT.leaf_totals()
+
+
+def test_the_outputs_extension_chooses_the_format(run, tmp_path):
+    assert run(REPORT, "--output", tmp_path / "flat.xlsx").exit_code == 0
+    assert openpyxl.load_workbook(tmp_path / "flat.xlsx").worksheets[0].max_row == len(REPORT.leaves()) + 1
+
+
+def test_a_refusal_exits_1_names_the_cause_and_writes_nothing(run, tmp_path):
+    ran = run(near_miss("account_card"), "--output", tmp_path / "out.json")
+    assert (ran.exit_code, ran.stdout, (tmp_path / "out.json").exists()) == (1, "", False)
+    assert "account card" in ran.stderr
+
+
+def test_a_missing_file_is_named(run):
+    ran = run(None)
+    assert ran.exit_code == 1
+    assert "осв.xlsx: No such file" in ran.stderr
+
+
+def test_the_source_is_never_overwritten(run, tmp_path):
+    assert run(REPORT, "--output", tmp_path / "осв.xlsx").exit_code == 2
+    assert (tmp_path / "осв.xlsx").read_bytes() == write(REPORT)
