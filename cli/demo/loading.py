@@ -1,0 +1,79 @@
+"""Loading the demo through REST, as any user's files arrive."""
+
+import time
+from hashlib import sha256
+from uuid import UUID
+
+from cli.client import Client
+from cli.demo.books import COMPANIES, YEAR, Company
+from cli.demo.group import PLANTED, DemoFile, demo_files
+from cli.running import say
+from domain.cards import EntityCard, FileCard, Page
+from domain.documents import DocumentStatus
+from domain.errors import Refused
+from domain.files import MAPPED, UNFINISHED
+from domain.findings import Finding
+
+_POLL_SECONDS = 0.2
+
+
+def load_demo(client: Client, wait: float) -> bool:
+    """Returns whether every file was processed within `wait` seconds. Raises Refused or Outage."""
+    entities = _register(client)
+    known = {company: _known_files(client, entity_id) for company, entity_id in entities.items()}
+    sent = [
+        (file, file_id)
+        for file in demo_files()
+        for file_id in _send(client, entities[file.company], file, known[file.company])
+    ]
+    deadline = time.monotonic() + wait
+    for _, file_id in sent:
+        while time.monotonic() < deadline and client.file(file_id).status in UNFINISHED:
+            time.sleep(_POLL_SECONDS)
+    # Only now are the statuses final: a later file can replace an earlier one.
+    if not all([_conclude(client, file, client.file(file_id)) for file, file_id in sent]):  # noqa: C419
+        say("Some files are not processed. Is a worker running? Running this again is safe.")
+        return False
+    say(f"\nThe first quarter of {YEAR} is closed. To be found in the second:")
+    for fault in PLANTED:
+        say(f"  - {fault}")
+    return True
+
+
+def _register(client: Client) -> dict[Company, UUID]:
+    by_inn = {entity.inn: entity.id for entity in client.entities()}
+    for company in COMPANIES:
+        if company.inn not in by_inn:
+            body = {"name": company.name, "inn": company.inn, "branch": company.branch}
+            by_inn[company.inn] = EntityCard.model_validate(client.post("/legal-entities", body)).id
+    return {company: by_inn[company.inn] for company in COMPANIES}
+
+
+def _known_files(client: Client, entity_id: UUID) -> dict[str, UUID]:
+    page = client.get(f"/legal-entities/{entity_id}/files", include_superseded=True, limit=2000)
+    return {card.sha256: card.id for card in Page[FileCard].model_validate(page).items}
+
+
+def _send(client: Client, entity_id: UUID, file: DemoFile, known: dict[str, UUID]) -> list[UUID]:
+    """The ids of its versions. One older than a version already in is not sent: it would become current."""
+    ids = [known.get(sha256(content).hexdigest()) for content in file.versions]
+    for position, content in enumerate(file.versions):
+        if not any(ids[position:]):
+            receipt = client.upload(entity_id, file.name, content, file.period_end)
+            if receipt.rejected:
+                raise Refused(Finding.model_validate(receipt.rejected[0].model_dump()))
+            ids[position] = receipt.accepted[0].file_id
+    return [file_id for file_id in ids if file_id]
+
+
+def _conclude(client: Client, file: DemoFile, card: FileCard) -> bool:
+    """Confirm what the demo has as signed off, and print the outcome."""
+    results = [card.error_message] if card.error_message else []
+    for document in card.documents:
+        status = document.status
+        if file.confirmed and document.is_current and status is DocumentStatus.RECOGNIZED:
+            client.post(f"/documents/{document.id}/confirm")
+            status = DocumentStatus.CONFIRMED
+        results.append(f"{document.osv_account_code} {status}")
+    say(f"{card.status} {file.company.name}, {card.name}: {', '.join(results) or 'in work'}")
+    return card.status in MAPPED
