@@ -1,0 +1,105 @@
+"""The reports of a close. All are over current documents, and hold only what the caller may see."""
+
+from datetime import UTC, date, datetime
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query
+
+from api.backend import Caller, Given, Paged, PeriodEnd
+from domain.cards import FileCard, Page
+from domain.reports import changes, completeness, continuity, periods, reconciliation, unlinked
+from domain.reports.cards import (
+    Changes,
+    Completeness,
+    Continuity,
+    Pair,
+    PairStatus,
+    Periods,
+    SourceRow,
+    UnlinkedCounterparty,
+)
+
+router = APIRouter(tags=["reports"])
+
+
+@router.get("/periods")
+async def list_periods(user: Caller, backend: Given, window: Paged) -> Periods:
+    """The dates on which current documents end, the latest first."""
+    return await periods.list_periods(backend.books(), user, datetime.now(UTC).date(), window)
+
+
+@router.get("/completeness")
+async def get_completeness(
+    period_end: PeriodEnd, user: Caller, backend: Given, window: Paged
+) -> Completeness:
+    """Entities by name, each with the accounts that it sent or is expected to send."""
+    return await completeness.grid(backend.books(), user, period_end, window)
+
+
+@router.get("/pending-files")
+async def list_pending_files(
+    user: Caller, backend: Given, window: Paged, entity_id: UUID | None = None
+) -> Page[FileCard]:
+    """What no report counts: files in work, in `ERROR`, or with a document that waits or has no period."""
+    return await completeness.pending_files(backend.books(), user, entity_id, window)
+
+
+@router.get("/reconciliation")
+async def list_reconciliation(
+    period_end: PeriodEnd,
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    entity_id: UUID | None = None,
+    status: PairStatus | None = None,
+) -> Page[Pair]:
+    """Each pair of the group's companies of which either names the other, once, by name."""
+    return await reconciliation.list_pairs(backend.books(), user, period_end, entity_id, status, window)
+
+
+@router.get("/reconciliation/rows")
+async def list_reconciliation_rows(
+    period_end: PeriodEnd, entity_a_id: UUID, entity_b_id: UUID, user: Caller, backend: Given, window: Paged
+) -> Page[SourceRow]:
+    """The rows that make up both balances of a pair, A's first. A side that the caller does not see is left out."""
+    return await reconciliation.list_rows(backend.books(), user, period_end, entity_a_id, entity_b_id, window)
+
+
+@router.get("/continuity")
+async def list_continuity_breaks(
+    period_end: PeriodEnd, user: Caller, backend: Given, window: Paged, entity_id: UUID | None = None
+) -> Continuity:
+    """Opening balances that differ from the previous period's closing ones, the largest difference first."""
+    return await continuity.list_breaks(backend.books(), user, period_end, entity_id, window)
+
+
+@router.get("/unlinked-counterparties")
+async def list_unlinked_counterparties(
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    period_end: Annotated[date | None, Query(description="By default, the period to open first.")] = None,
+    entity_id: UUID | None = None,
+) -> Page[UnlinkedCounterparty]:
+    """Counterparties on the settlement accounts that are linked to no company of the group, largest first."""
+    today = datetime.now(UTC).date()
+    return await unlinked.list_unlinked(backend.books(), user, period_end, today, entity_id, window)
+
+
+@router.get("/files/{id}/versions")
+async def list_file_versions(id: UUID, user: Caller, backend: Given, window: Paged) -> Page[FileCard]:
+    """The file and all others that report on one of its accounts and periods, the latest upload first."""
+    return await changes.list_versions(backend.books(), user, id, window)
+
+
+@router.get("/documents/{id}/changes")
+async def list_document_changes(
+    id: UUID,
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    against: Annotated[UUID | None, Query(description="A document; by default, the version before.")] = None,
+) -> Changes:
+    """The rows that were added, removed or changed, in the order of the tree."""
+    return await changes.list_changes(backend.books(), user, id, against, window)
