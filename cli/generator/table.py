@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
@@ -25,12 +26,22 @@ _DEEPEST_OUTLINE = 7
 def print_table(form: Form, rows: list[Row]) -> Grid:
     grid, table = heading(form), columns(form)
     outline = form.outline and form.layout != "v77"
+    merging = table.indicator and (form.layout == "bgu" or form.merged_columns)
+    further = Counter(
+        row.parent_row_number for row in rows if merging and row.data_type != form.data_types[0]
+    )
     for row in rows:
         labels = list(_labels(form, table, row))
+        height = _height(labels, table)
+        if merging and row.data_type != form.data_types[0]:
+            labels = labels[-1:]
+        elif below := further[row.row_number]:
+            # The name and its attributes are merged down over the rows of the item's other indicators.
+            labels[:-1] = [cell._replace(height=1 + below) for cell in labels[:-1]]
+            one_line = _height(labels[-1:], table)
+            height = max(one_line, height - below * one_line)
         level = min(row.level, _DEEPEST_OUTLINE) if outline else 0
-        grid.rows.append(
-            GridRow([*labels, *_amounts(form, table, row)], level, height=_height(labels, table))
-        )
+        grid.rows.append(GridRow([*labels, *_amounts(form, table, row)], level, height=height))
     if form.signatures or form.layout == "bgu":
         grid.rows += _signatures(table, hidden=not form.signatures)
     return grid

@@ -99,7 +99,8 @@ def _side_captions(line: Line, scanned: bool) -> list[Phrase]:
 
 def _header(page: Page, lines: list[Line], at: int, sides: list[Phrase]) -> Header:
     amounts = _amount_columns(page, sides)
-    top, bottom = _top(lines, at, amounts), _bottom(page, lines, at, amounts, sides[0])
+    top = _top(lines, at, amounts)
+    bottom = _bottom(page, lines, top, at, amounts, sides[0])
     phrases = [phrase for line in lines[top:bottom] for phrase in line.phrases]
     texts = [phrase for phrase in phrases if amounts.of(phrase) == 0]
     body = [phrase for line in lines[bottom:] for phrase in line.phrases if amounts.of(phrase) == 0]
@@ -148,15 +149,18 @@ def _top(lines: list[Line], at: int, amounts: Columns) -> int:
     return top
 
 
-def _bottom(page: Page, lines: list[Line], at: int, amounts: Columns, side: Phrase) -> int:
+def _bottom(page: Page, lines: list[Line], top: int, at: int, amounts: Columns, side: Phrase) -> int:
     """The first line of the body, which is below the names of the grouping fields."""
+    lefts = [phrase.left for line in lines[top : at + 1] for phrase in line.phrases]
+    margin = min(lefts) + 0.4 * side.size
+    second_column = min(left for left in [*lefts, side.right] if left > margin) - side.size
     for index, line in enumerate(lines[at + 1 :], at + 1):
-        if any(amounts.of(phrase) for phrase in line.phrases) or line.text[0].isdigit():
+        first = line.phrases[0]
+        if any(amounts.of(phrase) for phrase in line.phrases) or first.text[0].isdigit():
             return index
-        under_sides = page.ruled_between(side.y, line.y, side.centre)
-        merged_down = not page.ruled_between(side.y, lines[at + 1].y, side.centre)
-        indented = line.phrases[0].left > lines[at].phrases[0].left + 0.4 * line.size
-        if (under_sides and (merged_down or indented)) or resembles(line.phrases[0].text, "итого"):
+        # A rule under Дебет ends the header only if that cell is merged down to the header's foot.
+        rules = [page.ruled_between(side.y, y, side.centre) for y in (lines[at + 1].y, line.y)]
+        if rules == [False, True] or margin < first.left < second_column or resembles(first.text, "итого"):
             return index
     return len(lines)
 

@@ -14,7 +14,7 @@ from recognizer.pages.page import ILLEGIBLE, MONEY, Page, Phrase
 from recognizer.pages.segments import Layout, Segment, segment
 from recognizer.pages.tesseract import Manner, Reading, read_lines
 
-_RUSSIAN, _ENGLISH = Manner("rus"), Manner("eng")
+_RUSSIAN, _RAW, _ENGLISH = Manner("rus"), Manner("rus", 1.05, 0.3, raw=True), Manner("eng")
 _SMALLEST_LETTER, _WORKING_LETTER, _LARGEST_LETTER = 7, 20, 40
 _MOST_WORKING_PIXELS = 40_000_000
 # A full page has about 700 phrases. Many times that is a photograph or a halftone.
@@ -43,6 +43,7 @@ def read_scan(image: Image.Image, engine: str) -> Page:
     phrases = [
         Phrase(texts[index], part.left, part.right, part.middle, part.height * _SIZE_PER_LETTER)
         for index, part in enumerate(segments)
+        if not _is_speck(part, texts[index])
     ]
     return Page(phrases, layout.horizontals, layout.verticals, scanned=True)
 
@@ -103,17 +104,20 @@ def _halves(part: Segment, reading: Reading) -> list[Segment]:
 
 
 def _read_names(engine: str, firsts: list[tuple[Segment, Reading]]) -> list[str]:
-    """A name that reads badly in Russian may be in Latin letters."""
+    """A name that reads badly gets another try, and then one in Latin letters."""
     best = [reading for _, reading in firsts]
-    unsure = [
-        index for index, reading in enumerate(best) if reading.confidence < _FLUENT and len(reading.text) > 6
-    ]
-    for index, latin in zip(
-        unsure, read_lines(engine, [firsts[i][0] for i in unsure], _ENGLISH), strict=True
-    ):
-        if latin.confidence > max(_FLUENT, best[index].confidence + 10):
-            best[index] = latin
+    for manner, below, above, shortest in ((_RAW, _SURE, 20, 0), (_ENGLISH, _FLUENT, _FLUENT, 7)):
+        unsure = [i for i, read in enumerate(best) if read.confidence < below and len(read.text) >= shortest]
+        again = read_lines(engine, [firsts[index][0] for index in unsure], manner)
+        for index, reading in zip(unsure, again, strict=True):
+            if reading.confidence > max(above, best[index].confidence + 10):
+                best[index] = reading
     return [reading.text or ILLEGIBLE for reading in best]
+
+
+def _is_speck(part: Segment, text: str) -> bool:
+    """No wider than one letter, and not a digit: dust, or a piece of a broken rule."""
+    return part.right - part.left < 0.8 * part.height and not text.isdigit()
 
 
 def _is_blank_value(part: Segment, text: str) -> bool:

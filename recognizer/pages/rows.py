@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -12,6 +12,7 @@ from recognizer.pages.page import Line, Page, Phrase
 from recognizer.table.indicators import data_type_of
 
 _Alignment = Literal["top", "middle", "bottom"]
+_WIDEST_LEADING = 1.5
 _BROKEN_WORD = re.compile(r"\w[-/]$")
 
 
@@ -21,7 +22,9 @@ class BodyLine:
     columns: Columns
     #: From the line above, in font sizes. None at the top of a page.
     drop: float | None
+    #: Whether a rule parts it from the line above: in the amount columns, and in the first column.
     ruled_above: bool
+    label_ruled_above: bool
 
     @property
     def is_row(self) -> bool:
@@ -42,30 +45,33 @@ class BodyLine:
 def place(page: Page, lines: list[Line], columns: Columns) -> list[BodyLine]:
     """Give each phrase its column. Two that meet in one cell are both kept, so the cell will not parse."""
     placed = []
-    x = columns.amount_marks[0]
+    across = columns.amount_marks[0], (columns.text_starts[0] + columns.text_end(0)) / 2
     for above, line in zip([None, *lines], lines, strict=False):
         cells: dict[int, Phrase] = {}
         for phrase in line.phrases:
             column = columns.of(phrase)
             cells[column] = cells[column].joined(phrase) if column in cells else phrase
         drop = (line.y - above.y) / line.size if above else None
-        ruled = page.ruled_between(above.y if above else line.y - 1.5 * line.size, line.y, x)
-        placed.append(BodyLine(cells, columns, drop, ruled))
+        upper = above.y if above else line.y - 1.5 * line.size
+        ruled = (page.ruled_between(upper, line.y, x) for x in across)
+        placed.append(BodyLine(cells, columns, drop, *ruled))
     return placed
 
 
-def join_wrapped(lines: list[BodyLine]) -> list[list[BodyLine]]:
+def join_wrapped(lines: list[BodyLine], *, scanned: bool) -> list[list[BodyLine]]:
     """The lines of each row."""
     between_rows = [line.ruled_above for above, line in pairwise(lines) if above.is_row and line.is_row]
     ruled = sum(between_rows) > 0.9 * len(between_rows)
     rows: list[list[BodyLine]] = []
     for line in lines:
-        if rows and not line.ruled_above and ((ruled and line.drop) or _runs_on(rows[-1], line)):
+        # A scan may have lost the rule, so a line that stands well apart does not count as inside the cell.
+        in_cell = ruled and line.drop is not None and (line.drop < _WIDEST_LEADING or not scanned)
+        if rows and not line.ruled_above and (in_cell or _runs_on(rows[-1], line)):
             rows[-1].append(line)
         else:
             rows.append([line])
     alignment = _alignment(rows)
-    return [row for chain in rows for row in _one_row_each(chain, alignment)]
+    return _names_lifted([row for chain in rows for row in _one_row_each(chain, alignment)])
 
 
 def texts_of(row: list[BodyLine], width: int) -> list[str]:
@@ -92,7 +98,7 @@ def _runs_on(row: list[BodyLine], line: BodyLine) -> bool:
     """Whether the line can belong to the row above, where no rule tells."""
     if line.drop is not None and line.drop < 0.8:  # Amounts centred beside a wrapped name.
         return True
-    if line.drop is not None and line.drop > 1.5:
+    if line.drop is not None and line.drop > _WIDEST_LEADING:
         return False
     texts = [column for column in line.cells if column < line.columns.first_amount]
     wraps = [_wraps(row, line, column) for column in texts]
@@ -100,7 +106,7 @@ def _runs_on(row: list[BodyLine], line: BodyLine) -> bool:
 
 
 def _wraps(row: list[BodyLine], line: BodyLine, column: int) -> bool:
-    """A text wraps only when its next word would not have fitted, and never to a deeper indent."""
+    """A text wraps only when its next word would not have fitted, and keeps its indent."""
     above = next((earlier for earlier in reversed(row) if column in earlier.cells), None)
     if above is None:
         return False
@@ -108,16 +114,16 @@ def _wraps(row: list[BodyLine], line: BodyLine, column: int) -> bool:
     shift = line.columns.text_starts[0] - above.columns.text_starts[0]
     word = (after.right - after.left) * (len(after.text.split()[0]) + 1) / len(after.text)
     full = before.right + 1.2 * word + 2 * before.size > above.columns.text_end(column)
-    return full and after.left - shift < before.left + 0.45 * before.size
+    # Where leading spaces make the indent, the further lines have none.
+    starts = before.left, above.columns.text_starts[column]
+    return full and any(abs(after.left - shift - start) < 0.45 * before.size for start in starts)
 
 
 def _alignment(chains: list[list[BodyLine]]) -> _Alignment:
     """Where amounts stand beside a wrapped name, judged by the rows that leave no doubt. 1C's is the top."""
-    votes: Counter[_Alignment] = Counter(["top"])
-    for chain in chains:
-        if len(chain) > 1 and sum(line.is_row for line in chain) == 1:
-            votes["top" if chain[0].is_row else "bottom" if chain[-1].is_row else "middle"] += 1
-    return votes.most_common(1)[0][0]
+    whole = [chain for chain in chains if any(line.is_row for line in chain)]
+    above, below = (sum(not chain[end].is_row for chain in whole) for end in (0, -1))
+    return "top" if 3 * above <= below else "bottom" if 3 * below <= above else "middle"
 
 
 def _one_row_each(chain: list[BodyLine], alignment: _Alignment) -> list[list[BodyLine]]:
@@ -129,3 +135,20 @@ def _one_row_each(chain: list[BodyLine], alignment: _Alignment) -> list[list[Bod
         else:
             cuts.append(second if alignment == "top" else first + 1)
     return [chain[start:end] for start, end in pairwise([*cuts, len(chain)])]
+
+
+def _names_lifted(rows: list[list[BodyLine]]) -> list[list[BodyLine]]:
+    """An item's name may be merged over the rows of all its indicators. Give it whole to the first."""
+    leading, item = None, None
+    for row in rows:
+        column = row[0].columns.indicator
+        names = (data_type_of(line.cells[column].text) for line in row if column and column in line.cells)
+        indicator = next(names, None)
+        leading = leading or indicator
+        if item is None or indicator in (None, leading):
+            item = row
+        elif not row[0].label_ruled_above or row[0].drop is None:
+            for line in row:
+                lifted = {at: line.cells.pop(at) for at in range(column or 0) if at in line.cells}
+                item += [replace(line, cells=lifted)] if lifted else []
+    return rows

@@ -39,9 +39,8 @@ def segment(ink: Ink, letter: float) -> Layout:
     widths, heights = marks[:, 2] - marks[:, 0], marks[:, 3] - marks[:, 1]
     # What is left of a broken rule is as tall as a letter, and thinner than a 1.
     is_letter = (heights > 0.45 * letter) & (heights < 2.6 * letter) & (widths > 0.22 * letter)
-    is_sign = (heights <= 0.45 * letter) & (widths < 1.5 * letter) & (widths * heights > letter**2 / 90)
     is_stem = (heights > 0.45 * letter) & (heights < 1.4 * letter) & ~is_letter
-    letters, signs, stems = marks[is_letter], marks[is_sign], marks[is_stem]
+    letters, stems, signs = marks[is_letter], marks[is_stem], _signs(text, letter)
 
     chained = np.zeros(ink.shape, dtype=np.bool_)
     for left, top, right, bottom in letters.tolist():
@@ -61,6 +60,16 @@ def segment(ink: Ink, letter: float) -> Layout:
         if part.height > 0.65 * letter or part.right - part.left > 1.5 * letter
     ]
     return Layout(segments, horizontals, verticals)
+
+
+def _signs(text: Ink, letter: float) -> Boxes:
+    """Small marks. They blur to a paler gray than letters do, and a minus must not be missed."""
+    marks = blots(text > 0.65 * MARK)
+    widths, heights = marks[:, 2] - marks[:, 0], marks[:, 3] - marks[:, 1]
+    signs: Boxes = marks[
+        (heights < 0.6 * letter) & (widths < 1.5 * letter) & (widths * heights > letter**2 / 45)
+    ]
+    return signs
 
 
 def _cells(chain: Boxes, verticals: list[Rule]) -> list[Boxes]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from statistics import median
 
 from domain.errors import Refused
 from domain.findings import Wording
 from recognizer.pages.header import AMOUNT_COLUMNS, Columns, Header, count_sides, find_headers, resembles
+from recognizer.pages.margins import PAGE_NUMBER, has_money, without_footer
 from recognizer.pages.page import ILLEGIBLE, MONEY, Line, Page
 from recognizer.pages.rows import BodyLine, join_wrapped, place, snap, texts_of
 from recognizer.pages.slips import mend_amounts, mend_name
@@ -23,9 +23,6 @@ TABLE_CUT = Wording(
 )
 
 _TITLE = re.compile(r"сальдов|ведомост|карточка сч|trial balance", re.I)
-_PAGE_NUMBER = re.compile(r"(стр|страница|лист|page)\.?:? ?\d+( ?(из|of|/) ?\d+)?", re.I)
-_BARE_NUMBER = re.compile(r"[-(]?[\d\s]+\)?")
-_MOST_MARGIN_LINES = 3
 
 
 @dataclass
@@ -60,7 +57,7 @@ def assemble(pages: Iterable[Page]) -> list[Sheet]:
     """Raises Refused if a table is wider than its page."""
     parts: list[_Table | _Stray] = []
     for number, page in enumerate(pages, 1):
-        lines = [line for line in page.lines() if not _PAGE_NUMBER.fullmatch(line.text)]
+        lines = [line for line in page.lines() if not PAGE_NUMBER.fullmatch(line.text)]
         headers = find_headers(page, lines)
         if lines and not headers:
             _refuse_cut_table(lines, number)
@@ -70,7 +67,7 @@ def assemble(pages: Iterable[Page]) -> list[Sheet]:
             _take_header(parts, page, number, lines[start : header.lines.start], header, first=start == 0)
             start = header.lines.stop
         if headers and isinstance(table := parts[-1], _Table):
-            table.extend(page, number, _without_footer(lines[start:], table.columns))
+            table.extend(page, number, without_footer(page, lines[start:], table.columns))
     sheets = [_sheet(part) if isinstance(part, _Table) else _loose_sheet(part) for part in parts]
     for sheet, part in zip(sheets, parts, strict=True):
         sheet.name = "p. " + "-".join(map(str, dict.fromkeys((part.pages[0], part.pages[-1]))))
@@ -90,7 +87,7 @@ def _take_header(
 ) -> None:
     """Start a table at this header, unless it only repeats the current table's."""
     table = parts[-1] if parts and isinstance(parts[-1], _Table) else None
-    rest = max((index + 1 for index, line in enumerate(above) if _has_money(line, header.columns)), default=0)
+    rest = max((index + 1 for index, line in enumerate(above) if has_money(line, header.columns)), default=0)
     if rest and first:
         _take_headless(parts, page, number, above[:rest])
     elif table and not first:
@@ -120,7 +117,8 @@ def _take_headless(parts: list[_Table | _Stray], page: Page, number: int, lines:
         last.scanned |= page.scanned
     elif last and (columns := _registered(last, lines)):
         last.columns = columns
-        last.extend(page, number, _without_footer(_without_footer(lines[::-1], columns)[::-1], columns))
+        below_top = without_footer(page, lines[::-1], columns)[::-1]
+        last.extend(page, number, without_footer(page, below_top, columns))
     else:
         parts.append(_Stray(lines, [number], page.scanned))
 
@@ -156,24 +154,6 @@ def _registered(table: _Table, lines: list[Line]) -> Columns | None:
     return columns.shifted(shift) if aligned else None
 
 
-def _without_footer(lines: list[Line], columns: Columns) -> list[Line]:
-    """Drop the last lines if they stand apart from the table and hold no amount: a page number, a date."""
-    drops = [abs(line.y - above.y) for above, line in pairwise(lines)]
-    for count, drop in enumerate(drops[: -_MOST_MARGIN_LINES - 1 : -1], 1):
-        line = lines[-count]
-        figures = any(_BARE_NUMBER.fullmatch(p.text) for p in line.phrases[1:])
-        indicator = any(columns.of(phrase) == columns.indicator for phrase in line.phrases[:2])
-        if _has_money(line, columns) or figures or (indicator and len(line.text) < 8):
-            break
-        if drop > max(1.3 * median(drops), 1.5 * line.size) or _PAGE_NUMBER.search(line.phrases[-1].text):
-            return lines[:-count]
-    return lines
-
-
-def _has_money(line: Line, columns: Columns) -> bool:
-    return any(MONEY.fullmatch(p.text) and columns.of(p) >= columns.first_amount for p in line.phrases)
-
-
 def _is_total(line: BodyLine) -> bool:
     label = line.cells[0].text if 0 in line.cells else ""
     return resembles(label, "итого") or label.casefold() == "total"
@@ -181,7 +161,7 @@ def _is_total(line: BodyLine) -> bool:
 
 def _sheet(table: _Table) -> Sheet:
     first_amount = table.columns.first_amount
-    rows = join_wrapped(table.body)
+    rows = join_wrapped(table.body, scanned=table.scanned)
     body = [texts_of(row, first_amount + AMOUNT_COLUMNS) for row in rows]
     top = [[line.text] for line in table.title] + table.header.rows
     if table.scanned:

@@ -42,6 +42,8 @@ class Manner(NamedTuple):
     #: In pixels of the page. It smooths noise and the ragged edges of a black and white scan.
     blur: float = 0.6
     alphabet: str = ""
+    #: Skips the engine's own search for the line, which gives up on some short words.
+    raw: bool = False
 
 
 def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list[Reading]:
@@ -53,7 +55,17 @@ def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list
     pages = io.BytesIO()
     pictures[0].save(pages, "TIFF", save_all=True, append_images=pictures[1:], dpi=(300, 300))
     settings = ["tessedit_create_tsv=1", "tessedit_do_invert=0", f"tessedit_char_whitelist={manner.alphabet}"]
-    command = [engine, "stdin", "stdout", "-l", manner.language, "--oem", "1", "--psm", "7"]
+    command = [
+        engine,
+        "stdin",
+        "stdout",
+        "-l",
+        manner.language,
+        "--oem",
+        "1",
+        "--psm",
+        "13" if manner.raw else "7",
+    ]
     done = subprocess.run(
         command + [part for setting in settings for part in ("-c", setting)],
         input=pages.getvalue(),
