@@ -3,6 +3,7 @@
 from cli.running import say
 from cli.wiring import Wiring
 from domain.errors import Outage
+from domain.usecases.imports import install_standard_chart
 from domain.usecases.users import ensure_admin
 from infra.kafka.topics import create_topics
 from infra.postgres.migrate import migrate
@@ -15,6 +16,7 @@ async def install(wiring: Wiring) -> None:
         await migrate(wiring.database)
     except Outage as outage:
         raise BadSetting("database_url", str(outage)) from None
+    await install_standard_chart(wiring.uow())
     if token := reveal(settings.admin_token):
         await ensure_admin(wiring.uow(), token)
     say("The database is up to date.")

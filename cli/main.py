@@ -2,7 +2,8 @@
 
 import typer
 
-from cli import ingest, operations, processes, replay, users
+from cli import directory, ingest, operations, processes, replay, users
+from cli.contracts import contracts
 from cli.generator.command import generate
 from cli.parse import parse
 from cli.up import up
@@ -19,9 +20,12 @@ app.command(rich_help_panel="Everyday")(up)
 app.command(rich_help_panel="Everyday")(ingest.ingest)
 app.command(rich_help_panel="Everyday")(parse)
 app.command(rich_help_panel="Everyday")(generate)
+app.add_typer(directory.entities, name="entities", rich_help_panel="Directory")
+app.add_typer(directory.chart, name="chart", rich_help_panel="Directory")
 app.add_typer(users.app, name="users", rich_help_panel="Directory")
 app.command(rich_help_panel="Production")(processes.api)
 app.command(rich_help_panel="Production")(processes.worker)
 app.command(rich_help_panel="Production")(processes.migrate)
+app.command(rich_help_panel="Production")(contracts)
 app.command(rich_help_panel="Operations")(replay.replay)
 app.add_typer(operations.app)
