@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 Cell = str | float | int | None
 
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\ufeff\ud800-\udfff]")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\ufeff\ud800-\udfff]")
 
 
 class Formatted(float):
@@ -21,9 +22,11 @@ class Formatted(float):
 
 
 def cell_text(cell: Cell) -> str:
-    """What a cell shows, trimmed, on one line and without control characters."""
+    """What a cell shows, trimmed, on one line, without control characters, and with й as one character."""
     if isinstance(cell, str):
-        return cell.strip() if cell.isprintable() else " ".join(_CONTROLS.sub("", cell).split())
+        return normalize(
+            "NFC", cell.strip() if cell.isprintable() else " ".join(_CONTROLS.sub("", cell).split())
+        )
     if isinstance(cell, Formatted):
         return cell.text
     if cell is None:

@@ -104,7 +104,7 @@ class Arithmetic:
                 yield from self._against(CHILDREN_SUM, item, periods)
         roots = [item for item in self._items if item.parent is None]
         for at, total in enumerate(self._totals):
-            yield from self._against_total(total, self._totals[at - 1] if at else None, roots)
+            yield from self._against_total(total, _row_number(self._totals[at - 1]) if at else 0, roots)
 
     def _against(self, wording: Wording, whole: Item, parts: Sequence[Item]) -> Iterator[Violation]:
         periods = bool(parts) and parts[0].head.row_type == "PERIOD"
@@ -134,30 +134,24 @@ class Arithmetic:
             if before[3] != after[0] and abs(before[3] - after[0]) > self._slack(data_type, 2):
                 yield Violation(PERIOD_CHAIN, period.row_of(data_type), after[0], before[3])
 
-    def _against_total(self, total: Item, previous: Item | None, roots: list[Item]) -> list[Violation]:
-        """A total may cover the balance-sheet accounts alone, or only its own section."""
-        number, since = total.head.row_number, previous.head.row_number if previous else 0
-        above = [root for root in roots if root.head.row_number < number] or roots
-        coded = [(root, root.code or "") for root in above if root.head.row_type == "ACCOUNT"]
-        readings = [
-            [root for root, code in coded if not is_off_balance(code)] if len(coded) == len(above) else [],
-            [root for root, code in coded if is_budget(code)],
-            [root for root in above if root.head.row_number > since],
-            above,
-            *([item] for item in self._path_above(number)),
-        ]
-        first = None
-        for parts in [reading for reading in readings if reading] or [[]]:
-            violations = list(self._against(TOTAL_SUM, total, parts))
-            if not violations:
+    def _against_total(self, total: Item, since: int, roots: list[Item]) -> list[Violation]:
+        """A total may cover its own section, which starts after row `since`, or the balance-sheet accounts."""
+        number = total.head.row_number
+        start, stop = (bisect_left(roots, row, key=_row_number) for row in (since, number))
+        for parts in (roots[start:stop], *([item] for item in self._path_above(number))):
+            if parts and not any(self._against(TOTAL_SUM, total, parts)):
                 return []
-            first = first or violations
-        return first or []
+        above = roots[:stop] or roots
+        codes = {root: root.code or "" for root in above if root.head.row_type == "ACCOUNT"}
+        balance_sheet = [root for root in above if not is_off_balance(codes.get(root, "000"))] or above
+        budget = [root for root, code in codes.items() if is_budget(code)] or above
+        readings = [list(self._against(TOTAL_SUM, total, parts)) for parts in (balance_sheet, budget, above)]
+        return readings[0] if all(readings) else []
 
     def _path_above(self, number: int) -> Iterator[Item]:
         """The items that a subtotal in the middle of the table could be repeating."""
-        at = bisect_left(self._items, number, key=lambda item: item.head.row_number)
-        item = self._items[at - 1] if at and number < self._totals[-1].head.row_number else None
+        at = bisect_left(self._items, number, key=_row_number)
+        item = self._items[at - 1] if at and number < _row_number(self._totals[-1]) else None
         while item:
             yield item
             item = item.parent
@@ -207,6 +201,10 @@ class Arithmetic:
                 elif row.turnover_debit != row.turnover_credit:
                     unbalanced[_tier(item, row.data_type)] += 1
         return with_balances, unbalanced
+
+
+def _row_number(item: Item) -> int:
+    return item.head.row_number
 
 
 def _plainly_adds_up(whole: Item, parts: list[Item]) -> bool:

@@ -70,7 +70,19 @@ def _pairs(sheet: Sheet, index: int) -> list[tuple[int, int]] | None:
             # A merged caption may have been copied into each of its cells.
             if bool(debit) != bool(credit) and not (column and cell == sheet.rows[index][column - 1]):
                 side.append(column)
-    return list(zip(debits, credits, strict=True)) if len(debits) == len(credits) >= 3 else None
+    if len(debits) == len(credits) >= 3:
+        return list(zip(debits, credits, strict=True))
+    return (
+        _retyped_pairs(sheet.rows[index], debits, credits) if len(debits) + len(credits) in (4, 5) else None
+    )
+
+
+def _retyped_pairs(row: list[Cell], debits: list[int], credits: list[int]) -> list[tuple[int, int]] | None:
+    """Of six captions in a row, two may have been reworded («Долг») or misread, if the rest are in place."""
+    filled = [column for column, cell in enumerate(row) if cell_text(cell)]
+    runs = (filled[start : start + 6] for start in range(len(filled) - 5))
+    fits = [run for run in runs if {*debits} <= {*run[::2]} and {*credits} <= {*run[1::2]}]
+    return list(zip(fits[0][::2], fits[0][1::2], strict=True)) if len(fits) == 1 else None
 
 
 class _Header:
@@ -157,7 +169,7 @@ class _Header:
             left = max(pair) + 1
         # «Сальдо на 01.01.2026» says neither opening nor closing; its place does.
         usual = [_OPENING, _TURNOVER, _CLOSING]
-        if self._sheet.scanned and len(groups) == 3:
+        if self._sheet.scanned and len(groups) == 3 and top < self._sides and _OTHER not in groups:
             return usual, top
         if groups.count(_TURNOVER) == 1:
             middle = groups.index(_TURNOVER)
@@ -190,8 +202,9 @@ class _Header:
         last = min(body + _MOST_FIELDS, len(self._sheet.rows))
         for index in range(body, last):
             figures = [self._text(index, column) for column in amounts]
-            texts = [text for column in range(min(amounts)) if (text := self._text(index, column))]
-            if _numbers_columns([*texts, *figures]):
+            outside = [*range(min(amounts)), *range(max(amounts) + 1, len(self._sheet.rows[index]))]
+            texts = [text for column in outside if (text := self._text(index, column))]
+            if _numbers_columns(figures):
                 return index + 1
             if texts and code_in(texts[0]):
                 return index
@@ -253,6 +266,5 @@ def _is_inn(captions: list[str]) -> bool:
 
 def _numbers_columns(texts: list[str]) -> bool:
     """Printed forms put a row of column numbers under the captions."""
-    last = texts[-6:]
-    numbers = [int(text) for text in last if text.isdecimal() and len(text) < 3]
+    numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 3]
     return len(numbers) == 6 and numbers[0] < 6 and numbers == list(range(numbers[0], numbers[0] + 6))

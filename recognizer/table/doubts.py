@@ -45,6 +45,11 @@ FLAT_LIST = Wording(
     "В строке {row_number} несколько группировок стоят рядом, сохранена только последняя. "
     "Выгрузите отчёт с группировками друг под другом, как 1С делает по умолчанию.",
 )
+NO_LABELS = Wording(
+    "NO_LABELS",
+    "No row of the table has a label: column {column} is empty.",
+    "Ни у одной строки таблицы нет названия: колонка {column} пуста.",
+)
 OCR = Wording(
     "OCR",
     "The sheet was read from a scan. Compare it with the original before confirming it.",

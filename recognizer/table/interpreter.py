@@ -148,6 +148,8 @@ class _Table:
             yield doubts.ACCOUNT_MISMATCH(
                 sheet=name, row_number=accounts[0].head.row_number, title=account, row=code
             )
+        if self._items and not any(item.head.name for item in self._items):
+            yield doubts.NO_LABELS(sheet=name, column=cell_name(0, self._columns.label).removesuffix("1"))
         if self._tree.doubt:
             yield doubts.AMBIGUOUS_TREE(sheet=name, row_number=self._tree.doubt.head.row_number)
         if self._may_be_cut_short():

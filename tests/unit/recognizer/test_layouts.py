@@ -27,6 +27,8 @@ def amounts(row):
             "Account;Opening balance;;Turnover;;Closing balance;\n;Debit;Credit;Debit;Credit;Debit;Credit",
             f"{{}};{AMOUNTS}",
         ),
+        (f"Счет;{GROUPS}\n;Дебет;Кредит;Начислено;Кредит;Дебет;Переплата", f"{{}};{AMOUNTS}"),
+        (f"{GROUPS};Счет\n{SIDES};\n;;;;;;Счет", f"{AMOUNTS};{{}}"),
         (f"Счет;{GROUPS}\n;Кредит;Дебет;Кредит;Дебет;Кредит;Дебет", "{};2;1;40;30;16;5"),
         (f"Счет;Обороты;;Сальдо на конец;;Сальдо на начало;\n;{SIDES}", "{};30;40;5;16;1;2"),
         (f";№ п/п;Счет;{GROUPS};Примечание\n;;;{SIDES}", f";1;{{}};{AMOUNTS};сверено"),
@@ -82,6 +84,10 @@ def test_a_row_without_a_label_is_an_item_of_its_own():
     assert (outline(found), found.checks) == ("60 >_ >Б Итого", [])
 
 
+def test_a_table_without_labels_is_a_finding():
+    assert "NO_LABELS" in codes(document(report("=5|=4|=1|=5")).checks)
+
+
 def test_a_report_of_the_tax_books_is_not_taken_for_the_accounts():
     result = read(report("60=1|Итого=1", title=f"{TITLE}\nВыводимые данные: НУ (данные налогового учета)"))
     assert (result.documents[0].rows[0].data_type, codes(result.warnings)) == ("NU", ["NO_MONEY_ROWS"])
@@ -95,6 +101,7 @@ def test_a_report_of_the_tax_books_is_not_taken_for_the_accounts():
         ("ИНН 7701234560, Бета ООО", "Бета ООО", "7701234560"),
         ("Бета ООО, 7701234560", "Бета ООО", "7701234560"),
         ("Бета ООО, 7701234561", "Бета ООО, 7701234561", None),
+        ("Строи\u0306 ООО", "Строй ООО", None),
         ("Бе\x00та\x07\tООО", "Бета ООО", None),
     ],
 )
