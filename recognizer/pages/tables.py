@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 
 from domain.errors import Refused
@@ -78,7 +78,8 @@ def _refuse_cut_table(lines: list[Line], number: int) -> None:
     top = lines[:20]
     opening = any(resembles(phrase.text[:16], "сальдо на начало") for line in top for phrase in line.phrases)
     titled = any("сальдов" in line.text.casefold() for line in top)
-    if titled and opening and 0 < max(map(count_sides, top)) < AMOUNT_COLUMNS:
+    sides = max(top, key=count_sides)
+    if titled and opening and 0 < count_sides(sides) <= len(sides.phrases) <= AMOUNT_COLUMNS + 1:
         raise Refused(TABLE_CUT(page=number))
 
 
@@ -94,7 +95,10 @@ def _take_header(
         table.extend(page, number, above[:rest])
     title = above[rest:]
     if table and table is parts[-1] and not _starts_another(table, title, header):
-        table.columns = header.columns
+        same = header.columns.first_amount == table.columns.first_amount
+        # Where OCR has lost or added a caption, the columns are the ones already known.
+        moved = table.columns.shifted(header.columns.amounts_from - table.columns.amounts_from)
+        table.columns = replace(header.columns, indicator=moved.indicator) if same else moved
     else:
         parts.append(_Table(title, header, header.columns, [number], page.scanned))
 
@@ -106,7 +110,7 @@ def _starts_another(table: _Table, title: list[Line], header: Header) -> bool:
 
     if any(_TITLE.search(line.text) for line in title):
         return table.totalled or numbers(title) != numbers(table.title)
-    return header.columns.first_amount != table.columns.first_amount
+    return table.totalled and header.columns.first_amount != table.columns.first_amount
 
 
 def _take_headless(parts: list[_Table | _Stray], page: Page, number: int, lines: list[Line]) -> None:

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -48,7 +49,16 @@ def read_text_layer(page: pdfium.PdfPage) -> Page | None:
                 result.horizontals.append(Rule(y0, min(x0, x1), max(x0, x1)))
             elif abs(x1 - x0) < 0.5 < abs(y1 - y0):
                 result.verticals.append(Rule(x0, min(y0, y1), max(y0, y1)))
+    result.horizontals.sort()
+    result.phrases = [_in_own_cell(phrase, result.horizontals) for phrase in result.phrases]
     return result
+
+
+def _in_own_cell(phrase: Phrase, horizontals: list[Rule]) -> Phrase:
+    """A name too tall for its cell is clipped by the rule, yet its last line is written over the next row."""
+    first, last = (bisect(horizontals, (phrase.y + share * phrase.size,)) for share in (-0.33, 0.1))
+    cutting = [rule.at for rule in horizontals[first:last] if rule.start < phrase.left < rule.end]
+    return phrase._replace(y=cutting[0] - 0.4 * phrase.size) if cutting else phrase
 
 
 def _bearing(text: pdfium.PdfTextPage, index: int) -> tuple[int | None, float]:
