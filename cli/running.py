@@ -1,12 +1,14 @@
 """How a command starts and ends: settings in, and a plain message and exit code out."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
 from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
@@ -32,6 +34,11 @@ def printable(text: str) -> str:
 def say(text: str) -> None:
     # `print`, so that a progress bar on the same terminal stays below the text.
     print(printable(text), flush=True)
+
+
+def say_json(value: object) -> None:
+    """One line of ASCII, whatever the text in it."""
+    print(json.dumps(to_jsonable_python(value)), flush=True)
 
 
 def progress_bar() -> Progress:

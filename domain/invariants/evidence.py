@@ -1,0 +1,45 @@
+"""What the invariants look at, and what they say."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from domain.audit import Action, AuditRecord
+from domain.documents import Document
+from domain.files import Job, StoredFile, Verdict
+from domain.findings import Finding
+
+
+@dataclass(frozen=True)
+class Violation:
+    finding: Finding
+    file_id: UUID
+    document_id: UUID | None = None
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """All that the database held about one `file_id` at one moment, apart from its rows."""
+
+    verdict: Verdict
+    file: StoredFile | None
+    jobs: dict[UUID, Job]
+    documents: list[Document]
+    audit: list[AuditRecord]
+    in_outbox: bool
+
+    @property
+    def file_id(self) -> UUID:
+        return self.verdict.file_id
+
+    @property
+    def current_job(self) -> Job | None:
+        return self.jobs.get(self.file.current_recognition_job_id) if self.file else None
+
+    def records(self, action: Action) -> list[AuditRecord]:
+        return [record for record in self.audit if record.action is action]
+
+
+def differences(found: object, due: object, names: tuple[str, ...]) -> str:
+    """Those of the named attributes that differ, in words; empty if none does."""
+    pairs = ((name, getattr(found, name), getattr(due, name)) for name in names)
+    return "; ".join(f"{name}: {one} ≠ {other}" for name, one, other in pairs if one != other)

@@ -1,0 +1,46 @@
+"""A look at the whole installation, which says what it can while a service is down."""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from domain.agents import Agent
+from domain.census import Census
+from domain.errors import Outage
+from domain.ports.inspection import Inspection
+from domain.ports.log import Log, Progress
+from domain.ports.objects import ObjectStore
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Status:
+    services: dict[str, str | None]
+    """For each service that was asked, why it is unavailable, or None."""
+    census: Census | None
+    agents: dict[Agent, Progress]
+
+
+async def take_status(
+    inspection: Inspection, log: Log | None, objects: ObjectStore | None, seconds: float
+) -> Status:
+    """Returns within about `seconds`. A service that is None is not configured, and is left out."""
+    services: dict[str, str | None] = {}
+
+    async def ask(service: str, answer: Awaitable[T]) -> T | None:
+        services.setdefault(service, None)
+        try:
+            return await asyncio.wait_for(answer, seconds)
+        except (Outage, TimeoutError) as outage:
+            services[service] = str(outage) or f"no answer in {seconds:g} s"
+            return None
+
+    async with asyncio.TaskGroup() as tasks:
+        census = tasks.create_task(ask("postgres", inspection.census()))
+        asked = {agent: tasks.create_task(ask("kafka", log.progress(agent))) for agent in Agent if log}
+        if objects:
+            tasks.create_task(ask("s3", objects.ping()))
+    agents = {agent: progress for agent, task in asked.items() if (progress := task.result())}
+    return Status(services, census.result(), agents)

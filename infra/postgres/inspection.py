@@ -1,0 +1,201 @@
+"""The operator's read-only queries. No snapshot is held between calls, so vacuum never waits for long."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection
+from dataclasses import fields
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.audit import Action, AuditRecord
+from domain.census import Census
+from domain.dead_letters import DeadLetter
+from domain.documents import Document
+from domain.files import MAPPED, UNFINISHED, FileStatus, Job, StoredFile, Verdict
+from domain.invariants.evidence import Dossier
+from domain.messages import Topic
+from domain.ports.inspection import Fate, FileRows
+from domain.versions import Family
+from infra.postgres.columns import Record
+from infra.postgres.database import Database
+from infra.postgres.documents import PostgresDocuments
+from infra.postgres.schema import (
+    audit_log,
+    dead_letter,
+    document,
+    osv_entry,
+    outbox,
+    recognition_job,
+    s3_object,
+    stored_file,
+    upload_verdict,
+)
+
+FILES_A_PAGE = 200
+# A dead letter may hold megabytes.
+LETTERS_A_PAGE = 20
+
+
+class PostgresInspection:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def dossiers(self, entity_id: UUID | None) -> AsyncIterator[Dossier]:
+        first = upload_verdict.select().order_by(upload_verdict.c.file_id).limit(FILES_A_PAGE)
+        if entity_id:
+            first = first.where(upload_verdict.c.legal_entity_id == entity_id)
+        query = first
+        while True:
+            async with self._database.reading(snapshot=True) as connection:
+                page = await _dossiers(connection, query)
+            if not page:
+                return
+            for dossier in page:
+                yield dossier
+            query = first.where(upload_verdict.c.file_id > page[-1].file_id)
+
+    async def dossier(self, file_id: UUID) -> Dossier | None:
+        async with self._database.reading(snapshot=True) as connection:
+            return await _dossier(connection, file_id)
+
+    async def rows(self, file_id: UUID) -> FileRows | None:
+        async with self._database.reading(snapshot=True) as connection:
+            if (dossier := await _dossier(connection, file_id)) is None:
+                return None
+            ids = [each.id for each in dossier.documents]
+            modified = sa.select(osv_entry.c.document_id).where(
+                _among(osv_entry.c.document_id, ids), osv_entry.c.is_modified
+            )
+            entries = {each: await PostgresDocuments(connection).entries(each) for each in ids}
+            return FileRows(dossier, entries, set(await connection.scalars(modified.distinct())))
+
+    async def family(self, entity_id: UUID) -> Family:
+        mapped = stored_file.select().where(
+            stored_file.c.legal_entity_id == entity_id, stored_file.c.status.in_(MAPPED)
+        )
+        async with self._database.reading(snapshot=True) as connection:
+            files = {file.id: file for file in await _all(connection, StoredFile, mapped)}
+            documents = await _all(
+                connection, Document, document.select().where(_among(document.c.stored_file_id, files))
+            )
+        return Family(files, {each.id: each for each in documents})
+
+    async def known_only_to_audit(self, entity_id: UUID | None) -> list[UUID]:
+        query = sa.select(audit_log.c.object_id).where(
+            audit_log.c.action == Action.FILE_UPLOAD,
+            ~sa.exists().where(upload_verdict.c.file_id == audit_log.c.object_id),
+        )
+        if entity_id:
+            query = query.where(audit_log.c.legal_entity_id == entity_id)
+        async with self._database.reading() as connection:
+            return list(await connection.scalars(query))
+
+    async def fates(self, file_ids: Collection[UUID]) -> dict[UUID, Fate]:
+        file_id = upload_verdict.c.file_id
+        query = (
+            sa.select(
+                file_id, stored_file.c.id.is_not(None), upload_verdict.c.refusal, s3_object.c.expires_at
+            )
+            .outerjoin(stored_file, stored_file.c.id == file_id)
+            .outerjoin(s3_object, s3_object.c.file_id == file_id)
+            .where(_among(file_id, file_ids))
+        )
+        async with self._database.reading() as connection:
+            return {row[0]: Fate(*row[1:]) for row in await connection.execute(query)}
+
+    async def census(self) -> Census:
+        retried = sa.select(sa.func.max(audit_log.c.created_at)).where(
+            audit_log.c.object_id == stored_file.c.id, audit_log.c.action == Action.FILE_RETRY
+        )
+        since = sa.func.coalesce(retried.scalar_subquery(), stored_file.c.accepted_at)
+        oldest = (
+            sa.select(stored_file.c.id, since).where(stored_file.c.status.in_(UNFINISHED)).order_by(since)
+        )
+        by_status = sa.select(stored_file.c.status, sa.func.count()).group_by(stored_file.c.status)
+        waiting = sa.select(sa.func.count(), sa.func.min(outbox.c.created_at), sa.func.now())
+        unresolved = sa.select(sa.func.count()).where(dead_letter.c.resolved_at.is_(None))
+        async with self._database.reading(snapshot=True) as connection:
+            files = {status: count for status, count in await connection.execute(by_status)}  # noqa: C416
+            file_id, in_work_since = (await connection.execute(oldest.limit(1))).first() or (None, None)
+            messages, waiting_since, now = (await connection.execute(waiting)).one()
+            letters = (await connection.execute(unresolved)).scalar_one()
+        return Census(
+            {status: files.get(status, 0) for status in FileStatus},
+            file_id,
+            _age(in_work_since, now),
+            messages,
+            _age(waiting_since, now),
+            letters,
+        )
+
+    async def dead_letters(self, ids: Collection[UUID] | None = None) -> AsyncIterator[DeadLetter]:
+        order = dead_letter.c.created_at, dead_letter.c.id
+        first = dead_letter.select().where(dead_letter.c.resolved_at.is_(None))
+        first = first.order_by(*order).limit(LETTERS_A_PAGE)
+        if ids is not None:
+            first = first.where(_among(dead_letter.c.id, ids))
+        query = first
+        while True:
+            async with self._database.reading() as connection:
+                page = await _all(connection, DeadLetter, query)
+            if not page:
+                return
+            for letter in page:
+                yield letter
+            query = first.where(sa.tuple_(*order) > (page[-1].created_at, page[-1].id))
+
+
+def _age(since: datetime | None, now: datetime) -> float:
+    return max(0, (now - since).total_seconds()) if since else 0
+
+
+def _among(column: sa.ColumnElement[Any], ids: Collection[UUID]) -> sa.ColumnElement[bool]:
+    return column == sa.any_(sa.literal(list(ids), ARRAY(sa.Uuid)))
+
+
+async def _all(connection: AsyncConnection, kind: type[Record], query: sa.Executable) -> list[Record]:
+    names = [field.name for field in fields(kind)]
+    rows = (await connection.execute(query)).mappings()
+    return [kind(**{name: row[name] for name in names}) for row in rows]
+
+
+async def _dossier(connection: AsyncConnection, file_id: UUID) -> Dossier | None:
+    found = await _dossiers(connection, upload_verdict.select().where(upload_verdict.c.file_id == file_id))
+    return found[0] if found else None
+
+
+async def _dossiers(connection: AsyncConnection, verdicts_query: sa.Executable) -> list[Dossier]:
+    verdicts = await _all(connection, Verdict, verdicts_query)
+    ids = [verdict.file_id for verdict in verdicts]
+
+    async def by_file(kind: type[Record], *columns: sa.Column[Any]) -> defaultdict[UUID, list[Record]]:
+        query = columns[0].table.select().where(sa.or_(*(_among(column, ids) for column in columns)))
+        grouped: defaultdict[UUID, list[Record]] = defaultdict(list)
+        for record in await _all(connection, kind, query):
+            for file_id in {getattr(record, column.name) for column in columns}:
+                grouped[file_id].append(record)
+        return grouped
+
+    files = await by_file(StoredFile, stored_file.c.id)
+    jobs = await by_file(Job, recognition_job.c.stored_file_id)
+    documents = await by_file(Document, document.c.stored_file_id)
+    audit = await by_file(AuditRecord, audit_log.c.object_id, audit_log.c.related_object_id)
+    requests = sa.select(outbox.c.key).where(
+        outbox.c.topic == Topic.REQUESTS, outbox.c.key.in_([str(file_id).encode() for file_id in ids])
+    )
+    unsent = set(await connection.scalars(requests))
+    return [
+        Dossier(
+            verdict,
+            next(iter(files[file_id]), None),
+            {job.id: job for job in jobs[file_id]},
+            documents[file_id],
+            audit[file_id],
+            in_outbox=str(file_id).encode() in unsent,
+        )
+        for file_id, verdict in zip(ids, verdicts, strict=True)
+    ]
