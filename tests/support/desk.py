@@ -83,9 +83,11 @@ class Desk:
         """The messages published since the last call. Those of another contract are dropped."""
         while await relay(self.uow(), self.log):
             pass
-        fresh, self._taken = self.log.history[self._taken :], len(self.log.history)
-        messages = [_CONTRACT_OF[envelope.topic].decode(envelope.value) for envelope in fresh]
-        return [message for message in messages if contract in (None, type(message))]
+        fresh, self._taken = self.history(self._taken), len(self.log.history)
+        return [message for message in fresh if contract in (None, type(message))]
+
+    def history(self, start=0):
+        return [_CONTRACT_OF[envelope.topic].decode(envelope.value) for envelope in self.log.history[start:]]
 
     async def deliver(self, *messages):
         for message in messages:

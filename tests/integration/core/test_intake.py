@@ -1,0 +1,105 @@
+"""Upload events from upstream systems."""
+
+import asyncio
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from uuid import uuid4
+
+import pytest
+
+from cli.generator import generate, invent_inn, write
+from domain.usecases.intake import take_in
+
+SOUND = write(generate(seed=1))
+
+
+async def test_object_and_event_are_a_full_upload_with_our_own_copy(desk, alpha):
+    event = await desk.event(alpha, SOUND, period_end=date(2026, 3, 31))
+
+    await desk.deliver(event)
+    await desk.objects.delete(event.object_key)
+    (outcome,) = await desk.drain()
+
+    assert (outcome.file_id, outcome.status) == (event.file_id, "PROCESSED")
+    assert (await desk.rest.document(event.file_id))["period_check"] == "MATCH"
+    (record,) = (await desk.rest.read("/audit", object_id=str(event.file_id)))["items"]
+    assert (record["action"], record["user_id"]) == ("FILE_UPLOAD", None)
+
+
+@pytest.mark.parametrize(
+    ("fields", "code"),
+    [
+        ({"legal_entity_inn": invent_inn(1)}, "UNKNOWN_LEGAL_ENTITY"),
+        ({"object_key": "incoming/never-put.xlsx"}, "OBJECT_MISSING"),
+        ({"object_key": "incoming/erp"}, "OBJECT_MISSING"),
+        ({"object_key": "incoming/" + "я" * 400}, "OBJECT_MISSING"),
+        ({"object_key": "incoming/a\nb\x01?#%.xlsx"}, "OBJECT_MISSING"),
+        ({"object_key": "results/a.xlsx"}, "OBJECT_KEY_NOT_ALLOWED"),
+        ({"object_key": "incoming/../uploads/a.xlsx"}, "OBJECT_KEY_NOT_ALLOWED"),
+        ({"object_key": f"uploads/{uuid4()}/a.xlsx"}, "OBJECT_KEY_NOT_ALLOWED"),
+        ({"uploaded_at": datetime.now(UTC) + timedelta(days=1)}, "UPLOADED_AT_IN_FUTURE"),
+        ({"name": "ОСВ.exe"}, "UNSUPPORTED_FILE"),
+    ],
+)
+async def test_refusal_is_published_once_with_its_reason(desk, alpha, fields, code):
+    event = await desk.event(alpha, SOUND, **fields)
+
+    await desk.deliver(event, event)
+
+    (outcome,) = await desk.drain()
+    assert (outcome.file_id, outcome.status, outcome.error_code) == (event.file_id, "REFUSED", code)
+    assert outcome.error_message
+    assert (await desk.rest.get(f"/files/{event.file_id}")).status_code == 404
+
+
+async def test_oversized_object_is_refused(desk, alpha):
+    await take_in(desk.uow(), replace(desk.gate, max_file_bytes=100), await desk.event(alpha, SOUND))
+    assert [outcome.error_code for outcome in await desk.drain()] == ["FILE_TOO_LARGE"]
+
+
+async def test_duplicate_names_the_original_and_leaves_no_copy(desk, alpha):
+    original = await desk.load(alpha, SOUND)
+    event = await desk.event(alpha, SOUND)
+
+    await desk.deliver(event)
+
+    (outcome,) = await desk.drain()
+    assert (outcome.error_code, str(outcome.duplicate_of)) == ("DUPLICATE_FILE", original)
+    assert [each async for each in desk.objects.under(f"uploads/{event.file_id}/")] == []
+
+
+async def test_refused_id_stays_refused_and_a_new_one_is_accepted(desk):
+    inn = invent_inn(2)
+    event = await desk.event({"inn": inn}, SOUND)
+    await desk.deliver(event)
+    await desk.rest.add_entity(inn=inn)
+
+    await desk.deliver(event, resubmitted := event.model_copy(update={"file_id": uuid4()}))
+
+    assert [(each.file_id, each.status) for each in await desk.drain()] == [
+        (event.file_id, "REFUSED"),
+        (resubmitted.file_id, "PROCESSED"),
+    ]
+
+
+async def test_same_id_with_other_bytes_changes_nothing(desk, alpha):
+    event = await desk.event(alpha, SOUND)
+    await desk.deliver(event)
+    await desk.drain()
+    before = await desk.installation.tables(with_row_versions=True)
+
+    await desk.deliver(await desk.event(alpha, generate(seed=2), file_id=event.file_id))
+
+    assert (await desk.drain(), await desk.installation.tables(with_row_versions=True)) == ([], before)
+
+
+async def test_two_owners_of_one_event_take_it_in_once(desk, alpha):
+    event = await desk.event(alpha, SOUND)
+    await asyncio.gather(*(desk.intake(event) for _ in range(4)))
+    assert [outcome.status for outcome in await desk.drain()] == ["PROCESSED"]
+
+
+async def test_producer_cannot_name_an_uploader(desk, alpha):
+    event = await desk.event(alpha, SOUND, uploaded_by=uuid4())
+    await desk.deliver(event)
+    assert (await desk.rest.card(event.file_id))["uploaded_by"] is None

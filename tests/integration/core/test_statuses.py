@@ -1,0 +1,287 @@
+"""A file's status, and the races around it."""
+
+import asyncio
+from uuid import uuid5
+
+import pytest
+
+from cli.generator import generate, near_miss, spoil
+from domain.errors import Outage
+from domain.messages import DeadLetterNotice, RecognitionReport, RecognitionRequest, Topic
+from domain.ports.log import RejectedForGood
+from domain.recognition import RecognitionResult, RecognizedDocument
+from infra.postgres.documents import PostgresDocuments
+from tests.support.desk import report_on
+from tests.support.rest import codes
+
+REPORT = generate(seed=1)
+RESULT = RecognitionResult(documents=[RecognizedDocument(header=REPORT.header, rows=REPORT.rows)])
+
+
+@pytest.fixture
+async def request_(desk, alpha):
+    return await desk.request(alpha, REPORT)
+
+
+async def statuses(desk, request):
+    card = await desk.rest.card(request.file_id)
+    return card["status"], card["job"]["status"]
+
+
+def break_storing(monkeypatch, *errors):
+    """Make the next attempts fail after their rows are written."""
+    errors, add_entries = list(errors), PostgresDocuments.add_entries
+
+    async def failing(*arguments):
+        await add_entries(*arguments)
+        if errors:
+            raise errors.pop(0)
+
+    monkeypatch.setattr(PostgresDocuments, "add_entries", failing)
+
+
+async def test_file_goes_from_uploaded_through_processing_to_processed(desk, request_):
+    assert await statuses(desk, request_) == ("UPLOADED", "queued")
+    await desk.deliver(report_on(request_, "processing"))
+    assert await statuses(desk, request_) == ("PROCESSING", "processing")
+    await desk.deliver(await desk.recognized(request_))
+    assert await statuses(desk, request_) == ("PROCESSED", "done")
+
+
+async def test_result_with_its_ack_lost_makes_the_file_processing(desk, request_):
+    await desk.status(await desk.recognized(request_))
+    assert await statuses(desk, request_) == ("PROCESSING", "done")
+
+
+async def test_mapper_needs_no_status_agent_and_a_late_ack_changes_nothing(desk, request_):
+    report = await desk.recognized(request_)
+    await desk.mapper(report)
+    mapped = await desk.installation.tables(with_row_versions=True)
+
+    await desk.status(report)
+    await desk.deliver(report_on(request_, "processing"), report_on(request_, "error"), report)
+
+    assert await statuses(desk, request_) == ("PROCESSED", "done")
+    assert await desk.installation.tables(with_row_versions=True) == mapped
+
+
+async def test_parsers_error_is_on_the_card_with_sheet_and_row(desk, request_):
+    place = {"error_sheet": "Лист 2", "error_row_number": 7}
+    await desk.deliver(report_on(request_, "error", error_code="BAD", error_message="Why.", **place))
+
+    card = await desk.rest.card(request_.file_id)
+    job = card["job"]
+    assert (card["status"], job["status"], job["error_code"], job["error_message"]) == (
+        "ERROR",
+        "error",
+        "BAD",
+        "Why.",
+    )
+    assert (job["error"]["sheet"], job["error"]["row_number"]) == ("Лист 2", 7)
+    assert [(each.status, each.error_code) for each in await desk.drain()] == [("ERROR", "BAD")]
+
+
+async def test_error_without_a_reason_still_has_a_code(desk, request_):
+    await desk.deliver(report_on(request_, "error"))
+    assert (await desk.rest.card(request_.file_id))["job"]["error_code"] == "RECOGNITION_FAILED"
+
+
+async def test_late_ack_or_result_does_not_revive_a_failed_file(desk, request_):
+    result = await desk.recognized(request_)
+    await desk.deliver(report_on(request_, "error"), report_on(request_, "processing"), result)
+    assert (await statuses(desk, request_), await desk.sql("SELECT 1 FROM document")) == (
+        ("ERROR", "error"),
+        [],
+    )
+
+
+async def test_old_jobs_result_after_a_retry_changes_nothing(desk, request_):
+    old_result = await desk.recognized(request_)
+    await desk.deliver(report_on(request_, "error"))
+    await desk.rest.json("POST", f"/files/{request_.file_id}/retry", 202)
+    (retried,) = await desk.take(RecognitionRequest)
+
+    await desk.deliver(old_result, report_on(request_, "error"))
+    assert await statuses(desk, request_) == ("UPLOADED", "queued")
+
+    await desk.deliver(await desk.recognized(retried))
+    card = await desk.rest.card(request_.file_id)
+    assert (card["status"], card["error_code"], card["job"]["error_code"]) == ("PROCESSED", None, None)
+    assert [request_.job_id, retried.job_id] == [uuid5(request_.file_id, f"job/{n}") for n in (1, 2)]
+
+
+async def test_only_a_failed_file_can_be_retried(desk, request_):
+    refusal = await desk.rest.json("POST", f"/files/{request_.file_id}/retry", 409)
+    assert refusal["detail"]["code"] == "FILE_NOT_IN_ERROR"
+
+
+async def test_retry_of_a_file_that_was_uploaded_again_is_a_duplicate(desk, alpha, request_):
+    await desk.deliver(report_on(request_, "error"))
+    again = await desk.load(alpha, REPORT)
+    refusal = (await desk.rest.json("POST", f"/files/{request_.file_id}/retry", 409))["detail"]
+    assert (refusal["code"], refusal["file_id"]) == ("DUPLICATE_FILE", again)
+
+
+async def test_report_that_names_another_files_job_changes_nothing(desk, alpha, request_):
+    other = await desk.request(alpha, generate(seed=2))
+    await desk.deliver(RecognitionReport(file_id=other.file_id, job_id=request_.job_id, status="error"))
+    assert [await statuses(desk, each) for each in (request_, other)] == [("UPLOADED", "queued")] * 2
+
+
+async def test_repeated_request_publishes_the_first_result_again(desk, request_, monkeypatch):
+    first = await desk.recognized(request_)
+    monkeypatch.delattr(type(desk.parser.recognizer), "recognize")
+    assert await desk.recognized(request_) == first
+
+
+@pytest.mark.parametrize(("pipeline", "attempts"), [("table", 3), ("ocr", 1)])
+async def test_crashing_parser_gets_its_pipelines_attempts(desk, request_, monkeypatch, pipeline, attempts):
+    calls = []
+
+    async def crash(data, name):
+        calls.append(name)
+        raise RuntimeError
+
+    monkeypatch.setattr(desk.parser.recognizer, "recognize", crash)
+    report = await desk.recognized(request_.model_copy(update={"pipeline": pipeline}))
+    assert (len(calls), report.status, report.error_code) == (attempts, "error", "RECOGNITION_FAILED")
+
+
+async def test_file_that_is_no_report_is_not_tried_again(desk, alpha):
+    card = await desk.rest.card(await desk.load(alpha, near_miss("account_card")))
+    assert (card["status"], card["job"]["attempt"], card["job"]["error_code"]) == ("ERROR", 1, "NOT_OSV")
+
+
+async def test_failed_check_flags_its_own_sheet_alone(desk, alpha):
+    sheets = [
+        spoil(generate(seed=1, account="60", sheet_name="60")),
+        generate(seed=2, account="62", sheet_name="62"),
+    ]
+    card = await desk.rest.card(await desk.load(alpha, sheets))
+    assert (card["job"]["status"], [each["status"] for each in card["documents"]]) == (
+        "done",
+        ["NEEDS_CHECK", "RECOGNIZED"],
+    )
+
+
+async def test_doubted_file_needs_a_check_and_says_why(desk, request_):
+    await desk.deliver(await desk.answer(request_, RESULT, "needs_check"))
+    document = await desk.rest.document(request_.file_id)
+    assert (document["status"], codes(document["warnings"])) == ("NEEDS_CHECK", ["RECOGNITION_DOUBTED"])
+
+
+def with_rows(rows):
+    return RecognitionResult(documents=[RecognizedDocument(rows=rows)])
+
+
+HOPELESS = {
+    "key outside the job": (RESULT, {"result_key": "results/other/result.json"}, "RESULT_MISPLACED"),
+    "no key": (RESULT, {"result_key": None}, "RESULT_MISPLACED"),
+    "another bucket": (RESULT, {"bucket": "elsewhere"}, "RESULT_MISPLACED"),
+    "not JSON": (b"{", {}, "RESULT_INVALID"),
+    "another major version": (b'{"schema_version": "2.0", "documents": []}', {}, "RESULT_INVALID"),
+    "amount as a float": (RESULT.model_dump_json().replace('"0.00"', "0.1").encode(), {}, "RESULT_INVALID"),
+    "amount that is NaN": (
+        RESULT.model_dump_json().replace('"0.00"', '"NaN"').encode(),
+        {},
+        "RESULT_INVALID",
+    ),
+    "row twice": (with_rows(REPORT.rows[:1] * 2), {}, "RESULT_INVALID"),
+    "row without its parent": (with_rows(REPORT.rows[1:]), {}, "RESULT_INVALID"),
+    "no ОСВ": (RecognitionResult(documents=[RecognizedDocument(type="invoice")]), {}, "NO_OSV_DOCUMENT"),
+}
+
+
+@pytest.mark.parametrize("case", HOPELESS)
+async def test_result_that_can_never_map_fails_the_file_at_once(desk, request_, case):
+    result, fields, code = HOPELESS[case]
+    await desk.deliver(await desk.answer(request_, result, **fields))
+    card = await desk.rest.card(request_.file_id)
+    assert (card["status"], card["job"]["error_code"], card["documents"]) == ("ERROR", code, [])
+
+
+async def test_missing_result_fails_the_file_at_once(desk, request_):
+    await desk.deliver(report_on(request_, "done", result_key=request_.result_prefix + "absent.json"))
+    assert (await desk.rest.card(request_.file_id))["error_code"] == "RESULT_MISSING"
+
+
+async def test_mapping_rolls_back_and_its_third_failure_is_an_error(desk, request_, monkeypatch):
+    report = await desk.recognized(request_)
+    break_storing(monkeypatch, *[RuntimeError()] * 3)
+
+    for _ in range(2):
+        with pytest.raises(RuntimeError):
+            await desk.mapper(report)
+        assert await statuses(desk, request_) == ("PROCESSING", "done")
+    await desk.mapper(report)
+
+    assert (await desk.rest.card(request_.file_id))["error_code"] == "MAPPING_FAILED"
+    assert await desk.sql("SELECT 1 FROM document UNION ALL SELECT 1 FROM osv_entry") == []
+
+
+async def test_outage_spends_no_attempt(desk, request_, monkeypatch):
+    report = await desk.recognized(request_)
+    break_storing(monkeypatch, *[ConnectionResetError()] * 5)
+
+    for _ in range(5):
+        with pytest.raises(Outage):
+            await desk.mapper(report)
+    await desk.mapper(report)
+
+    assert await statuses(desk, request_) == ("PROCESSED", "done")
+
+
+async def test_two_mappers_of_one_result_store_it_once(desk, request_):
+    report = await desk.recognized(request_)
+    await asyncio.gather(desk.status(report), *(desk.mapper(report) for _ in range(3)))
+
+    assert len(await desk.sql("SELECT 1 FROM osv_entry")) == len(REPORT.entries)
+    assert [outcome.event for outcome in await desk.drain()] == ["MAPPED"]
+
+
+async def test_delete_while_the_result_is_being_read_leaves_nothing(desk, request_, monkeypatch):
+    report, get = await desk.recognized(request_), desk.objects.get
+
+    async def get_then_delete(*arguments):
+        await desk.rest.json("DELETE", f"/files/{request_.file_id}", 204)
+        return await get(*arguments)
+
+    monkeypatch.setattr(desk.objects, "get", get_then_delete)
+    await desk.mapper(report)
+
+    assert await desk.sql("SELECT 1 FROM stored_file UNION ALL SELECT 1 FROM osv_entry") == []
+
+
+async def test_delete_during_the_mapping_transaction_waits_and_statuses_do_not(desk, request_, monkeypatch):
+    report, add_entries = await desk.recognized(request_), PostgresDocuments.add_entries
+    deleting = []
+
+    async def add_then_meet_others(*arguments):
+        await add_entries(*arguments)
+        await desk.status(report)
+        deleting.append(asyncio.create_task(desk.rest.delete(f"/files/{request_.file_id}")))
+        while not await desk.sql("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"):
+            assert not deleting[0].done()
+
+    monkeypatch.setattr(PostgresDocuments, "add_entries", add_then_meet_others)
+    await desk.mapper(report)
+
+    assert (await deleting[0]).status_code == 204
+    assert await desk.sql("SELECT 1 FROM stored_file UNION ALL SELECT 1 FROM osv_entry") == []
+
+
+async def test_request_that_the_broker_refuses_for_good_fails_the_file(desk, alpha, monkeypatch):
+    publish = desk.log.publish
+
+    async def refusing(envelope):
+        if envelope.topic is Topic.REQUESTS:
+            raise RejectedForGood("MessageSizeTooLargeError")
+        return await publish(envelope)
+
+    monkeypatch.setattr(desk.log, "publish", refusing)
+    file_id = await desk.rest.upload(alpha, REPORT)
+    (notice,) = await desk.take(DeadLetterNotice)
+
+    card = await desk.rest.card(file_id)
+    assert (card["status"], card["job"]["status"], card["error_code"]) == ("ERROR", "dlq", "REQUEST_REJECTED")
+    assert (str(notice.file_id), notice.source_topic) == (file_id, Topic.REQUESTS)
