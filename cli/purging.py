@@ -4,12 +4,14 @@ from collections import Counter
 from datetime import timedelta
 
 from cli.running import say
+from cli.startup import check_storage
 from cli.wiring import Wiring
 from domain.usecases.purge import Purge
 from infra.postgres.inspection import PostgresInspection
 
 
 async def purge_objects(wiring: Wiring, min_age: timedelta, dry_run: bool) -> None:
+    await check_storage(wiring, writing=False)
     purge = Purge(PostgresInspection(wiring.database), await wiring.objects(), wiring.log, min_age, dry_run)
     verb = "would remove" if dry_run else "removed"
     counts: Counter[str] = Counter()

@@ -54,29 +54,36 @@ def progress_bar() -> Progress:
 @contextmanager
 def configured() -> Iterator["Settings"]:
     """Exit 2 names a wrong setting; exit 1 is a refusal or an outage."""
-    from infra.settings import BadSetting, Settings
+    from infra.settings import BadSetting, Settings, blanked, unknown_variables
 
+    problems = unknown_variables()
     try:
-        try:
-            settings = Settings()
-        except ValidationError as error:
-            fail("\n".join(str(BadSetting(str(each["loc"][0]), each["msg"])) for each in error.errors()), 2)
+        settings = Settings()
+    except ValidationError as error:
+        problems += [BadSetting(str(each["loc"][0]), each["msg"]) for each in error.errors()]
+    except BadSetting as problem:
+        problems.append(problem)
+    if problems:
+        fail("\n".join(map(str, problems)), 2)
+    try:
         yield settings
     except BadSetting as error:
-        fail(str(error), 2)
+        fail(blanked(str(error), settings.secrets()), 2)
     except Refused as refusal:
         fail(f"{refusal.finding.code}: {refusal}")
     except Outage as outage:
-        fail(f"A service is unavailable. {outage}")
+        fail(blanked(f"A service is unavailable. {outage}", settings.secrets()))
 
 
 def run_wired(work: Callable[["Wiring"], Awaitable[T]], *, check_schema: bool = True) -> T:
     """Run `work` against the services that the settings name."""
+    from cli.startup import check_database_url
     from cli.wiring import Wiring
     from infra.logs import configure_logging
 
     async def main(settings: "Settings") -> T:
         async with Wiring(settings) as wiring:
+            await check_database_url(wiring)
             if check_schema:
                 await wiring.check_database()
             return await work(wiring)

@@ -4,17 +4,22 @@ import asyncio
 import logging
 import os
 import signal
+import socket
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import uvicorn
 from fastapi import FastAPI
 
 from api.app import create_app
 from api.health import health_router
+from api.metrics import RequestMetrics, metrics_router
+from api.upload_log import UploadLog
+from cli.startup import check_api, check_worker
+from cli.status import status_of
 from cli.wiring import Wiring
 from domain.errors import Outage
-from infra.kafka.topics import check_topics
 from infra.settings import BadSetting
 
 _logger = logging.getLogger(__name__)
@@ -39,10 +44,10 @@ class _Server(uvicorn.Server):
         """uvicorn would raise the signal again after stopping, before our own clean-up."""
         yield
 
-    async def serve_until(self, stop: asyncio.Event) -> None:
+    async def serve_until(self, stop: asyncio.Event, listener: socket.socket | None = None) -> None:
         watching = asyncio.create_task(stop.wait())
         watching.add_done_callback(lambda _: setattr(self, "should_exit", True))
-        await self.serve()
+        await self.serve([listener] if listener else None)
 
 
 def _stop_signal() -> asyncio.Event:
@@ -53,18 +58,28 @@ def _stop_signal() -> asyncio.Event:
 
 
 async def serve_api(wiring: Wiring, host: str, port: int) -> None:
-    await _Server(create_app(await wiring.backend()), host, port).serve_until(_stop_signal())
+    await check_api(wiring)
+    app = create_app(await wiring.backend())
+    app.include_router(metrics_router(partial(status_of, wiring)))
+    app.add_middleware(UploadLog)
+    app.add_middleware(RequestMetrics)
+    await _Server(app, host, port).serve_until(_stop_signal())
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise BadSetting("worker_port", f"cannot listen there on OBOROTKA_WORKER_HOST: {error}") from None
 
 
 async def serve_worker(wiring: Wiring, parts: Collection[str]) -> None:
     """Ends the process: with 0 after a signal, with 1 if an agent died."""
     from cli.worker import build_worker
 
-    try:
-        for warning in await check_topics(wiring.cluster):
-            _logger.warning(warning)
-    except Outage as outage:
-        raise BadSetting("kafka_servers", str(outage)) from None
+    await check_worker(wiring, parts)
+    host, port = wiring.settings.worker_host, wiring.settings.worker_port
+    listener = _listen(host, port) if port else None
     stop = _stop_signal()
     worker = await build_worker(wiring, parts)
 
@@ -73,11 +88,12 @@ async def serve_worker(wiring: Wiring, parts: Collection[str]) -> None:
             raise Outage("an agent has not joined its group")
 
     async with asyncio.TaskGroup() as tasks:
-        if port := wiring.settings.worker_port:
+        if port:
             app = FastAPI(openapi_url=None)
             probes = {"agents": agents_joined, "postgres": wiring.database.ping, "kafka": wiring.log.ping}
             app.include_router(health_router(probes))
-            tasks.create_task(_Server(app, wiring.settings.worker_host, port).serve_until(stop))
+            app.include_router(metrics_router(partial(status_of, wiring)))
+            tasks.create_task(_Server(app, host, port).serve_until(stop, listener))
         _logger.info("worker started: %s", ", ".join(parts))
         asked_to_stop = await worker.run(stop)
         stop.set()

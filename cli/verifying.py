@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import timedelta
 
 from cli.running import say, say_json
+from cli.startup import check_storage
 from cli.wiring import Wiring
 from domain.usecases.verification import Verification
 from infra.postgres.inspection import PostgresInspection
@@ -16,6 +17,7 @@ async def verify_installation(
     wiring: Wiring, inn: str | None, with_rows: bool, stuck_after: float | None, as_json: bool
 ) -> bool:
     """Returns whether every invariant holds."""
+    await check_storage(wiring, writing=False)
     if stuck_after is None:
         stuck_after = _SILENCES * wiring.settings.job_silence_seconds
     verification = Verification(

@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from cli.stages import observed
 from cli.wiring import Wiring
 from domain.agents import Agent
 from domain.errors import Outage, Refused
@@ -107,7 +108,7 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
         if agent in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)
             membership = Membership(topic, group, cluster.client_options, settings.kafka_session_seconds)
-            apps.append(AgentApp(await _route(wiring, agent), membership, dead_letter))
+            apps.append(AgentApp(observed(await _route(wiring, agent)), membership, dead_letter))
     chores: list[Callable[[], Awaitable[None]]] = []
     if Chore.OUTBOX in parts:
         chores.append(

@@ -2,15 +2,14 @@
 
 import logging
 import sys
-from urllib.parse import unquote, urlsplit
 
 import structlog
-from pydantic import SecretStr
 
-from infra.settings import Settings, reveal
+from infra.settings import Settings, blanked
 
 # These narrate every rebalance and request, and at DEBUG they print credentials.
 _QUIET = (
+    "aioboto3",
     "aiobotocore",
     "aiokafka",
     "alembic",
@@ -20,10 +19,10 @@ _QUIET = (
     "httpcore",
     "httpx",
     "mode",
+    "python_multipart",
     "sqlalchemy",
+    "urllib3",
 )
-# Shorter than this, a secret cannot be blanked without blanking ordinary words.
-_SHORTEST_SECRET = 6
 
 
 class _Formatter(structlog.stdlib.ProcessorFormatter):
@@ -33,15 +32,13 @@ class _Formatter(structlog.stdlib.ProcessorFormatter):
         ) -> structlog.typing.EventDict:
             for key, value in event.items():
                 if isinstance(value, str):
-                    for secret in secrets:
-                        value = value.replace(secret, "***")
-                    event[key] = value
+                    event[key] = blanked(value, secrets)
             return event
 
         super().__init__(
             processors=[
                 structlog.contextvars.merge_contextvars,
-                structlog.stdlib.ExtraAdder(["file_id"]),
+                structlog.stdlib.ExtraAdder(["file_id", "stage", "seconds"]),
                 structlog.stdlib.add_log_level,
                 structlog.stdlib.add_logger_name,
                 structlog.processors.TimeStamper(fmt="iso"),
@@ -55,11 +52,8 @@ class _Formatter(structlog.stdlib.ProcessorFormatter):
 
 def configure_logging(settings: Settings) -> None:
     """Route the standard `logging` to stderr. Values bound with structlog's context variables join each line."""
-    secrets = [value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)]
-    password = urlsplit(reveal(settings.database_url) or "").password or ""
-    secrets += [password, unquote(password)]
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Formatter([secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]))
+    handler.setFormatter(_Formatter(settings.secrets()))
     logging.basicConfig(handlers=[handler], level=settings.log_level, force=True)
     logging.captureWarnings(True)
     for name in _QUIET:

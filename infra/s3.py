@@ -1,31 +1,56 @@
 """The bucket, on any S3 server that honours `If-None-Match` on writes."""
 
+import asyncio
+import logging
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import IO, TYPE_CHECKING
+from uuid import uuid4
 
 import aioboto3
 import aiohttp
 from aiobotocore.config import AioConfig
-from botocore.exceptions import BotoCoreError, ClientError, ParamValidationError
+from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, ParamValidationError
 
 from domain.errors import Outage
+from domain.object_keys import UPLOADS
 from domain.ports.objects import ListedObject, ObjectMissing, ObjectTooLarge
-from infra.settings import Settings, reveal
+from infra.settings import BadSetting, Settings, reveal
 
 if TYPE_CHECKING:
     from types_aiobotocore_s3 import S3Client
 
 # A key that the server cannot even hold is as missing as one that it does not hold.
 _MISSING = ("NoSuchKey", "KeyTooLongError", "InvalidURI", "InvalidObjectName", "XMinioInvalidObjectName")
+# An archived object stays unreadable however long we wait, and would hold up its partition.
+_ARCHIVED = "InvalidObjectState"
+# AWS's answer to one of two conditional writes that overlap. botocore does not retry it.
+_CONFLICT = "ConditionalRequestConflict"
+_CONFLICT_PAUSES = (0.1, 0.4, 1.0)
+
+_WRONG_SETTING = {
+    "NoSuchBucket": ("s3_bucket", "there is no such bucket"),
+    "InvalidBucketName": ("s3_bucket", "is not a bucket's name"),
+    "InvalidAccessKeyId": ("s3_access_key", "the server does not know the access key"),
+    "SignatureDoesNotMatch": ("s3_secret_key", "the secret key is not that of the access key"),
+    "InvalidToken": ("s3_access_key", "the session token is not valid"),
+    "ExpiredToken": ("s3_access_key", "the session token has expired"),
+    "AccessDenied": ("s3_access_key", "it must list OBOROTKA_S3_BUCKET, and get, put and delete its objects"),
+    "AuthorizationHeaderMalformed": ("s3_region", "is not the bucket's"),
+    "PermanentRedirect": ("s3_region", "it, or OBOROTKA_S3_ENDPOINT, is not the bucket's"),
+    "NotImplemented": ("s3_endpoint", "the server does not support conditional writes"),
+    NoCredentialsError.__name__: ("s3_access_key", "is not set, and the AWS credential chain gives none"),
+}
+_logger = logging.getLogger(__name__)
 
 
 class S3Outage(Outage):
-    """`code` is the server's, or None if it did not answer."""
+    """`code` is the server's or, if it did not answer, the name of the client's error."""
 
     def __init__(self, error: Exception) -> None:
-        super().__init__(f"S3: {error or type(error).__name__}")
-        self.code = error.response["Error"].get("Code") if isinstance(error, ClientError) else None
+        super().__init__(f"S3: {str(error) or type(error).__name__}")
+        answer = error.response.get("Error", {}) if isinstance(error, ClientError) else {}
+        self.code = answer.get("Code") or type(error).__name__
 
 
 @contextmanager
@@ -53,11 +78,24 @@ class S3Objects:
                         raise ObjectTooLarge(key)
                     return await response["Body"].read()
         except S3Outage as outage:
-            if outage.code in _MISSING:
+            if outage.code in (*_MISSING, _ARCHIVED):
                 raise ObjectMissing(key) from None
             raise
 
     async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
+        start = 0 if isinstance(body, bytes) else body.tell()
+        for pause in _CONFLICT_PAUSES:
+            try:
+                return await self._put_once(key, body, labels)
+            except S3Outage as outage:
+                if outage.code != _CONFLICT:
+                    raise
+            await asyncio.sleep(pause)
+            if not isinstance(body, bytes):
+                body.seek(start)
+        return await self._put_once(key, body, labels)
+
+    async def _put_once(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None) -> bool:
         try:
             with _outages():
                 await self._client.put_object(
@@ -95,6 +133,25 @@ class S3Objects:
         with _outages():
             await self._client.head_bucket(Bucket=self.bucket)
 
+    async def check_access(self, *, writing: bool) -> None:
+        """Raises BadSetting if the server rejects our settings, and Outage if it does not answer."""
+        try:
+            # Not HEAD, whose answer has no error code. Without the right to list, AWS would answer 403
+            # for a missing key, and a missing key would be waited for as an outage.
+            with _outages():
+                await self._client.list_objects_v2(Bucket=self.bucket, Prefix=UPLOADS, MaxKeys=1)
+            if writing:
+                probe = f"{UPLOADS}.probe-{uuid4()}"
+                await self.put(probe, b"probe")
+                if await self.put(probe, b"probe"):
+                    _logger.warning("S3 ignores If-None-Match: two workers could overwrite a job's result")
+                await self.delete(probe)
+        except S3Outage as outage:
+            if outage.code in _WRONG_SETTING:
+                setting, problem = _WRONG_SETTING[outage.code]
+                raise BadSetting(setting, f"{problem}. {outage}") from None
+            raise
+
 
 @asynccontextmanager
 async def open_objects(settings: Settings) -> AsyncIterator[S3Objects]:
@@ -108,12 +165,20 @@ async def open_objects(settings: Settings) -> AsyncIterator[S3Objects]:
         request_checksum_calculation="when_required",
         response_checksum_validation="when_required",
     )
-    async with aioboto3.Session().client(
-        "s3",
-        endpoint_url=settings.s3_endpoint,
-        region_name=settings.s3_region,
-        aws_access_key_id=reveal(settings.s3_access_key),
-        aws_secret_access_key=reveal(settings.s3_secret_key),
-        config=config,
-    ) as client:
+    async with AsyncExitStack() as opened:
+        try:
+            client = await opened.enter_async_context(
+                aioboto3.Session().client(
+                    "s3",
+                    endpoint_url=settings.s3_endpoint,
+                    region_name=settings.s3_region,
+                    aws_access_key_id=reveal(settings.s3_access_key),
+                    aws_secret_access_key=reveal(settings.s3_secret_key),
+                    config=config,
+                )
+            )
+        except ValueError as error:
+            raise BadSetting("s3_endpoint", str(error)) from None
+        except BotoCoreError as error:
+            raise BadSetting("s3_access_key", f"the AWS credential chain failed: {error}") from None
         yield S3Objects(client, str(settings.s3_bucket))

@@ -1,13 +1,27 @@
 """Settings, from `OBOROTKA_*` environment variables. docs/settings.md explains each."""
 
+import os
+import re
+from difflib import get_close_matches
 from typing import Literal, Self
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from pydantic import Field, FilePath, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ENV_PREFIX = "OBOROTKA_"
 _NAME = r"^[A-Za-z0-9._-]*$"
-_SERVER = r"\s*[^\s,/]+:[0-9]{1,5}\s*"
+_SERVER = r"\s*[^\s,/@]+:[0-9]{1,5}\s*"
+_ADDRESS = r"(\[[0-9A-Fa-f:.]+\]|[^\s\[\]@:/?#,]*)(:[0-9]{1,5})?"
+_DATABASE_URL = re.compile(rf"postgres(ql)?://([^\[\]@/?#]*@)?{_ADDRESS}(,{_ADDRESS})*(/[^@?#]*)?(\?[^#]*)?")
+
+# Read where they are used, by code that runs without the other settings.
+OTHER_VARIABLES = ("OBOROTKA_CACHE_DIR", "OBOROTKA_CONDA_CHANNEL", "OBOROTKA_TESSERACT")
+# Kubernetes sets these for every Service whose name begins with `oborotka`.
+_SERVICE_LINK = re.compile(r".*_(SERVICE_(HOST|PORT)\w*|PORT_[0-9]+_\w+)=.*|.*_PORT=(tcp|udp)://.*")
+_LIBRARIES_SECRETS = ("AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "PGPASSWORD")
+# Shorter than this, a secret cannot be blanked without blanking ordinary words.
+_SHORTEST_SECRET = 6
 
 
 class BadSetting(Exception):
@@ -18,7 +32,9 @@ class BadSetting(Exception):
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_ignore_empty=True, hide_input_in_errors=True)
+    model_config = SettingsConfigDict(
+        env_prefix=ENV_PREFIX, env_ignore_empty=True, hide_input_in_errors=True, allow_inf_nan=False
+    )
 
     url: str | None = Field(default=None, pattern="^https?://")
     token: SecretStr | None = None
@@ -48,15 +64,15 @@ class Settings(BaseSettings):
     kafka_ocr_group: str | None = Field(default=None, pattern=_NAME)
 
     s3_bucket: str | None = Field(default=None, pattern=_NAME)
-    s3_endpoint: str | None = Field(default=None, pattern="^https?://")
-    s3_region: str | None = None
+    s3_endpoint: str | None = Field(default=None, pattern=r"^https?://[^\s@]+$")
+    s3_region: str | None = Field(default=None, pattern="^[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?$")
     s3_access_key: SecretStr | None = None
     s3_secret_key: SecretStr | None = None
 
     max_file_bytes: int = Field(default=50 * 2**20, ge=1)
     max_request_bytes: int = Field(default=2**30, ge=1)
     max_request_files: int = Field(default=500, ge=1)
-    deleted_object_days: float = Field(default=30, ge=0)
+    deleted_object_days: float = Field(default=30, ge=0, le=36500)
     settlement_accounts: str = Field(default="58,60,62,66,67,76", pattern=r"^ *[0-9]+ *(, *[0-9]+ *)*$")
 
     job_silence_seconds: float = Field(default=300, gt=0)
@@ -75,9 +91,18 @@ class Settings(BaseSettings):
     @field_validator("database_url")
     @classmethod
     def _is_postgres(cls, url: SecretStr | None) -> SecretStr | None:
-        if url and not url.get_secret_value().startswith(("postgresql://", "postgres://")):
-            raise ValueError("must begin with postgresql://")
+        # The driver would take a piece of an unescaped password for the port, and quote it in its error.
+        if url and not _DATABASE_URL.fullmatch(url.get_secret_value()):
+            raise ValueError(
+                "write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+                "with any of @ / ? # [ ] in the password percent-encoded"
+            )
         return url
+
+    @field_validator("kafka_security_protocol", "kafka_sasl_mechanism", "log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, choice: object) -> object:
+        return choice.upper() if isinstance(choice, str) else choice
 
     @model_validator(mode="after")
     def _pairs_are_whole(self) -> Self:
@@ -87,6 +112,8 @@ class Settings(BaseSettings):
             raise BadSetting("kafka_security_protocol", "must be a SASL one when a user or password is set")
         if (self.kafka_ca_file or self.kafka_cert_file) and not self.kafka_security_protocol.endswith("SSL"):
             raise BadSetting("kafka_security_protocol", "must be an SSL one when a certificate is set")
+        if self.kafka_key_file:
+            self.require("kafka_cert_file")
         if self.s3_access_key or self.s3_secret_key:
             self.require("s3_access_key", "s3_secret_key")
         return self
@@ -95,6 +122,36 @@ class Settings(BaseSettings):
         for name in names:
             if getattr(self, name) is None:
                 raise BadSetting(name, "is not set")
+
+    def secrets(self) -> list[str]:
+        """What must not be shown, the longest first."""
+        found = [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        url = urlsplit(reveal(self.database_url) or "")
+        found += [url.password or "", unquote(url.password or "")]
+        found += [word for name, words in parse_qs(url.query).items() if "password" in name for word in words]
+        found += [os.environ.get(name, "") for name in _LIBRARIES_SECRETS]
+        return sorted({secret for secret in found if len(secret) >= _SHORTEST_SECRET}, key=len, reverse=True)
+
+
+def blanked(text: str, secrets: list[str]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "***")
+    return text
+
+
+def unknown_variables() -> list[BadSetting]:
+    """A misspelt variable would silently leave its setting at the default."""
+    known = [*Settings.model_fields, *(name.removeprefix(ENV_PREFIX).lower() for name in OTHER_VARIABLES)]
+    problems = []
+    for variable, value in os.environ.items():
+        name = variable[len(ENV_PREFIX) :].lower()
+        ours = variable.upper().startswith(ENV_PREFIX) and not _SERVICE_LINK.fullmatch(f"{variable}={value}")
+        if ours and name not in known:
+            hints = [
+                f"; did you mean {ENV_PREFIX}{near.upper()}?" for near in get_close_matches(name, known, 1)
+            ]
+            problems.append(BadSetting(name, "".join(["there is no such setting", *hints])))
+    return problems
 
 
 def reveal(secret: SecretStr | None) -> str | None:

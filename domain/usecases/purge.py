@@ -42,14 +42,14 @@ class Purge:
             async for batch in self._old_objects(prefix, now - self.min_age):
                 fates = await self.inspection.fates({file_id for file_id, _ in batch})
                 for file_id, listed in batch:
-                    if file_id in fates:
-                        if kind := _kind(fates[file_id], now):
-                            yield await self._settle(kind, listed)
-                    elif prefix == UPLOADS and not await self._has_results(file_id):
+                    kind = _kind(fates[file_id], now) if file_id in fates else "orphaned"
+                    # Only an accepted file is ever recognised, so this database has lost one.
+                    if kind == "orphaned" and (prefix == RESULTS or await self._has_results(file_id)):
+                        kind = "unaccounted"
+                    if kind == "orphaned" and file_id not in fates:
                         unknown.append((file_id, listed))
-                    else:
-                        # Only an accepted file is ever recognised, so this database has lost one.
-                        yield Leftover("unaccounted", listed)
+                    elif kind:
+                        yield await self._settle(kind, listed)
 
         # A restored database has yet to hear of the files uploaded since its dump, but the log has them.
         announced = await self._announced({file_id for file_id, _ in unknown}) if unknown else set()

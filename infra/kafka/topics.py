@@ -1,19 +1,23 @@
 """Creating the topics, or checking the ones that someone else has made."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
 
-from aiokafka.admin import NewTopic
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import (
     InvalidReplicationFactorError,
+    KafkaError,
     NoError,
     TopicAlreadyExistsError,
     for_code,
 )
 
+from domain.errors import Outage
 from domain.messages import Topic
-from infra.kafka.cluster import Cluster, outages
-from infra.kafka.log import open_admin
+from infra.kafka.cluster import HUNG_UP, Cluster, outages
 from infra.settings import BadSetting, Settings
 
 # A replay or a restore reads the history, and a request must outlast any queue that it waits in.
@@ -26,10 +30,26 @@ def _config(replication: int) -> dict[str, str]:
     return {**durable, **_UNLIMITED}
 
 
+@asynccontextmanager
+async def _admin(cluster: Cluster, seconds: float) -> AsyncIterator[Any]:
+    await cluster.check_login()
+    admin = AIOKafkaAdminClient(**cluster.client_options)
+    try:
+        async with outages(seconds):
+            try:
+                await admin.start()
+            except KafkaError as error:
+                # A SASL port greets a client that does not log in, and hangs up at its first request.
+                raise Outage(f"Kafka: {error}{HUNG_UP}") from error
+            yield admin
+    finally:
+        await admin.close()
+
+
 async def create_topics(cluster: Cluster, settings: Settings) -> None:
     """Create the missing ones and wait until they have leaders. Existing ones are never altered."""
     replication = settings.kafka_replication
-    async with outages(60), open_admin(cluster) as admin:
+    async with _admin(cluster, 60) as admin:
         existing = await admin.list_topics()
         missing = [
             NewTopic(
@@ -62,19 +82,24 @@ def _has_leaders(topic: dict[str, list[dict[str, int]]]) -> bool:
 
 async def check_topics(cluster: Cluster) -> list[str]:
     """Raises BadSetting if a topic is missing. Returns warnings about those that will lose history."""
-    async with outages(), open_admin(cluster) as admin:
+    async with _admin(cluster, 30) as admin:
         existing = await admin.list_topics()
         if missing := [cluster.topic(topic) for topic in Topic if cluster.topic(topic) not in existing]:
             problem = (
-                f"these topics do not exist: {', '.join(missing)}. Create them, or run `oborotka migrate`"
+                f"these topics do not exist, or are hidden from our user: {', '.join(missing)}. "
+                "Create them, or run `oborotka migrate`"
             )
             raise BadSetting("kafka_topic_prefix", problem)
         resources = [ConfigResource(ConfigResourceType.TOPIC, cluster.topic(topic)) for topic in Topic]
         responses = await admin.describe_configs(resources)
-    return [
-        f"topic {name} has {key}={value}; a replay or a restore needs {key}={_UNLIMITED[key]}"
-        for response in responses
-        for _code, _message, _type, name, entries in response.resources
-        for key, value, *_ in entries
-        if _UNLIMITED.get(key, value) != value
-    ]
+    warnings = []
+    for response in responses:
+        for code, _message, _type, name, entries in response.resources:
+            if code:
+                warnings.append(f"cannot see how long topic {name} keeps messages: {for_code(code).__name__}")
+            warnings += [
+                f"topic {name} has {key}={value}; a replay or a restore needs {key}={_UNLIMITED[key]}"
+                for key, value, *_ in entries
+                if _UNLIMITED.get(key, value) != value
+            ]
+    return warnings
