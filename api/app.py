@@ -5,13 +5,22 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 
-from api import errors
+from api import console, errors
 from api.backend import Backend
 from api.guard import Guard
 from api.health import health_router
-from api.routes import documents, entities, files, uploads, users
+from api.routes import documents, entities, events, exports, files, reports, uploads, users
 
-_ROUTERS = (uploads.router, files.router, documents.router, entities.router, users.router)
+_ROUTERS = (
+    uploads.router,
+    files.router,
+    documents.router,
+    entities.router,
+    users.router,
+    reports.router,
+    exports.router,
+    events.router,
+)
 
 
 def create_app(backend: Backend) -> FastAPI:
@@ -31,4 +40,5 @@ def create_app(backend: Backend) -> FastAPI:
     for router in _ROUTERS:
         app.include_router(router, dependencies=[bearer], responses=errors.DOCUMENTED)
     app.include_router(health_router(backend.probes))
+    console.install(app)
     return app

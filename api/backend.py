@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
@@ -12,6 +12,7 @@ from domain.access import Role, User
 from domain.cards import Window
 from domain.ports.reads import Reads
 from domain.ports.records import UnitOfWork
+from domain.ports.reports import Live, OpenBooks, Spreadsheet
 from domain.usecases.admission import Gate
 
 MAX_PAGE = 2000
@@ -21,6 +22,9 @@ MAX_PAGE = 2000
 class Backend:
     uow: Callable[[], UnitOfWork]
     reads: Reads
+    books: Callable[[], OpenBooks]
+    spreadsheet: Spreadsheet
+    live: Live
     gate: Gate | None
     """None where no storage is configured."""
     probes: Mapping[str, Callable[[], Awaitable[object]]]
@@ -57,6 +61,7 @@ async def _window(
 
 Admin = Annotated[User, Depends(_admin)]
 Paged = Annotated[Window, Depends(_window)]
+PeriodEnd = Annotated[date, Query(description="The last day of the period, as YYYY-MM-DD.")]
 Label = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500, pattern=r"^[^\x00-\x1f]*$")
 ]

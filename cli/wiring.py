@@ -14,11 +14,14 @@ from infra.kafka.cluster import Cluster
 from infra.kafka.log import KafkaLog
 from infra.postgres.database import Database
 from infra.postgres.directory import DirectoryCache
+from infra.postgres.live import PostgresLive
 from infra.postgres.migrate import is_migrated
 from infra.postgres.reads import PostgresReads
+from infra.postgres.reports.books import Library
 from infra.postgres.unit_of_work import PostgresUnitOfWork
 from infra.s3 import open_objects
 from infra.settings import BadSetting, Settings
+from infra.spreadsheets import stream_table
 from recognizer.formats import identify
 
 
@@ -73,9 +76,15 @@ class Wiring:
     async def backend(self) -> Backend:
         """The API needs no Kafka: its messages wait in the outbox."""
         settings = self.settings
+        settlement_accounts = {root.strip().zfill(2) for root in settings.settlement_accounts.split(",")}
+        live = PostgresLive(self.database)
+        self.resources.callback(live.close)
         return Backend(
             uow=self.uow,
             reads=PostgresReads(self.database),
+            books=Library(self.database, settlement_accounts).open,
+            spreadsheet=stream_table,
+            live=live,
             gate=await self.gate() if settings.s3_bucket else None,
             probes={"postgres": self.database.ping},
             max_request_bytes=settings.max_request_bytes,

@@ -20,6 +20,7 @@ AMOUNT_CAPTIONS = (
     "Сальдо на конец, Кт",
 )
 CONTROL_TOTAL = "Контрольный итог"
+UNREADABLE = "не прочитано"
 _OTHER_FIELD = "Прочая аналитика"
 _FIXED_FIELDS = ("счет", "период")
 
@@ -57,7 +58,7 @@ class FlatTable:
         self._position = {field: position for position, field in enumerate(fields)}
         self._blank: tuple[str | None, ...] = (None,) * len(fields)
         self._paths: dict[int | None, tuple[int, tuple[str | None, ...]]] = {}
-        self._totals: dict[str, list[Decimal]] = {}
+        self._totals: dict[str, list[Decimal | None]] = {}
         self.columns = [*leading, "Строка", "Счет", *fields, "Показатель", *AMOUNT_CAPTIONS]
 
     def start_document(self) -> None:
@@ -76,14 +77,24 @@ class FlatTable:
             return None
         amounts: list[Decimal | None] = [getattr(row, field) for field in AMOUNT_FIELDS]
         totals = self._totals.setdefault(row.data_type, [Decimal(0)] * len(amounts))
-        totals[:] = [total + (amount or 0) for total, amount in zip(totals, amounts, strict=True)]
+        totals[:] = [
+            None if total is None or amount is None else total + amount
+            for total, amount in zip(totals, amounts, strict=True)
+        ]
         account = normalize_account_code(row.account_code_raw)
-        return [*leading, row.row_number, account, *path, row.data_type, *amounts]
+        return [*leading, row.row_number, account, *path, row.data_type, *_cells(amounts)]
 
     def control_totals(self) -> list[Line]:
         """One line per indicator, summing the lines given so far: indicators are never added together."""
         gap = [None] * (len(self.columns) - len(AMOUNT_FIELDS) - 2)
-        return [[CONTROL_TOTAL, *gap, data_type, *totals] for data_type, totals in self._totals.items()]
+        return [
+            [CONTROL_TOTAL, *gap, data_type, *_cells(totals)] for data_type, totals in self._totals.items()
+        ]
+
+
+def _cells(amounts: list[Decimal | None]) -> Line:
+    """An empty cell would pass for zero, so an unreadable amount says so, and so does its control total."""
+    return [UNREADABLE if amount is None else amount for amount in amounts]
 
 
 def _is_fixed(field: str) -> bool:

@@ -1,18 +1,24 @@
 """Tables as CSV and xlsx, written line by line. Text stays text: no cell becomes a formula."""
 
+import asyncio
 import codecs
 import csv
-from collections.abc import Iterable, Sequence
+import io
+import tempfile
+from collections.abc import AsyncIterator, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import IO
 
 import xlsxwriter
 
-from domain.flat_table import Value
+from domain.flat_table import Line, Value
+from domain.ports.reports import Table
+from domain.reports.cards import ExportFormat
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SHEET_ROWS = 1_048_576
+_CHUNK_BYTES = 1 << 18
 
 
 class CsvWriter:
@@ -41,8 +47,10 @@ def _csv_cell(value: Value) -> Value:
 class XlsxWriter:
     """Lines past Excel's row limit go on to a further sheet. `target` is complete after `finish`."""
 
-    def __init__(self, target: IO[bytes], columns: Sequence[str]) -> None:
-        self._book = xlsxwriter.Workbook(target, {"constant_memory": True, "use_zip64": True})
+    def __init__(self, target: IO[bytes], columns: Sequence[str], scratch: str | None = None) -> None:
+        self._book = xlsxwriter.Workbook(
+            target, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
+        )
         self._columns = columns
         self._caption = self._book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1})
         self._money = self._book.add_format({"num_format": "#,##0.00########"})
@@ -54,7 +62,7 @@ class XlsxWriter:
         self._sheet.set_column(0, len(self._columns) - 1, 20)
         self._sheet.freeze_panes(1, 0)
         for column, caption in enumerate(self._columns):
-            self._sheet.write_string(0, column, caption, self._caption)
+            self._write_text(0, column, caption, self._caption)
         self._row = 1
 
     def write(self, line: Sequence[Value]) -> None:
@@ -62,13 +70,20 @@ class XlsxWriter:
             self._open_sheet(f"Данные {len(self._book.worksheets()) + 1}")
         for column, value in enumerate(line):
             if isinstance(value, str):
-                self._sheet.write_string(self._row, column, value)
+                self._write_text(self._row, column, value)
             elif isinstance(value, date):
                 self._sheet.write_datetime(self._row, column, value, self._date)
             elif value is not None:
                 style = self._money if isinstance(value, Decimal) else None
                 self._sheet.write_number(self._row, column, value, style)
         self._row += 1
+
+    def _write_text(self, row: int, column: int, text: str, *style: object) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would take it for its own markup, and write it unescaped.
+            self._sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+        else:
+            self._sheet.write_string(row, column, text, *style)
 
     def finish(self, control_totals: Iterable[Sequence[Value]] = ()) -> None:
         """The totals get a sheet of their own, where a pivot over the data cannot count them."""
@@ -80,3 +95,40 @@ class XlsxWriter:
 
 
 WRITERS: dict[str, type[CsvWriter | XlsxWriter]] = {"csv": CsvWriter, "xlsx": XlsxWriter}
+
+
+def stream_table(table: Table, format: ExportFormat) -> AsyncIterator[bytes]:
+    """The file, chunk by chunk. One batch of lines is in memory at a time, and is written in a thread."""
+    return _stream_csv(table) if format == "csv" else _stream_xlsx(table)
+
+
+async def _stream_csv(table: Table) -> AsyncIterator[bytes]:
+    buffer = io.BytesIO()
+    writer = CsvWriter(buffer, table.columns)
+    async for lines in table.batches:
+        await asyncio.to_thread(_write_all, writer, lines)
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()
+    writer.finish(table.control_totals())
+    yield buffer.getvalue()
+
+
+async def _stream_xlsx(table: Table) -> AsyncIterator[bytes]:
+    """A workbook is a zip that exists only when whole, so it is built on disk first."""
+    with (
+        tempfile.TemporaryDirectory(prefix="oborotka-export-", ignore_cleanup_errors=True) as scratch,
+        tempfile.TemporaryFile() as book,
+    ):
+        writer = XlsxWriter(book, table.columns, scratch)
+        async for lines in table.batches:
+            await asyncio.to_thread(_write_all, writer, lines)
+        await asyncio.to_thread(writer.finish, table.control_totals())
+        book.seek(0)
+        while chunk := await asyncio.to_thread(book.read, _CHUNK_BYTES):
+            yield chunk
+
+
+def _write_all(writer: CsvWriter | XlsxWriter, lines: Iterable[Line]) -> None:
+    for line in lines:
+        writer.write(line)

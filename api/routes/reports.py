@@ -102,4 +102,4 @@ async def list_document_changes(
     against: Annotated[UUID | None, Query(description="A document; by default, the version before.")] = None,
 ) -> Changes:
     """The rows that were added, removed or changed, in the order of the tree."""
-    return await changes.list_changes(backend.books(), user, id, against, window)
+    return await changes.list_changes(backend.books, user, id, against, window)

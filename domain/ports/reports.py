@@ -1,0 +1,98 @@
+"""What the reports need from outside: the books, a spreadsheet writer and the live outcomes."""
+
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+from typing import Protocol
+from uuid import UUID
+
+from domain.access import User
+from domain.cards import FileCard, Page, Window
+from domain.directory import LegalEntity
+from domain.files import FileStatus
+from domain.flat_table import Line
+from domain.reports.books import Debt, Seam, SeamFigures, Slice, Source, StoredRow
+from domain.reports.cards import ExportFormat, FileEvent, SourceRow, UnlinkedCounterparty
+
+
+class Books(Protocol):
+    """Postgres at one moment. Only the methods that take a user apply the access policy."""
+
+    @property
+    def settlement_accounts(self) -> Collection[str]: ...
+
+    async def entities(self, user: User | None) -> list[LegalEntity]:
+        """By name. None sees them all."""
+
+    async def period_sizes(self, user: User) -> list[tuple[date, int, int]]:
+        """Each date on which current documents end, with how many documents and entities; the latest first."""
+
+    async def period_ends(self, entity_ids: Collection[UUID]) -> list[tuple[UUID, date]]: ...
+
+    async def current(self, entity_ids: Collection[UUID], period_ends: Collection[date]) -> list[Source]:
+        """By account."""
+
+    async def source(self, user: User, document_id: UUID) -> Source | None: ...
+
+    async def replaced_by(self, source: Source) -> list[Source]:
+        """The documents that it replaced, without those that only waited for confirmation, if others exist."""
+
+    async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
+        """By row number. Empty if the document has been deleted or rewritten since `source` was read."""
+
+    async def slices(self, sources: Sequence[Source]) -> list[Slice]: ...
+
+    async def debts(self, sources: Sequence[Source]) -> list[Debt]: ...
+
+    async def debt_rows(self, debts: Sequence[Debt], window: Window) -> Page[SourceRow]:
+        """In the order of `debts`, then by row number."""
+
+    async def seam_figures(self, seams: Sequence[Seam]) -> list[SeamFigures]:
+        """In the order of `seams`."""
+
+    async def unlinked(self, slices: Sequence[Slice], window: Window) -> Page[UnlinkedCounterparty]: ...
+
+    async def unfinished_files(self, user: User, period_end: date) -> list[tuple[UUID, FileStatus]]:
+        """The entity and status of each file in work or in `ERROR` that does not expect another period."""
+
+    async def pending_files(self, entity_ids: Collection[UUID], window: Window) -> Page[FileCard]: ...
+
+    async def versions(self, user: User, file_id: UUID, window: Window) -> Page[FileCard] | None: ...
+
+
+# Holds a connection from entry to exit.
+OpenBooks = AbstractAsyncContextManager[Books]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: Sequence[str]
+    # A batch may be lazy and slow to go through. Finish it before asking for the next.
+    batches: AsyncIterator[Iterable[Line]]
+    # To be called after the last batch.
+    control_totals: Callable[[], Iterable[Line]]
+
+
+Spreadsheet = Callable[[Table, ExportFormat], AsyncIterator[bytes]]
+
+
+class Signal(Enum):
+    # Events may have been missed; those from now on will not be.
+    RESYNC = auto()
+    HEARTBEAT = auto()
+
+
+class Subscription(Protocol):
+    async def take(self) -> list[FileEvent | Signal]:
+        """All that has come, or after a quiet while a heartbeat. Empty once the process is stopping."""
+
+
+class Live(Protocol):
+    def subscribe(self) -> AbstractAsyncContextManager[Subscription]:
+        """To the outcomes of every entity. `RESYNC` comes first."""
+
+    def close(self) -> None:
+        """End every subscription, present and future."""

@@ -1,0 +1,210 @@
+"""Whether each report opens as the previous period closed."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import NamedTuple, cast
+from uuid import UUID
+
+from domain.access import User
+from domain.cards import Window
+from domain.osv.accounts import account_root
+from domain.ports.reports import OpenBooks
+from domain.reports.books import (
+    AccountAtSeam,
+    Balance,
+    PartyAtSeam,
+    Seam,
+    SeamFigures,
+    Source,
+    is_within,
+    outermost,
+    total,
+)
+from domain.reports.cards import Break, Continuity, windowed
+from domain.reports.scope import entities_in_scope
+
+
+class Gap(NamedTuple):
+    seam: Seam
+    account: str
+    # None for the account as a whole.
+    party: PartyAtSeam | None
+    closing: Balance
+    opening: Balance
+
+    @property
+    def difference(self) -> Decimal | None:
+        opening, closing = self.opening.amount, self.closing.amount
+        return None if opening is None or closing is None else opening - closing
+
+
+def previous_end(source: Source) -> date | None:
+    """A cumulative report opens on 1 January, whatever its title says."""
+    start = source.period_start
+    if source.is_cumulative and source.period_end:
+        start = date(source.period_end.year, 1, 1)
+    return start - timedelta(days=1) if start and start > date.min else None
+
+
+def seams_of(source: Source, earlier: list[Source]) -> list[Seam]:
+    """With the best report that takes in all of its account, or else with those on parts of it."""
+    # Different filters leave different parts of the account.
+    alike = [each for each in earlier if each.filter == source.filter and each.tells_of_money]
+    alike.sort(
+        key=lambda each: (each.account is not None, not each.needs_check, each.upload_order), reverse=True
+    )
+    if not source.tells_of_money:
+        return []
+    wider = [each for each in alike if each.covers(source.account)]
+    if previous := next((each for each in wider if each.account == source.account), next(iter(wider), None)):
+        return [Seam(source, previous, None if previous.account == source.account else source.account)]
+    parts = {each.account: each for each in reversed(alike) if each.account and source.covers(each.account)}
+    return [Seam(source, parts[account], account) for account in outermost(set(parts))]
+
+
+def can_compare(seam: Seam, figures: SeamFigures) -> bool:
+    """Not when one report is on a sub-account and the other has the account in one lump."""
+    return seam.account is None or all(is_within(code, seam.account) for code in _leaf_accounts(figures))
+
+
+def gaps_at(seam: Seam, figures: SeamFigures) -> Iterator[Gap]:
+    """At the finest level that both reports show."""
+    for account in outermost(_leaf_accounts(figures)):
+        closing, opening = _under(account, figures.closing), _under(account, figures.opening)
+        absent_from = seam.previous if not closing else seam.source if not opening else None
+        if absent_from and absent_from.account is None and _is_off_balance(account):
+            # 1C leaves these out of the whole chart unless asked.
+            continue
+        if all(side.by_party and not _keeps_turnovers_only(side) for side in closing + opening):
+            parties = (party for party in figures.parties if is_within(party.account, account))
+            gaps = [
+                Gap(seam, account, same[0], _add(p.closing for p in same), _add(p.opening for p in same))
+                for same in _same_parties(parties)
+            ]
+        else:
+            gaps = [Gap(seam, account, None, _add(map(_whole, closing)), _add(map(_whole, opening)))]
+        yield from (gap for gap in gaps if gap.difference != 0)
+
+
+def _leaf_accounts(figures: SeamFigures) -> set[str]:
+    return {*figures.closing, *figures.opening}
+
+
+def _under(account: str, sides: dict[str, AccountAtSeam]) -> list[AccountAtSeam]:
+    return [side for code, side in sides.items() if is_within(code, account)]
+
+
+def _is_off_balance(account: str) -> bool:
+    root = account_root(account)
+    return root is None or (len(root) == 3 and root.startswith("0"))
+
+
+def _keeps_turnovers_only(side: AccountAtSeam) -> bool:
+    """As under 90.01, where only the account's own row has a balance."""
+    return not side.leaves_have_balances and side.own_row.amount != 0
+
+
+def _whole(side: AccountAtSeam) -> Balance:
+    amount = side.own_row.amount if _keeps_turnovers_only(side) else side.leaves.amount
+    return Balance(amount, side.own_row.row_number or side.leaves.row_number)
+
+
+def _same_parties(parties: Iterable[PartyAtSeam]) -> Iterable[list[PartyAtSeam]]:
+    """A counterparty that was renamed is still known by its link or its INN."""
+    same: defaultdict[object, list[PartyAtSeam]] = defaultdict(list)
+    for party in parties:
+        same[_identity(party)].append(party)
+    return same.values()
+
+
+def _identity(party: PartyAtSeam) -> object:
+    return party.party_id or party.inn or party.key
+
+
+def _add(balances: Iterable[Balance]) -> Balance:
+    amounts, rows = zip(*balances, Balance(Decimal(0), None), strict=True)
+    return Balance(total(list(amounts)), min((row for row in rows if row is not None), default=None))
+
+
+def once_each(gaps: Iterable[Gap]) -> list[Gap]:
+    """Reports that overlap show the same gap. One by counterparty explains that of its account."""
+    distinct: dict[object, Gap] = {}
+    for gap in sorted(gaps, key=lambda gap: (gap.seam.source.account is None, gap.seam.source.needs_check)):
+        party = gap.party and _identity(gap.party)
+        distinct.setdefault((_opening(gap), gap.account, party, gap.closing.amount, gap.opening.amount), gap)
+    by_party: defaultdict[object, list[Gap]] = defaultdict(list)
+    for gap in distinct.values():
+        if gap.party:
+            by_party[_opening(gap)].append(gap)
+
+    def is_explained(gap: Gap) -> bool:
+        parts = [part.difference for part in by_party[_opening(gap)] if is_within(part.account, gap.account)]
+        return gap.difference is not None and total(parts) == gap.difference
+
+    return [gap for gap in distinct.values() if gap.party or not is_explained(gap)]
+
+
+def _opening(gap: Gap) -> object:
+    return gap.seam.source.legal_entity_id, gap.seam.previous.period_end
+
+
+async def list_breaks(
+    opened: OpenBooks, user: User, period_end: date, entity_id: UUID | None, window: Window
+) -> Continuity:
+    """Raises NotFound for an entity that the user does not see."""
+    async with opened as books:
+        entities = await entities_in_scope(books, user, entity_id)
+        sources = await books.current(entities, [period_end])
+        earlier: defaultdict[tuple[UUID, date | None], list[Source]] = defaultdict(list)
+        for each in await books.current(entities, set(filter(None, map(previous_end, sources)))):
+            earlier[each.legal_entity_id, each.period_end].append(each)
+        seams = [
+            seam
+            for each in sources
+            for seam in seams_of(each, earlier[each.legal_entity_id, previous_end(each)])
+        ]
+        figures = await books.seam_figures(seams)
+
+    def page() -> Continuity:
+        comparable = [each for each in zip(seams, figures, strict=True) if can_compare(*each)]
+        gaps = once_each(gap for each in comparable for gap in gaps_at(*each))
+        gaps.sort(key=_largest_first)
+        compared = len({seam.source for seam, _ in comparable})
+        return Continuity(
+            items=[
+                _card(gap, entities[gap.seam.source.legal_entity_id].name) for gap in windowed(gaps, window)
+            ],
+            total=len(gaps),
+            documents_compared=compared,
+            documents_not_compared=len(sources) - compared,
+        )
+
+    return await asyncio.to_thread(page)
+
+
+def _largest_first(gap: Gap) -> tuple[Decimal, UUID, str, str]:
+    size = Decimal("Infinity") if gap.difference is None else abs(gap.difference)
+    return -size, gap.seam.source.id, gap.account, gap.party.key if gap.party else ""
+
+
+def _card(gap: Gap, entity_name: str) -> Break:
+    source, previous, _ = gap.seam
+    return Break(
+        legal_entity_id=source.legal_entity_id,
+        entity_name=entity_name,
+        account_code=gap.account,
+        counterparty_name=(gap.party.name or "") if gap.party else None,
+        counterparty_id=gap.party.party_id if gap.party else None,
+        previous_period_end=cast(date, previous.period_end),
+        previous_closing=gap.closing.amount,
+        opening=gap.opening.amount,
+        difference=gap.difference,
+        document_id=source.id,
+        row_number=gap.opening.row_number,
+        previous_document_id=previous.id,
+        previous_row_number=gap.closing.row_number,
+        needs_check=source.needs_check or previous.needs_check,
+    )

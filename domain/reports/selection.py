@@ -1,0 +1,59 @@
+"""Which document each sub-account is counted from, when several of one entity end on the same date."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from domain.reports.books import Slice, is_within, outermost
+
+# How well a slice serves the purpose. The first item is the one that must not be given up.
+Fitness = Callable[[Slice], tuple[bool, ...]]
+
+
+def for_debts(part: Slice) -> tuple[bool, ...]:
+    return part.by_party, part.source.filter is None
+
+
+def for_totals(part: Slice) -> tuple[bool, ...]:
+    return part.source.filter is None, part.by_party, part.by_analytics
+
+
+@dataclass
+class Selection:
+    # No two of one entity hold the same money.
+    counted: list[Slice] = field(default_factory=list)
+    # Accounts in one lump, of which only some sub-accounts are counted, from other documents.
+    unsplit: list[Slice] = field(default_factory=list)
+
+
+def select(slices: Iterable[Slice], fitness: Fitness) -> Selection:
+    """Among the fittest: one that needs no check, then a quarter's report, then the latest upload."""
+    by_entity: defaultdict[UUID, list[Slice]] = defaultdict(list)
+    for part in slices:
+        by_entity[part.source.legal_entity_id].append(part)
+    selection = Selection()
+    for own in by_entity.values():
+        _select(own, fitness, selection)
+    return selection
+
+
+def _select(slices: list[Slice], fitness: Fitness, selection: Selection) -> None:
+    def grade(part: Slice) -> tuple[bool, ...]:
+        return *fitness(part), not part.source.needs_check, part.source.period_quarter is not None
+
+    for account in outermost({part.account for part in slices}):
+        within = [part for part in slices if is_within(part.account, account)]
+        lumps = [part for part in within if part.account == account]
+        best = max(lumps, key=lambda part: (grade(part), part.source.upload_order, part.source.id))
+        # A report without sub-accounts cannot be combined with one that has them: it is one or the other.
+        lumped = {part.source for part in lumps}
+        finer = [part for part in within if part.source not in lumped]
+        if any(part.source.covers(account) and grade(part) >= grade(best) for part in finer):
+            _select(finer, fitness, selection)
+        elif any(fitness(part)[0] > fitness(best)[0] for part in finer):
+            _select(finer, fitness, selection)
+            if not any(part.source.covers(account) for part in finer):
+                selection.unsplit.append(best)
+        else:
+            selection.counted += [part for part in within if part.source is best.source]

@@ -1,0 +1,110 @@
+"""The balances on both sides of a seam. Counterparties that agree never leave the database."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.reports.books import AccountAtSeam, Balance, PartyAtSeam, Seam, SeamFigures
+from infra.postgres.reports.sums import MONEY, rows_by_number
+
+
+def _side(name: str, document: str, title: str) -> str:
+    account = f"coalesce(e.account_code, w.{title}, '')"
+    return f"""
+        SELECT {name == "opening"} AS opens, {account} AS account, e.is_leaf, e.party_key,
+            e.{name}_debit - e.{name}_credit AS amount, coalesce(e.party_row_number, e.row_number) AS row_number
+        FROM osv_entry e
+        WHERE e.document_id = w.{document} AND {MONEY} AND (e.is_leaf OR e.row_type = 'ACCOUNT')
+            AND (w.account IS NULL OR starts_with({account} || '.', w.account || '.')
+                OR starts_with(w.account, {account} || '.'))
+    """
+
+
+def _sums(name: str, only: str) -> str:
+    return f"""
+        coalesce(sum(amount) FILTER (WHERE {only}), 0) AS {name},
+        count(*) FILTER (WHERE {only} AND amount IS NULL) > 0 AS {name}_unreadable,
+        min(row_number) FILTER (WHERE {only}) AS {name}_row,
+        bool_and(party_key IS NOT NULL) FILTER (WHERE {only}) AS {name}_by_party,
+        bool_or(amount IS DISTINCT FROM 0) FILTER (WHERE {only}) AS {name}_has_balances
+    """
+
+
+_SEAMS = sa.text(f"""
+    SELECT w.n, s.*, coalesce(p.counterparty_name, p.name) AS name, p.counterparty_inn AS inn, p.party_id
+    FROM unnest(CAST(:ids AS uuid[]), CAST(:titles AS text[]), CAST(:previous_ids AS uuid[]),
+            CAST(:previous_titles AS text[]), CAST(:accounts AS text[]))
+        WITH ORDINALITY AS w(id, title, previous_id, previous_title, account, n)
+    CROSS JOIN LATERAL (
+        SELECT * FROM (
+            SELECT account, is_leaf, party_key, grouping(party_key) = 1 AS is_account,
+                {_sums("closing", "NOT opens")}, {_sums("opening", "opens")}
+            FROM ({_side("closing", "previous_id", "previous_title")} UNION ALL {_side("opening", "id", "title")}) e
+            GROUP BY GROUPING SETS ((account, is_leaf, party_key), (account, is_leaf))
+        ) sums
+        WHERE is_account OR (
+            is_leaf AND party_key IS NOT NULL AND (closing <> opening OR closing_unreadable OR opening_unreadable)
+        )
+    ) s
+    LEFT JOIN LATERAL (
+        SELECT * FROM osv_entry p
+        WHERE NOT s.is_account AND p.row_number = coalesce(s.opening_row, s.closing_row)
+            AND p.document_id = CASE WHEN s.opening_row IS NULL THEN w.previous_id ELSE w.id END
+        LIMIT 1
+    ) p ON true
+""")
+
+_NOTHING = Balance(Decimal(0), None)
+
+
+async def seam_rows(connection: AsyncConnection, seams: list[Seam]) -> list[list[Any]]:
+    return await rows_by_number(
+        connection,
+        _SEAMS,
+        len(seams),
+        ids=[seam.source.id for seam in seams],
+        titles=[seam.source.account for seam in seams],
+        previous_ids=[seam.previous.id for seam in seams],
+        previous_titles=[seam.previous.account for seam in seams],
+        accounts=[seam.account for seam in seams],
+    )
+
+
+def figures_of(rows: Sequence[Any]) -> SeamFigures:
+    accounts = [row for row in rows if row.is_account]
+    parties = [
+        PartyAtSeam(
+            row.account,
+            row.party_key,
+            row.name,
+            row.inn,
+            row.party_id,
+            _balance(row, "closing"),
+            _balance(row, "opening"),
+        )
+        for row in rows
+        if not row.is_account
+    ]
+    return SeamFigures(_accounts(accounts, "closing"), _accounts(accounts, "opening"), parties)
+
+
+def _accounts(rows: list[Any], side: str) -> dict[str, AccountAtSeam]:
+    own_rows = {row.account: _balance(row, side) for row in rows if not row.is_leaf}
+    return {
+        row.account: AccountAtSeam(
+            leaves=_balance(row, side),
+            own_row=own_rows.get(row.account, _NOTHING),
+            by_party=getattr(row, f"{side}_by_party"),
+            leaves_have_balances=getattr(row, f"{side}_has_balances"),
+        )
+        for row in rows
+        if row.is_leaf and getattr(row, f"{side}_row") is not None
+    }
+
+
+def _balance(row: Any, side: str) -> Balance:
+    amount = None if getattr(row, f"{side}_unreadable") else getattr(row, side)
+    return Balance(amount, getattr(row, f"{side}_row"))
