@@ -4,6 +4,7 @@ import typer
 
 from cli import directory, ingest, operations, processes, replay, users
 from cli.contracts import contracts
+from cli.demo import demo
 from cli.generator.command import generate
 from cli.parse import parse
 from cli.up import up
@@ -20,6 +21,7 @@ app.command(rich_help_panel="Everyday")(up)
 app.command(rich_help_panel="Everyday")(ingest.ingest)
 app.command(rich_help_panel="Everyday")(parse)
 app.command(rich_help_panel="Everyday")(generate)
+app.command(rich_help_panel="Everyday")(demo)
 app.add_typer(directory.entities, name="entities", rich_help_panel="Directory")
 app.add_typer(directory.chart, name="chart", rich_help_panel="Directory")
 app.add_typer(users.app, name="users", rich_help_panel="Directory")

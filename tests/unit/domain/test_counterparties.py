@@ -1,0 +1,78 @@
+from uuid import uuid4
+
+import pytest
+
+from cli.generator import invent_inn
+from domain.directory import Directory, LegalEntity
+from domain.errors import Refused
+from domain.names import normalize_name, require_inn
+
+
+def entity(number, name, *aliases):
+    return LegalEntity(uuid4(), name, invent_inn(number), None, list(aliases))
+
+
+ALPHA = entity(1, 'ООО "Альфа-Строй"', "Стройка №1")
+BETA = entity(2, "АО Ёлка")
+TWIN, OTHER_TWIN = entity(3, "ООО Близнец"), entity(4, "АО Близнец")
+DIRECTORY = Directory(uuid4(), [ALPHA, BETA, TWIN, OTHER_TWIN, entity(5, "ООО")], [])
+
+
+def test_inn_wins_over_the_name_and_its_spaces_are_removed():
+    assert DIRECTORY.resolve(ALPHA.name, f" {BETA.inn[:4]}\u00a0{BETA.inn[4:]} ") == BETA.id
+
+
+@pytest.mark.parametrize("junk", ["", "нет", "123", "0000000000", "7701234561", "٧٧٠١٢٣٤٥٦٠"])
+def test_junk_inn_falls_through_to_the_name(junk):
+    assert DIRECTORY.resolve(ALPHA.name, junk) == ALPHA.id
+
+
+def test_valid_inn_that_is_not_ours_ends_the_search():
+    assert DIRECTORY.resolve(ALPHA.name, invent_inn(99)) is None
+
+
+def test_exact_trimmed_name_tells_apart_what_normalising_cannot():
+    assert [DIRECTORY.resolve(name, None) for name in (" ООО Близнец ", "Близнец ООО")] == [TWIN.id, None]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "альфа-строй ооо",
+        "АЛЬФА  СТРОЙ, ООО",
+        "ООО«АльфаСтрой»",
+        "О.О.О. Альфа–Строй",
+        "OOO Альфа-Строй",
+        "Общество с ограниченной ответственностью “Альфа-Строй”",
+        "Альфа-Строй (ООО)",
+        "стройка № 1",
+    ],
+)
+def test_case_spacing_quotes_punctuation_and_legal_form_are_ignored(spelling):
+    assert DIRECTORY.resolve(spelling, None) == ALPHA.id
+
+
+def test_yo_is_ye():
+    assert DIRECTORY.resolve("Елка", None) == BETA.id
+
+
+@pytest.mark.parametrize("name", ["ЗАО", "<...>", '""', None])
+def test_name_with_nothing_left_matches_nobody(name):
+    assert DIRECTORY.resolve(name, None) is None
+
+
+@pytest.mark.parametrize("name", ["Альфа", "Альфа-Строй 2", "Альфа-Стро", "Альфа ООО Строй"])
+def test_nothing_is_fuzzy(name):
+    assert DIRECTORY.resolve(name, None) is None
+
+
+def test_legal_form_inside_a_word_stays():
+    assert [normalize_name(name) for name in ("Ипотека", "Какао")] == ["ипотека", "какао"]
+
+
+@pytest.mark.parametrize(
+    ("inn", "reason"), [("7701234561", "wrong check digits"), ("77012", "10 or 12 digits")]
+)
+def test_bad_inn_is_refused_with_its_reason(inn, reason):
+    with pytest.raises(Refused, match=reason):
+        require_inn(inn)
