@@ -1,0 +1,31 @@
+// Russian or English. Each text is written in both, where it is used.
+
+const KEY = "oborotka.language";
+const wanted = [localStorage.getItem(KEY), ...navigator.languages].map((tag) => tag?.slice(0, 2));
+
+export const language = wanted.find((code) => code === "ru" || code === "en") ?? "en";
+
+export const t = (english, russian) => (language === "ru" ? russian : english);
+
+/** The text of a finding or an error. */
+export const wording = (finding) => t(finding.message, finding.message_ru ?? finding.message);
+
+const plurals = new Intl.PluralRules(language);
+
+export const whole = (number) => number.toLocaleString("ru");
+
+/** `counted(5, ["row", "rows"], ["строка", "строки", "строк"])` */
+export function counted(number, english, russian) {
+  const forms = t(english, russian);
+  return `${whole(number)} ${forms[["one", "few"].indexOf(plurals.select(number))] ?? forms.at(-1)}`;
+}
+
+export const rowsCounted = (number) => counted(number, ["row", "rows"], ["строка", "строки", "строк"]);
+
+/** The form in which a search compares texts. */
+export const searchable = (text) => text.toLowerCase().replaceAll("ё", "е").replace(/\s+/g, " ").trim();
+
+export function switchLanguage() {
+  localStorage.setItem(KEY, t("ru", "en"));
+  location.reload();
+}

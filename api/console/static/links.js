@@ -1,0 +1,17 @@
+// The addresses of the pages.
+
+import { queryOf } from "./rest.js";
+
+function link(path, query = {}) {
+  const text = queryOf(query).toString();
+  return `#/${path}${text && `?${text}`}`;
+}
+
+export const links = {
+  report: (name, period) => link(name, { period }),
+  pair: (ownId, otherId, period) => link(`reconciliation/${ownId}/${otherId}`, { period }),
+  company: (id) => link(`companies/${id}`),
+  file: (id) => link(`files/${id}`),
+  document: (id, row) => link(`documents/${id}`, { row }),
+  changes: (id) => link(`documents/${id}/changes`),
+};

@@ -1,0 +1,60 @@
+// What changed in a document since the version before, row by row.
+
+import { figure, FIGURES, PAIR_NAMES, SIDE_NAMES } from "../amounts.js";
+import { h } from "../dom.js";
+import { t, whole } from "../language.js";
+import { links } from "../links.js";
+import { documentName, heading } from "../parts/headings.js";
+import { empty } from "../parts/notices.js";
+import { region } from "../parts/region.js";
+import { column, pagedRegion, table } from "../parts/tables.js";
+import { indicatorName } from "../tree/grid.js";
+import { loadDocument } from "./document.js";
+
+const TITLE = t("What changed", "Что изменилось");
+const KINDS = {
+  ADDED: ["good", t("+ Added", "+ Добавлено")],
+  REMOVED: ["bad", t("− Removed", "− Удалено")],
+  CHANGED: ["warn", t("Changed", "Изменено")],
+};
+
+export function changesPage({ signal, ids: [id] }) {
+  const changes = pagedRegion(signal, `/documents/${id}/changes`, () => ({}), (page) => changeList(id, page));
+  const draw = ({ report, crumbs }) => [heading(TITLE, { crumbs: [...crumbs, [documentName(report), links.document(id)]] }), changes];
+  return region(signal, () => loadDocument(id), draw);
+}
+
+const kindBadge = (kind, count) => h(`span.badge.${KINDS[kind][0]}`, KINDS[kind][1], count && `: ${whole(count)}`);
+
+function changeList(id, { items, counts, against_document_id: beforeId }) {
+  if (!beforeId) return empty(t("This is the first version", "Это первая версия"), t("There is nothing to compare it with.", "Сравнивать не с чем."));
+  const earlier = h("a", { href: links.document(beforeId) }, t("Open the version before", "Открыть предыдущую версию"));
+  if (!items.length) return empty(t("No row changed", "Строки не изменились"), null, earlier);
+  const head = h(
+    "tr",
+    column(t("Change", "Изменение")),
+    column(t("Row", "Строка")),
+    PAIR_NAMES.map((pair) => SIDE_NAMES.map((side) => column([h("small", pair), " ", side], "amount"))),
+  );
+  const line = (change) => {
+    const href = change.after ? links.document(id, change.after.row_number) : links.document(beforeId, change.before.row_number);
+    const inn = change.changed_fields.includes("counterparty_inn") && `${t("INN", "ИНН")} ${change.before.counterparty_inn ?? "—"} → ${change.after.counterparty_inn ?? "—"}`;
+    const indicator = !["BU", "SUM"].includes(change.data_type) && h("span.tag", indicatorName(change.data_type));
+    return h(
+      "tr",
+      h("td.tight", kindBadge(change.kind)),
+      h("td.text", h("a", { href }, change.name || "…"), indicator, h("small", change.path.join(" › ")), inn && h("small", inn)),
+      FIGURES.map((name) => h("td.amount", versionsOf(change, name))),
+    );
+  };
+  const summary = Object.keys(KINDS).map((kind) => counts[kind] > 0 && kindBadge(kind, counts[kind]));
+  return [h("div.toolbar", summary, h("span.spacer"), earlier), table(TITLE, head, items.map(line))];
+}
+
+function versionsOf({ before, after, changed_fields: changed }, name) {
+  const blankZero = true;
+  if (!after) return h("del", figure(before[name], { blankZero }));
+  if (!before) return h("ins", figure(after[name], { blankZero }));
+  if (!changed.includes(name)) return h("span.muted", figure(after[name], { blankZero }));
+  return [h("ins", figure(after[name])), h("del", h("span.unseen", t(" was ", " было ")), figure(before[name]))];
+}

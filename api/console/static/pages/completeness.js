@@ -1,0 +1,141 @@
+// The home page: companies by accounts, and the files that no report counts yet.
+
+import { h } from "../dom.js";
+import { counted, searchable, t, whole } from "../language.js";
+import { links } from "../links.js";
+import { exportButtons } from "../parts/actions.js";
+import { addCompanyButton, innOf } from "../parts/companies.js";
+import { fileTable } from "../parts/files.js";
+import { accountName, section } from "../parts/headings.js";
+import { empty } from "../parts/notices.js";
+import { periodPage } from "../parts/period-page.js";
+import { region } from "../parts/region.js";
+import { badge, CELL_STATUSES, FILE_STATUSES, isUnfinished, statusTiles } from "../parts/statuses.js";
+import { column, table } from "../parts/tables.js";
+import { day, periodName } from "../periods.js";
+import { get, getAll } from "../rest.js";
+import { may } from "../session.js";
+import { uploadButton } from "../uploads/choosing.js";
+import { groupChecks } from "./group-checks.js";
+
+const SEARCH_FROM_COMPANIES = 12;
+const PENDING_LISTED = 50;
+
+export const completenessPage = (visit) =>
+  periodPage(visit, {
+    name: "",
+    title: t("Completeness", "Комплектность"),
+    about: t("Which trial balances are in. An account is expected if the period before had it.", "Какие ведомости получены. Счёт ожидается, если он был в прошлом периоде."),
+    actions: (period) => [may("admin") && addCompanyButton(), period && exportButtons("/export", { period_end: period }), may("editor") && uploadButton()],
+    body,
+  });
+
+function body(period, signal) {
+  let status = null;
+  const search = h("input", {
+    type: "search",
+    placeholder: t("Company, INN or branch", "Организация, ИНН или филиал"),
+    "aria-label": t("Find a company", "Найти организацию"),
+    oninput: () => grid.redraw(),
+  });
+  const tools = h("div.toolbar", { hidden: true }, search);
+
+  async function load() {
+    const [report, pending] = await Promise.all([getAll("/completeness", { period_end: period }), get("/pending-files", { limit: PENDING_LISTED })]);
+    return { report, pending };
+  }
+
+  function draw({ report, pending }) {
+    tools.hidden = report.total < SEARCH_FROM_COMPANIES;
+    if (!report.total) return noCompanies();
+    const wanted = searchable(search.value);
+    const rows = report.items.filter(
+      (row) => searchable(`${row.name} ${row.inn} ${row.branch ?? ""}`).includes(wanted) && (!status || row.cells.some((cell) => cell.status === status)),
+    );
+    const choose = (chosen) => {
+      status = chosen;
+      grid.redraw();
+    };
+    return [
+      report.accounts.length > 0 && statusTiles(Object.entries(CELL_STATUSES), report.counts, status, choose),
+      rows.length ? gridTable(rows, report.accounts) : empty(t("No company fits the filter", "Под отбор не подходит ни одна организация")),
+      pending.total > 0 && pendingFiles(pending, report.items),
+    ];
+  }
+
+  const grid = region(signal, load, draw, ({ pending }) => pending.items.some(isUnfinished));
+  return [tools, grid, groupChecks(period, signal)];
+}
+
+function noCompanies() {
+  const advice = may("admin")
+    ? t("Add the group's companies, then drop their trial balances here.", "Добавьте организации группы, а затем перетащите сюда их ведомости.")
+    : t("Ask your administrator to give you a branch.", "Попросите администратора открыть вам доступ к филиалу.");
+  return empty(t("No companies yet", "Организаций пока нет"), advice);
+}
+
+function gridTable(rows, accounts) {
+  const head = h(
+    "tr",
+    column(t("Company", "Организация")),
+    accounts.map((account) => column(accountName(account))),
+    !accounts.length && column(t("Trial balances", "Ведомости")),
+  );
+  const line = (row) =>
+    h(
+      "tr",
+      { "data-company": row.legal_entity_id, "data-company-name": row.name },
+      h(
+        "th",
+        { scope: "row" },
+        h("a", { href: links.company(row.legal_entity_id) }, row.name),
+        h("small", [row.branch, innOf(row)].filter(Boolean).join(" · ")),
+        filesAside(row),
+      ),
+      row.cells.length
+        ? accounts.map((account) => h("td", cellOf(row, account)))
+        : h("td.muted", { colspan: Math.max(1, accounts.length) }, nothingYet()),
+    );
+  return table(t("Companies by accounts", "Организации и счета"), head, rows.map(line), "completeness");
+}
+
+const nothingYet = () =>
+  t("Nothing for this period.", "За этот период ничего нет.") + (may("editor") ? t(" Drop files on this row.", " Перетащите файлы на эту строку.") : "");
+
+function filesAside(row) {
+  const aside = (count, status, label) => count > 0 && badge({ ...status, label: `${label}: ${whole(count)}` });
+  return h(
+    "span.badges",
+    aside(row.files_in_work, FILE_STATUSES.PROCESSING, t("Files in work", "Файлов в работе")),
+    aside(row.files_in_error, FILE_STATUSES.ERROR, t("Failed files", "Файлов с ошибкой")),
+  );
+}
+
+function cellOf(row, account) {
+  const cell = row.cells.find((each) => each.account === account);
+  if (!cell) return h("span.unseen", t("Not expected", "Не ожидается"));
+  const link = (href, status, note) =>
+    h(
+      "a.cell",
+      { href, "data-key": `${href} ${account}`, "aria-label": [row.name, accountName(account), CELL_STATUSES[status].label, note].filter(Boolean).join(", ") },
+      badge(CELL_STATUSES[status]),
+      note && h("small", note),
+    );
+  if (!cell.documents.length) {
+    const expected = row.expected_from && `${t("was in", "был:")} ${periodName(row.expected_from)}`;
+    return link(links.company(row.legal_entity_id), cell.status, cell.status === "MISSING" && expected);
+  }
+  return cell.documents.map((report) => {
+    const start = cell.documents.length > 1 && report.period_start && `${t("from", "с")} ${day(report.period_start)}`;
+    const note = [start, report.filter && t("filtered", "с отбором")].filter(Boolean).join(", ");
+    return link(links.document(report.id), cell.documents.length > 1 ? report.status : cell.status, note);
+  });
+}
+
+function pendingFiles({ items, total }, rows) {
+  const title = t("Files that no report counts", "Файлы, не попавшие в отчёты");
+  const names = new Map(rows.map((row) => [row.legal_entity_id, row.name]));
+  const files = counted(total, ["file", "files"], ["файл", "файла", "файлов"]);
+  const rest = t(`${files} in all; each company's page lists its own.`, `Всего ${files}; полный список — на странице организации.`);
+  return section(title, fileTable(title, items, { companyName: (id) => names.get(id) }), total > items.length && h("p.muted", rest));
+}

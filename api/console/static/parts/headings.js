@@ -1,0 +1,36 @@
+// Page headings, and the names that go in them.
+
+import { h } from "../dom.js";
+import { t } from "../language.js";
+import { links } from "../links.js";
+import { periodOf } from "../periods.js";
+
+export const accountName = (code) => (code ? t(`Account ${code}`, `Счёт ${code}`) : t("All accounts", "Все счета"));
+
+export const documentName = (report) => `${accountName(report.osv_account_code)}, ${periodOf(report)}`;
+
+export const homeCrumb = [t("Completeness", "Комплектность"), links.report("")];
+
+export const companyCrumb = (company) => [company.name, links.company(company.id)];
+
+/** Also names the tab. `crumbs` are `[label, address]` of the pages above. */
+export function heading(title, { crumbs = [], beside, about, actions } = {}) {
+  document.title = `${title} · Oborotka`;
+  const trail = crumbs.map(([label, href]) => h("a.clipped", { href }, label));
+  return h(
+    "div.heading",
+    h(
+      "div.titles",
+      trail.length > 0 && h("nav.crumbs", { "aria-label": t("Path", "Путь") }, trail),
+      h("div.title", h("h1", title), beside),
+      about && h("p.muted", about),
+    ),
+    h("div.actions", actions),
+  );
+}
+
+export const section = (title, ...content) => h("section", h("h2", title), content);
+
+/** `facts` are `[label, value]`; one without a value is left out. */
+export const factList = (facts) =>
+  h("dl.facts", facts.filter(([, value]) => value).map(([label, value]) => h("div", h("dt", label), h("dd", value))));

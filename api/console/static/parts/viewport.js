@@ -1,0 +1,67 @@
+// A scrolling list of equal rows in which only those in sight are elements.
+
+import { fill, h } from "../dom.js";
+
+const SPARE_ROWS = 8;
+// Browsers cap an element's height, Firefox at about 17 million pixels. A longer list scrolls faster instead.
+const MAX_HEIGHT = 15_000_000;
+
+export class Viewport {
+  #count = 0;
+  #drawn = new Map();
+  #rows = h("div.rows", { role: "rowgroup" });
+  #track = h("div.track", { role: "none" }, this.#rows);
+
+  /** `head` stays in sight above the rows. `drawRow(position)` makes one row. */
+  constructor(element, head, rowHeight, drawRow) {
+    Object.assign(this, { element, head, rowHeight, drawRow });
+    element.style.setProperty("--row-height", `${rowHeight}px`);
+    fill(element, head, this.#track);
+    element.addEventListener("scroll", () => this.#draw(), { passive: true });
+    new ResizeObserver(() => this.#draw()).observe(element);
+  }
+
+  get pageRows() {
+    return Math.max(1, Math.floor(this.#height / this.rowHeight));
+  }
+
+  /** Draw anew, as a list of `count` rows. */
+  show(count = this.#count) {
+    this.#count = count;
+    this.#track.style.height = `${Math.min(count * this.rowHeight, MAX_HEIGHT)}px`;
+    this.#drawn.clear();
+    this.#draw();
+  }
+
+  /** Scroll a row into sight: as little as possible, or to the middle. */
+  reveal(position, { centre = false } = {}) {
+    const [top, room] = [position * this.rowHeight, this.#height - this.rowHeight];
+    const now = this.element.scrollTop * this.#speed;
+    const wanted = centre ? top - room / 2 : Math.min(top, Math.max(now, top - room));
+    this.element.scrollTop = Math.ceil(wanted / this.#speed);
+    this.#draw();
+  }
+
+  get #height() {
+    return Math.max(0, this.element.clientHeight - this.head.offsetHeight);
+  }
+
+  get #speed() {
+    const full = this.#count * this.rowHeight;
+    return full > MAX_HEIGHT ? (full - this.#height) / (MAX_HEIGHT - this.#height) : 1;
+  }
+
+  #draw() {
+    const { scrollTop } = this.element;
+    const top = scrollTop * this.#speed;
+    const first = Math.max(0, Math.floor(top / this.rowHeight) - SPARE_ROWS);
+    const end = Math.min(this.#count, first + this.pageRows + 2 * SPARE_ROWS);
+    const rows = new Map();
+    for (let position = first; position < end; position += 1) {
+      rows.set(position, this.#drawn.get(position) ?? this.drawRow(position));
+    }
+    this.#drawn = rows;
+    this.#rows.style.top = `${first * this.rowHeight - top + scrollTop}px`;
+    fill(this.#rows, [...rows.values()]);
+  }
+}

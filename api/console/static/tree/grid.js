@@ -1,0 +1,148 @@
+// The outline as a tree grid, for the mouse and the keyboard.
+
+import { figure, PAIR_NAMES, SIDE_NAMES } from "../amounts.js";
+import { h } from "../dom.js";
+import { t, wording } from "../language.js";
+import { icon } from "../parts/icons.js";
+import { Viewport } from "../parts/viewport.js";
+
+const ROW_HEIGHT = 28;
+const HEAD_ROWS = 1;
+const INDICATORS = {
+  BU: t("Book", "БУ"),
+  NU: t("Tax", "НУ"),
+  SUM: t("Sum", "Сумма"),
+  QTY: t("Qty", "Кол."),
+  CUR: t("Cur.", "Вал."),
+  PR: t("Perm.", "ПР"),
+  VR: t("Temp.", "ВР"),
+  "BU-NU": t("B−T", "БУ−НУ"),
+  CONTROL: t("Ctrl", "Контр."),
+};
+
+export const indicatorName = (dataType) => (Object.hasOwn(INDICATORS, dataType) ? INDICATORS[dataType] : dataType);
+
+export class TreeGrid {
+  selected = null;
+  matches = new Set();
+
+  constructor(outline, groupSchema, onSelect) {
+    Object.assign(this, { outline, onSelect });
+    this.element = h("div.sheet.tree", {
+      role: "treegrid",
+      tabindex: 0,
+      "aria-label": t("Rows of the document", "Строки документа"),
+      onkeydown: (event) => this.#onKey(event),
+      onclick: (event) => this.#onClick(event),
+      onfocus: () => this.selected || !this.element.matches(":focus-visible") || this.select(outline.visible[0]),
+    });
+    this.viewport = new Viewport(this.element, head(groupSchema), ROW_HEIGHT, (position) => this.#row(outline.visible[position]));
+  }
+
+  /** Call after any change to the outline. */
+  show() {
+    const { outline, element } = this;
+    while (this.selected?.position < 0) this.selected = this.selected.parent;
+    element.ariaRowCount = outline.visible.length + HEAD_ROWS;
+    element.classList.toggle("one-indicator", outline.dataTypes.size < 2);
+    // Digits, and the narrower spaces between their groups: a figure is never cut.
+    element.style.setProperty("--amount-width", `${Math.max(12, outline.widest * 1.15)}ch`);
+    if (this.selected) element.setAttribute("aria-activedescendant", `row-${this.selected.number}`);
+    this.viewport.show(outline.visible.length);
+    this.onSelect(this.selected);
+  }
+
+  select(row, options) {
+    if (!row) return;
+    this.outline.uncover(row);
+    this.selected = row;
+    this.show();
+    this.viewport.reveal(row.position, options);
+  }
+
+  #fold(row, open) {
+    this.outline.setOpen(row, open);
+    this.select(row);
+  }
+
+  #onClick(event) {
+    const row = this.outline.byNumber(Number(event.target.closest("[data-row]")?.dataset.row));
+    // Drawing the rows anew would drop the text that the user has just marked to copy.
+    if (!row || (event.detail === 1 && !getSelection().isCollapsed)) return;
+    if (row.hasChildren && event.target.closest(".twist")) this.#fold(row, !row.open);
+    else if (row !== this.selected) this.select(row);
+  }
+
+  #onKey(event) {
+    const { visible } = this.outline;
+    const row = this.selected ?? visible[0];
+    if (!row || event.altKey) return;
+    const move = (by) => this.select(visible[Math.max(0, Math.min(visible.length - 1, row.position + by))]);
+    const toggle = () => row.hasChildren && this.#fold(row, !row.open);
+    const act = {
+      ArrowDown: () => move(1),
+      ArrowUp: () => move(-1),
+      PageDown: () => move(this.viewport.pageRows),
+      PageUp: () => move(-this.viewport.pageRows),
+      Home: () => move(-Infinity),
+      End: () => move(Infinity),
+      ArrowRight: () => row.hasChildren && (row.open ? move(1) : toggle()),
+      ArrowLeft: () => (row.hasChildren && row.open ? toggle() : this.select(row.parent)),
+      Enter: toggle,
+      " ": toggle,
+    }[event.key];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  }
+
+  #row(row) {
+    const cell = (kind, ...content) => h(`div.${kind}`, { role: "gridcell" }, content);
+    const first = row.item === row;
+    const marks = { account: row.type === "ACCOUNT", further: !first, failed: row.findings, match: this.matches.has(row) };
+    const attributes = {
+      role: "row",
+      id: `row-${row.number}`,
+      class: Object.keys(marks).filter((name) => marks[name]).join(" "),
+      "data-row": row.number,
+      "aria-rowindex": row.position + HEAD_ROWS + 1,
+      "aria-level": row.depth + 1,
+      "aria-expanded": row.hasChildren && String(row.open),
+      "aria-selected": String(row === this.selected),
+      "--depth": row.depth,
+    };
+    return h(
+      "div.row",
+      attributes,
+      cell("number", row.number),
+      cell(
+        "name",
+        h("span.twist", row.hasChildren && icon(row.open ? "down" : "right")),
+        h("span.clipped", { title: row.name, class: first ? null : "unseen" }, row.name),
+        row.companyId && h("span.tag", { title: t("A company of the group", "Организация группы") }, t("group", "ВГО")),
+        flag(row),
+      ),
+      cell("indicator", indicatorName(row.dataType)),
+      row.amounts.map((amount) => cell("amount", figure(amount, { blankZero: true }))),
+    );
+  }
+}
+
+function flag(row) {
+  const hidden = row.holdsFindings && !row.open && t("Rows inside have remarks", "Во вложенных строках есть замечания");
+  const label = row.findings?.map(wording).join("\n") ?? hidden;
+  return label ? h("span.flag", { role: "img", "aria-label": label, title: label }, icon("warning")) : null;
+}
+
+function head(groupSchema) {
+  const cell = (kind, ...content) => h(`div.${kind}`, { role: "columnheader" }, content);
+  const fields = groupSchema.join(" / ");
+  return h(
+    "div.head.row",
+    { role: "row", "aria-rowindex": 1 },
+    cell("number", t("Row", "Стр.")),
+    cell("name", h("span.clipped", { title: fields }, fields)),
+    cell("indicator", h("span.unseen", t("Indicator", "Показатель"))),
+    PAIR_NAMES.map((pair) => SIDE_NAMES.map((side) => cell("amount", h("span.pair", pair), " ", h("span", side)))),
+  );
+}
