@@ -11,7 +11,7 @@ from domain.findings import Finding, Wording
 from domain.recognition import RecognitionResult
 from recognizer.formats import read_sheets
 from recognizer.sheet import Sheet
-from recognizer.table.interpreter import interpret
+from recognizer.table.interpreter import Reading, interpret
 from recognizer.table.look_alikes import EMPTY, NO_TABLE
 
 # Enough for the sum of a million amounts of 18 digits and 10 decimals.
@@ -20,7 +20,14 @@ _EXACT_DIGITS = 50
 SHEET_SKIPPED = Wording(
     "SHEET_SKIPPED", "Sheet “{sheet}” was skipped. {reason}", "Лист «{sheet}» пропущен. {reason}"
 )
-HIDDEN = Wording("SHEET_SKIPPED", "It is hidden.", "Он скрыт.")
+HIDDEN_COPY = Wording(
+    "SHEET_SKIPPED",
+    "It is hidden, and a visible sheet has the same account.",
+    "Он скрыт, а тот же счёт есть на видимом листе.",
+)
+HIDDEN_SHEET = Wording(
+    "HIDDEN_SHEET", "Sheet “{sheet}” is hidden, and was read too.", "Лист «{sheet}» скрыт, но тоже прочитан."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,29 +52,34 @@ def recognize(data: bytes, name: str) -> Recognition:
 
 
 def _read_documents(sheets: list[Sheet]) -> RecognitionResult:
-    """A hidden sheet is usually an old copy, so it counts only if no visible one is a trial balance."""
-    result = RecognitionResult(documents=[])
+    readings: list[tuple[Sheet, Reading]] = []
     reasons: list[Finding] = []
-    visible_found = False
-    for sheet in sorted(sheets, key=lambda sheet: sheet.hidden):
+    for sheet in sheets:
         try:
-            if sheet.hidden and visible_found:
-                raise Refused(HIDDEN(sheet=sheet.name))
-            reading = interpret(sheet)
+            readings.append((sheet, interpret(sheet)))
         except Refused as refusal:
             if refusal.finding.code == "LIMIT_EXCEEDED":
                 raise
             reasons.append(refusal.finding)
+    if not readings:
+        vagueness = {NO_TABLE.en: 1, EMPTY.en: 2}
+        raise Refused(min(reasons, key=lambda reason: vagueness.get(reason.message, 0), default=EMPTY()))
+    shown = {account for sheet, reading in readings if not sheet.hidden for account in _accounts(reading)}
+    result = RecognitionResult(documents=[])
+    for sheet, reading in readings:
+        if sheet.hidden and _accounts(reading) <= shown:
+            reasons.append(HIDDEN_COPY(sheet=sheet.name))
             continue
-        visible_found |= not sheet.hidden
         result.documents += reading.documents
         result.warnings += reading.warnings
-    if not result.documents:
-        vague = (NO_TABLE.en, EMPTY.en)
-        rank = {message: place for place, message in enumerate(vague, 1)}
-        raise Refused(min(reasons, key=lambda reason: rank.get(reason.message, 0), default=EMPTY()))
+        if sheet.hidden:
+            result.warnings.append(HIDDEN_SHEET(sheet=sheet.name))
     result.warnings += [SHEET_SKIPPED(sheet=reason.sheet, reason=reason) for reason in reasons]
     return result
+
+
+def _accounts(reading: Reading) -> set[str | None]:
+    return {document.header.account_code_raw for document in reading.documents}
 
 
 @contextmanager

@@ -19,19 +19,23 @@ _SMALLEST_LETTER, _WORKING_LETTER, _LARGEST_LETTER = 7, 20, 40
 _MOST_WORKING_PIXELS = 40_000_000
 # A full page has about 700 phrases. Many times that is a photograph or a halftone.
 _MOST_SEGMENTS = 4000
+# Shares of a page that ink covers.
+_BLANK_PAGE, _DARKEST_PAGE = 0.003, 0.5
 _SAMPLE = 10
 _SURE, _FLUENT = 75, 85
 _SIZE_PER_LETTER = 1.55
+_DUST = re.compile(r"^[*'`‘’.,:;|_ ]+|(?<=[а-я])['`‘’](?=[А-Я\d])")
 # The end of a phrase that is a cell of its own: an amount, an indicator or an INN.
 _OWN_CELL = re.compile(rf"(?:(?<=[^\d\s] )|(?<=[,.]\d\d )){MONEY.pattern}$|(?<= )(?:БУ|Сумма|\d{{10,12}})$")
 
 
 def read_scan(image: Image.Image, engine: str) -> Page:
-    layout = _upright(ink_of(image), engine)
-    if layout is None:
-        return Page([], scanned=True)
-    if len(layout.segments) > _MOST_SEGMENTS:
-        return Page([Phrase(ILLEGIBLE, 0, 1, 0, 1)], scanned=True)
+    ink = ink_of(image)
+    inked = float(np.mean(ink > MARK))
+    layout = _upright(ink, engine) if inked < _DARKEST_PAGE else None
+    if layout is None or not 0 < len(layout.segments) <= _MOST_SEGMENTS:
+        # A page that is not blank has to show up among the skipped ones.
+        return Page([Phrase(ILLEGIBLE, 0, 1, 0, 1)] if inked > _BLANK_PAGE else [], scanned=True)
     segments, readings = _read_apart(layout.segments, engine)
     figures = [index for index, reading in enumerate(readings) if is_figure(reading)]
     texts = dict(
@@ -112,7 +116,7 @@ def _read_names(engine: str, firsts: list[tuple[Segment, Reading]]) -> list[str]
         for index, reading in zip(unsure, again, strict=True):
             if reading.confidence > max(above, best[index].confidence + 10):
                 best[index] = reading
-    return [reading.text or ILLEGIBLE for reading in best]
+    return [_DUST.sub(" ", reading.text).strip() or ILLEGIBLE for reading in best]
 
 
 def _is_speck(part: Segment, text: str) -> bool:

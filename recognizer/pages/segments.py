@@ -13,6 +13,9 @@ from recognizer.pages.ink import Boxes, Ink, blots
 from recognizer.pages.page import Rule
 from recognizer.pages.ruling import lift_rules
 
+# Several times what a full page has. Past them it is a photograph or a halftone, and would take minutes.
+_MOST_LETTERS, _MOST_RULES = 20_000, 1_000
+
 
 @dataclass(frozen=True)
 class Segment:
@@ -41,6 +44,8 @@ def segment(ink: Ink, letter: float) -> Layout:
     is_letter = (heights > 0.45 * letter) & (heights < 2.6 * letter) & (widths > 0.22 * letter)
     is_stem = (heights > 0.45 * letter) & (heights < 1.4 * letter) & ~is_letter
     letters, stems, signs = marks[is_letter], marks[is_stem], _signs(text, letter)
+    if len(letters) > _MOST_LETTERS or len(verticals) > _MOST_RULES:
+        return Layout([], [], [])
 
     chained = np.zeros(ink.shape, dtype=np.bool_)
     for left, top, right, bottom in letters.tolist():

@@ -6,7 +6,7 @@ _SEGMENTS = r"(?:\.[0-9A-ZА-ЯЁ]{1,4}){1,3}"
 _LETTERS = "(?:МЦ|НЕ|ГТД|КВ|РВ|ОТ|УСН)(?=$|,)"
 CODE = rf"[0-9]{{1,4}}(?:{_SEGMENTS})?|[А-ЯЁ]{{1,4}}[0-9]{{0,2}}\.[0-9]{{1,3}}(?:{_SEGMENTS})?|{_LETTERS}"
 # The code alone, or with the account's name: «76.02, Расчеты», «51 Расчетные счета», «01.1 (по счету: 01)».
-_LABEL = re.compile(rf"({CODE})(?:$|, ?\D|\.? (?:[-–] )?[А-ЯЁA-Z(«\"])")
+_LABEL = re.compile(rf"({CODE})(?:$|, |,\D|\.? (?:[-–] )?[А-ЯЁA-Z(«\"])")
 
 
 def code_in(label: str) -> str | None:

@@ -1,19 +1,17 @@
 """The sums that hold in every report as 1C printed it."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from domain.findings import Finding, Wording
 from domain.recognition import MONEY_TYPES, Row
-from recognizer.table.account_codes import is_budget, is_off_balance, is_settlement
-from recognizer.table.fields import is_unnamed
-from recognizer.table.indicators import CURRENCY, QUANTITY
+from recognizer.table.account_codes import is_budget, is_off_balance
+from recognizer.table.indicators import CURRENCY, QUANTITY, TAX_LEDGERS
 from recognizer.table.items import NOTHING, Figures, Item, add_up, has_balances
+from recognizer.table.turnovers_only import TurnoversOnly
 
 ROW_EQUATION = Wording(
     "ROW_EQUATION",
@@ -44,10 +42,9 @@ _FIGURES = (
     Wording("", "net closing balance", "свёрнутое конечное сальдо")(),
 )
 _OPENING, _CLOSING = 0, 3
+_MOST_WRONG_TOTALS = 100
 # A workbook keeps 15 digits of a quantity, which may have ten decimals.
 _QUANTITY_NOISE = Decimal("1e-6")
-
-_Tier = tuple[Item | None, str | int, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,13 +78,14 @@ class Arithmetic:
 
     def __init__(self, items: Sequence[Item], totals: Sequence[Item], rounding: Decimal) -> None:
         self._items, self._totals, self._rounding = items, totals, rounding
+        self._turnovers_only = TurnoversOnly(items)
 
     def in_rows(self) -> Iterator[Violation]:
         for item in (*self._items, *self._totals):
             for data_type, figures in item.figures.items():
                 if figures and (expected := figures[0] + figures[1] - figures[2]) != figures[3]:
                     row = item.row_of(data_type)
-                    excused = not has_balances(row) and self._keeps_turnovers_only(item, data_type)
+                    excused = not has_balances(row) and item in self._turnovers_only
                     if not excused and abs(expected - figures[3]) > self._slack(data_type, 4):
                         yield Violation(ROW_EQUATION, row, figures[3], expected)
 
@@ -103,8 +101,14 @@ class Arithmetic:
                 periods = [child for child in children if child.head.row_type == "PERIOD"]
                 yield from self._against(CHILDREN_SUM, item, periods)
         roots = [item for item in self._items if item.parent is None]
-        for at, total in enumerate(self._totals):
-            yield from self._against_total(total, _row_number(self._totals[at - 1]) if at else 0, roots)
+        starts = [0, *map(_row_number, self._totals)]
+        verdicts = (
+            self._against_total(total, since, roots)
+            for total, since in zip(self._totals, starts, strict=False)
+        )
+        # Each wrong total costs a pass over all the top rows.
+        for violations in islice(filter(None, verdicts), _MOST_WRONG_TOTALS):
+            yield from violations
 
     def _against(self, wording: Wording, whole: Item, parts: Sequence[Item]) -> Iterator[Violation]:
         periods = bool(parts) and parts[0].head.row_type == "PERIOD"
@@ -117,11 +121,12 @@ class Arithmetic:
             if periods and figures:
                 expected = (figures[0][0], expected[1], expected[2], figures[-1][3])
                 yield from self._chain(parts, data_type)
-            if expected == shown or self._is_not_summed(data_type, shown, parts, found):
+            if expected == shown or self._is_not_summed(data_type, whole, parts, found):
                 continue
             slack = self._slack(data_type, 2 * len(parts) + 2)
             wrong = [at for at in range(4) if abs(shown[at] - expected[at]) > slack]
-            if parts and self._show_no_balances(parts, data_type):
+            bare = parts and not any(has_balances(part.row_of(data_type)) for part in parts)
+            if bare and parts[0] in self._turnovers_only:
                 wrong = [at for at in wrong if at not in (_OPENING, _CLOSING)]
             if wrong:
                 yield Violation(
@@ -163,44 +168,15 @@ class Arithmetic:
         return self._rounding * terms / 2
 
     def _is_not_summed(
-        self, data_type: str, shown: Figures, parts: Sequence[Item], found: Sequence[Figures | None]
+        self, data_type: str, whole: Item, parts: Sequence[Item], found: Sequence[Figures | None]
     ) -> bool:
         """1C leaves a sum blank over mixed units or currencies, and some fields keep only some indicators."""
         blank_parts = all(figures == NOTHING for figures in found)
         if data_type in MONEY_TYPES:
             return blank_parts and any(any(part.figures.get(QUANTITY) or ()) for part in parts)
-        return blank_parts or shown == NOTHING
-
-    def _show_no_balances(self, parts: Sequence[Item], data_type: str) -> bool:
-        bare = not any(has_balances(part.row_of(data_type)) for part in parts)
-        return bare and self._keeps_turnovers_only(parts[0], data_type)
-
-    def _keeps_turnovers_only(self, item: Item, data_type: str) -> bool:
-        """Some analytics have no balances: those of revenue, costs and cash flow. A whole level shows it."""
-        head = item.head
-        if head.row_type == "TOTAL":
-            return bool(self._items) and self._keeps_turnovers_only(self._items[0], data_type)
-        settles = head.row_type in ("COUNTERPARTY", "CONTRACT") and is_settlement(head.account_code_raw or "")
-        if head.row_type == "ACCOUNT" or settles:
-            return False
-        tier = _tier(item, data_type)
-        with_balances, unbalanced = self._census[0][tier], self._census[1][tier]
-        if unbalanced == 1 and tier[0] and not has_balances(tier[0].row_of(data_type)):
-            # Alone, it cannot be offset to the account's zero balance: it was retyped.
-            return False
-        return not with_balances or unbalanced > with_balances
-
-    @cached_property
-    def _census(self) -> tuple[Counter[_Tier], Counter[_Tier]]:
-        """By tier: the rows that show balances, and the rows without any whose turnovers call for one."""
-        with_balances, unbalanced = Counter[_Tier](), Counter[_Tier]()
-        for item in self._items:
-            for row in item.rows:
-                if has_balances(row):
-                    with_balances[_tier(item, row.data_type)] += 1
-                elif row.turnover_debit != row.turnover_credit:
-                    unbalanced[_tier(item, row.data_type)] += 1
-        return with_balances, unbalanced
+        if data_type in TAX_LEDGERS and whole.head.row_type != "TOTAL":
+            return not found
+        return blank_parts or whole.figures[data_type] == NOTHING
 
 
 def _row_number(item: Item) -> int:
@@ -220,12 +196,3 @@ def _plainly_adds_up(whole: Item, parts: list[Item]) -> bool:
         if add_up(figures) != shown:
             return False
     return True
-
-
-def _tier(item: Item, data_type: str) -> _Tier:
-    """One grouping field (or level, where fields have no names) of one account, for one indicator."""
-    account = item.parent
-    while account and account.head.row_type != "ACCOUNT":
-        account = account.parent
-    field = item.head.group_field
-    return account, field if field and not is_unnamed(field) else item.head.level, data_type

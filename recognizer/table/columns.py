@@ -8,13 +8,12 @@ from recognizer.sheet import Cell, Sheet, cell_text
 from recognizer.table import fields
 from recognizer.table.account_codes import code_in
 from recognizer.table.indicators import data_type_of
+from recognizer.table.sides import is_side, side_pairs
 from recognizer.table.words import plain
 
 _ROWS_SEARCHED = 500
 _ROWS_SAMPLED = 300
 _MOST_FIELDS = 12
-_DEBIT = re.compile(r"\b(?:деб[еи]т\w*|деб|д-?т|debit|dr)\b")
-_CREDIT = re.compile(r"\b(?:кредит(?!ор)\w*|кред|к-?т|credit|cr)\b")
 _OPENING, _TURNOVER, _CLOSING, _OTHER, _BALANCE = range(5)
 _GROUPS = (
     (_OTHER, re.compile(r"с начала года|нарастающ|аналитика|year to date")),
@@ -53,36 +52,11 @@ def find_columns(sheet: Sheet, start: int = 0, *, within: int = _ROWS_SEARCHED) 
     """The first header whose Дебет and Кредит row is among the `within` filled rows from `start`."""
     filled = (index for index in range(start, len(sheet.rows)) if any(sheet.rows[index]))
     for index in islice(filled, within):
-        if (pairs := _pairs(sheet, index)) and (columns := _Header(sheet, index, start).read(pairs)):
+        if (pairs := side_pairs(sheet.rows[index], scanned=sheet.scanned)) and (
+            columns := _Header(sheet, index, start).read(pairs)
+        ):
             return columns
     return None
-
-
-def _pairs(sheet: Sheet, index: int) -> list[tuple[int, int]] | None:
-    """The row's (debit, credit) columns, if it has three pairs or more."""
-    debits: list[int] = []
-    credits: list[int] = []
-    for column, cell in enumerate(sheet.rows[index]):
-        if isinstance(cell, str) and 1 < len(cell) < 120:
-            text = plain(cell, scanned=sheet.scanned)
-            debit, credit = _DEBIT.search(text), _CREDIT.search(text)
-            side = debits if debit else credits
-            # A merged caption may have been copied into each of its cells.
-            if bool(debit) != bool(credit) and not (column and cell == sheet.rows[index][column - 1]):
-                side.append(column)
-    if len(debits) == len(credits) >= 3:
-        return list(zip(debits, credits, strict=True))
-    return (
-        _retyped_pairs(sheet.rows[index], debits, credits) if len(debits) + len(credits) in (4, 5) else None
-    )
-
-
-def _retyped_pairs(row: list[Cell], debits: list[int], credits: list[int]) -> list[tuple[int, int]] | None:
-    """Of six captions in a row, two may have been reworded («Долг») or misread, if the rest are in place."""
-    filled = [column for column, cell in enumerate(row) if cell_text(cell)]
-    runs = (filled[start : start + 6] for start in range(len(filled) - 5))
-    fits = [run for run in runs if {*debits} <= {*run[::2]} and {*credits} <= {*run[1::2]}]
-    return list(zip(fits[0][::2], fits[0][1::2], strict=True)) if len(fits) == 1 else None
 
 
 class _Header:
@@ -93,7 +67,7 @@ class _Header:
 
     def read(self, pairs: list[tuple[int, int]]) -> Columns | None:
         groups, top = self._groups(pairs)
-        if any(groups.count(group) != 1 for group in (_OPENING, _TURNOVER, _CLOSING)):
+        if not {_OPENING, _TURNOVER, _CLOSING} <= {*groups}:
             return None
         edges = sorted(column for pair in pairs for column in pair)
         chosen = [
@@ -128,7 +102,9 @@ class _Header:
         label = next(column for column in (*named, *filter(words.get, texts), *texts))
         grouped = self._side_by_side(label, named, captions)
         unread = [
-            self._text(top, min(pair)) for pair, group in zip(pairs, groups, strict=True) if group == _OTHER
+            self._text(top, min(pair)) or self._text(self._sides, min(pair))
+            for pair in pairs
+            if pair[0] not in chosen
         ]
         unread += [text for column in range(edges[0], width) if (text := self._quantity_caption(column))]
         return Columns(
@@ -217,7 +193,7 @@ class _Header:
         return body
 
     def _is_caption(self, text: str) -> bool:
-        return bool(data_type_of(text) or _DEBIT.match(plain(text)) or _CREDIT.match(plain(text)))
+        return bool(data_type_of(text) or is_side(text))
 
     def _captions(self, column: int, top: int, body: int) -> list[str]:
         texts = (self._text(index, column) for index in range(top, body))

@@ -8,6 +8,7 @@ from recognizer.table.words import cyrillic, plain
 
 QUANTITY = "QTY"
 CURRENCY = "CUR"
+TAX_LEDGERS = ("NU", "PR", "VR")
 
 _NAMES = {
     "BU": "бу бухучет bu acc",

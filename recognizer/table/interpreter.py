@@ -8,6 +8,7 @@ from math import gcd
 
 from domain.errors import Refused
 from domain.findings import Finding
+from domain.osv.accounts import normalize_account_code
 from domain.recognition import AMOUNT_FIELDS, MONEY_TYPES, RecognizedDocument
 from recognizer.sheet import Sheet, cell_name, cell_text
 from recognizer.table import doubts, fields
@@ -17,7 +18,7 @@ from recognizer.table.columns import Columns, find_columns
 from recognizer.table.hierarchy import build_tree
 from recognizer.table.indicators import CURRENCY, QUANTITY
 from recognizer.table.items import Item, of_type
-from recognizer.table.labels import mark_nameless_total, mark_periods, restore_codes
+from recognizer.table.labels import complete_expanded_total, mark_nameless_total, mark_periods, restore_codes
 from recognizer.table.look_alikes import other_report, why_no_table
 from recognizer.table.roles import Roles, finish_rows
 from recognizer.table.title import Title, lines_between, read_title
@@ -66,6 +67,7 @@ class _Table:
         restore_codes(sheet, columns, body.items)
         mark_nameless_total(body.items)
         self._totals = of_type(body.items, "TOTAL")
+        complete_expanded_total(self._totals)
         self._items = [item for item in body.items if item.head.row_type != "TOTAL"]
         self._tree = build_tree(sheet, columns, self._items, self._totals, self._roles(), self._rounding())
         self._roots = [item for item in self._items if item.parent is None]
@@ -172,11 +174,19 @@ class _Table:
                 yield item
 
     def _may_be_cut_short(self) -> bool:
-        """A workbook that is cut short does not open. Text does, and only a sum of it all would show."""
+        """A workbook that is cut short does not open. Text does; only the row of the whole account vouches for it."""
         if self._totals or self._sheet.levels is not None:
             return False
         only = self._roots[0] if len(self._roots) == 1 else None
-        return not (only and only.head.row_type == "ACCOUNT" and only.children)
+        if not (only and only.children and only.head.row_type == "ACCOUNT"):
+            return True
+        last = self._items[-1].head
+        named = fields.analytics(self._schema)
+        reaches_leaf = last.row_type == "PERIOD" or not named or last.group_field == named[-1]
+        whole = normalize_account_code(only.code) == normalize_account_code(
+            self._title.header.account_code_raw
+        )
+        return not (whole and reaches_leaf)
 
 
 def _periods_over_analytics(items: Sequence[Item]) -> Iterator[Item]:

@@ -49,6 +49,17 @@ def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None
             item.code = item.head.name = f"{item.code}0"
 
 
+def complete_expanded_total(totals: Sequence[Item]) -> None:
+    """«Итого развернутое» may print balances only; it is then checked with the turnovers of «Итого»."""
+    last_two = {"развернут" in plain(total.head.name): total for total in totals[-2:]}
+    if len(last_two) < 2:
+        return
+    for data_type, own in last_two[True].figures.items():
+        netted = last_two[False].figures.get(data_type)
+        if own and netted and not own[1] and not own[2]:
+            last_two[True].figures[data_type] = (own[0], netted[1], netted[2], own[3])
+
+
 def mark_nameless_total(items: Sequence[Item]) -> None:
     """A row without a label is the total if only off-balance accounts follow it and it sums up the rest."""
     at = len(items) - 1

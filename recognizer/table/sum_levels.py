@@ -8,7 +8,6 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, groupby
 
-from recognizer.table.indicators import QUANTITY
 from recognizer.table.items import NOTHING, Item, has_balances
 from recognizer.table.sum_search import (
     ODD,
@@ -48,10 +47,11 @@ class Clues:
 def recover_levels(items: Sequence[Item], whole: Item | None, clues: Clues) -> Levels:
     """`whole` is the row that the top level adds up to. Always gives a tree; the checks judge it."""
     rows = _Rows(items, whole, clues)
-    counted = clues.data_type != QUANTITY and any(QUANTITY in item.figures for item in items)
+    # Quantities and the tax books tell apart rows whose money is the same, if they add up too.
+    further = tuple(kind for kind in (whole or items[0]).figures if kind != clues.data_type)
     try:
         return (
-            (_Rows(items, whole, clues, quantities=True).regular() if counted else None)
+            (_Rows(items, whole, clues, further=further).regular() if further else None)
             or rows.regular()
             or _with_turnover_levels(items, whole, clues)
             or rows.irregular()
@@ -87,11 +87,11 @@ class _Rows:
         clues: Clues,
         *,
         balances: bool = True,
-        quantities: bool = False,
+        further: tuple[str, ...] = (),
     ) -> None:
         self._items, self._clues = items, clues
         self._balances = balances and any(has_balances(item.head) for item in items)
-        self._data_types = (clues.data_type, QUANTITY) if quantities else (clues.data_type,)
+        self._data_types = (clues.data_type, *further)
         self._vectors = [self._vector(item) for item in items]
         self._whole = self._vector(whole) if whole else None
         self._step = int(clues.rounding * _UNITS)

@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 
+import numpy as np
 import pypdfium2 as pdfium
 import pytest
 from PIL import ExifTags, Image, ImageDraw
@@ -117,6 +118,13 @@ def test_a_scanners_own_text_layer_is_not_trusted(page):
 
 def test_a_blank_scan_is_refused():
     assert refusal(saved(OFFICE.scan(Image.new("L", (1200, 1600), 255))), "a.png").code == "NO_TEXT"
+
+
+def test_a_page_of_noise_is_listed_beside_the_report(page):
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (700, 700), dtype=np.uint8))
+    result = recognize(as_pdf([page, noise]), "a.pdf").result
+    assert [document.locator for document in result.documents] == ["p. 1"]
+    assert [(warning.code, warning.sheet) for warning in result.warnings] == [("SHEET_SKIPPED", "p. 2")]
 
 
 @pytest.mark.parametrize(("file_format", "name"), [("PNG", "a.png"), ("JPEG", "a.jpg")])

@@ -158,6 +158,14 @@ def test_a_hidden_copy_is_listed_and_not_read():
     assert (len(result.documents), codes(result.warnings)) == (1, ["SHEET_SKIPPED"])
 
 
+def test_a_hidden_sheet_of_another_account_is_read_with_a_note():
+    def hide_the_first(sheet):
+        sheet.sheet_state, sheet.parent.active = "hidden", 1
+
+    result = recognize(edited(hide_the_first, [REPORT, generate(account="62")]), "a.xlsx").result
+    assert (len(result.documents), codes(result.warnings)) == (2, ["HIDDEN_SHEET"])
+
+
 def test_a_cell_in_the_far_corner_is_refused_before_memory_is_taken():
     assert (
         refusal(edited(lambda sheet: sheet.__setitem__("XFD1048576", 1)), "a.xlsx").code == "LIMIT_EXCEEDED"

@@ -145,14 +145,32 @@ def test_subtotals_and_a_total_on_top_are_totals():
     assert (outline(on_top), on_top.checks) == ("Итого А Б", [])
 
 
+def test_the_expanded_total_may_show_balances_only():
+    body = "А;7;;1;;8;|Б;;2;;;;2|Итого развернутое;7;2;;;{};2|Итого;5;;1;;6;"
+    assert document(report(body.format(8), PARTIES)).checks == []
+    assert {check.row_number for check in document(report(body.format(9), PARTIES)).checks} == {6}
+
+
+def test_account_62_is_no_child_of_60_whatever_their_sums():
+    assert outline(document(report("60=2|62=2|Итого=4", ("Счет",), CHART))) == "60 62 Итого"
+
+
 def test_a_firm_may_be_named_like_a_total():
     assert outline(document(report("60=9|Итого ООО=4|Total Oil=5|Итого=9", PARTIES))).count(">") == 2
 
 
-def test_text_cut_short_never_passes_for_whole():
-    lines = report("А=9|а=4|б=5|Б=1|в=1|Итого=10", ("Субконто",)).splitlines()
-    for kept in range(3, len(lines)):
-        assert "NO_TOTAL" in codes(document("\n".join(lines[:kept])).checks)
+@pytest.mark.parametrize(
+    ("body", "fields"),
+    [
+        ("А=9|а=4|б=5|Б=1|в=1", ("Субконто",)),
+        ("60.01=9|А=9|а=9|60.02=1|Б=1|б=1", CONTRACTS),
+        ("60=10|А=9|а=4|б=5|Б=1|в=1", CONTRACTS),
+    ],
+)
+def test_text_cut_short_never_passes_for_whole(body, fields):
+    rows = body.split("|")
+    for kept in range(len(rows)):
+        assert document(report("|".join(rows[:kept]), fields)).checks
 
 
 def test_a_missing_total_is_only_a_note_when_the_accounts_row_adds_up():

@@ -3,7 +3,7 @@ import pytest
 from domain.errors import Refused
 from recognizer.sheet import Sheet
 from recognizer.table.interpreter import interpret
-from tests.unit.recognizer.sheets import GROUPS, SIDES, TITLE, codes, document, outline, read, report
+from tests.unit.recognizer.sheets import GROUPS, SIDES, TITLE, codes, document, outline, places, read, report
 
 PARTIES = ("Счет", "Контрагенты")
 AMOUNTS = "1;2;30;40;5;16"
@@ -29,6 +29,8 @@ def amounts(row):
         ),
         (f"Счет;{GROUPS}\n;Дебет;Кредит;Начислено;Кредит;Дебет;Переплата", f"{{}};{AMOUNTS}"),
         (f"{GROUPS};Счет\n{SIDES};\n;;;;;;Счет", f"{AMOUNTS};{{}}"),
+        (f"Счет;{GROUPS};;;\n;{SIDES};Дебет;Кредит;Дебиторка", f"{{}};{AMOUNTS};7;8;9"),
+        (f"Счет;{GROUPS.replace(';;', ';;;', 1)}\n;Дебет;Дебет, тыс.;{SIDES[6:]}", "{};1;0,001;2;30;40;5;16"),
         (f"Счет;{GROUPS}\n;Кредит;Дебет;Кредит;Дебет;Кредит;Дебет", "{};2;1;40;30;16;5"),
         (f"Счет;Обороты;;Сальдо на конец;;Сальдо на начало;\n;{SIDES}", "{};30;40;5;16;1;2"),
         (f";№ п/п;Счет;{GROUPS};Примечание\n;;;{SIDES}", f";1;{{}};{AMOUNTS};сверено"),
@@ -58,9 +60,10 @@ def test_columns_are_found_by_their_captions(header, row):
     assert (found.group_schema, found.checks) == (["Счет"], [])
 
 
-def with_indicators(body):
+def with_indicators(body, account="60"):
+    title = TITLE.replace("60", account)
     return document(
-        f'{TITLE}\nСчет;"Показа-\nтели";{GROUPS}\nКонтрагенты;;{SIDES}\n' + body.replace("|", "\n")
+        f'{title}\nСчет;"Показа-\nтели";{GROUPS}\nКонтрагенты;;{SIDES}\n' + body.replace("|", "\n")
     )
 
 
@@ -77,6 +80,11 @@ def test_further_indicators_hang_on_the_items_first_row_and_are_summed_apart():
         ("Б", "BU", 4, 1),
     ]
     assert found.checks == []
+
+
+def test_a_figure_typed_into_an_indicator_that_is_blank_everywhere_is_found():
+    found = with_indicators("08;БУ;5;;;;5;|;ПР|А;БУ;5;;;;5;|;ПР;;;;1|Итого;БУ;5;;;;5;|;ПР", "08")
+    assert places(found.checks) == [("CHILDREN_SUM", 5), ("ROW_EQUATION", 7)]
 
 
 def test_a_row_without_a_label_is_an_item_of_its_own():
