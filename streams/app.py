@@ -1,16 +1,19 @@
 """One Faust app for each agent, because an app is one consumer group."""
 
+import sys
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
 import faust
 from faust.app import BootStrategy
-from faust.types import AgentT, StreamT, TransportT
+from faust.types import StreamT, TransportT
 
 from domain.messages import Envelope
 from streams.consume import Bury, Delivery, Route, consume
-from streams.transport import FAUST_LOGGER, Consumer, Membership, Transport
+from streams.transport import FAUST_LOGGER, Consumer, ConsumerDied, Membership, Transport
+
+BUFFER_MESSAGES = 50
 
 
 class _ConsumeOnly(BootStrategy):
@@ -34,20 +37,21 @@ class AgentApp(faust.App):
             web_enabled=False,
             table_standby_replicas=0,
             broker_commit_interval=0.5,
-            stream_buffer_maxsize=100,
+            stream_buffer_maxsize=BUFFER_MESSAGES,
             stream_recovery_delay=0,
         )
         self._membership = membership
         topic = self.topic(membership.topic, key_type=bytes, value_type=bytes, acks=False)
 
         async def agent(stream: StreamT[bytes]) -> None:
-            await consume(self._deliveries(stream, route), route, bury)
+            try:
+                await consume(self._deliveries(stream, route), route, bury)
+            finally:
+                # Faust would restart the agent or let it idle, with its messages unsettled for ever.
+                if not self.should_stop:
+                    await self.crash(sys.exception() or ConsumerDied(f"the agent {route.agent} has ended"))
 
         self.agent(topic, name=route.agent.value)(agent)
-
-    async def _on_agent_error(self, agent: AgentT[Any], exc: BaseException) -> None:
-        """Faust would restart the agent, and leave what it was working on unsettled for ever."""
-        await self.crash(exc)
 
     @property
     def _consumer_with_ledger(self) -> Consumer:
@@ -57,6 +61,11 @@ class AgentApp(faust.App):
     @property
     def is_consuming(self) -> bool:
         return self.started and not self.crashed and self._consumer_with_ledger.flowing.is_set()
+
+    @property
+    def buffered(self) -> int:
+        """How many messages are fetched and not yet settled."""
+        return self._consumer_with_ledger.ledger.owed
 
     async def _deliveries(self, stream: StreamT[bytes], route: Route[Any]) -> AsyncIterator[Delivery]:
         async for event in stream.events():

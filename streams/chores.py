@@ -38,7 +38,8 @@ async def run_relay(uow: NewUnitOfWork, log: Log, listen: Listen) -> None:
         wake.clear()
         if await relay(uow(), log) < BATCH:
             with suppress(TimeoutError):
-                await asyncio.wait_for(wake.wait(), _SWEEP_SECONDS)
+                async with asyncio.timeout(_SWEEP_SECONDS):
+                    await wake.wait()
 
     await asyncio.gather(_for_ever(wake_on_news, Chore.OUTBOX), _for_ever(drain, Chore.OUTBOX))
 

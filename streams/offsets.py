@@ -18,6 +18,10 @@ class OffsetLedger(Generic[Partition]):
         self._read_to: dict[Partition, int] = {}
         self._committed: dict[Partition, int] = {}
 
+    @property
+    def owed(self) -> int:
+        return sum(map(len, self._owed.values()))
+
     def fetched(self, partition: Partition, offset: int) -> None:
         self._owed.setdefault(partition, set()).add(offset)
         self.read_to(partition, offset + 1)

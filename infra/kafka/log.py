@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -10,76 +10,99 @@ from typing import Any
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import (
+    BrokerResponseError,
     MessageSizeTooLargeError,
     PolicyViolationError,
     RecordListTooLargeError,
+    kafka_errors,
 )
+from aiokafka.protocol.metadata import MetadataRequest
 
 from domain.agents import Agent
 from domain.errors import Outage
 from domain.messages import Envelope, Topic
 from domain.ports.log import Progress, RejectedForGood
+from infra.kafka.clients import KeptClient, close_client
 from infra.kafka.cluster import Cluster, outages
 
-_ABOUT_THE_MESSAGE = (MessageSizeTooLargeError, RecordListTooLargeError, PolicyViolationError)
 _MAX_MESSAGE_BYTES = 16 * 2**20
+
+
+class InvalidRecordError(BrokerResponseError):  # type: ignore[misc]
+    """A validating broker's refusal. aiokafka would report it as an unknown error, which reads as an outage."""
+
+    errno = 87
+    message = "INVALID_RECORD"
+
+
+_ABOUT_THE_MESSAGE = (
+    MessageSizeTooLargeError,
+    RecordListTooLargeError,
+    PolicyViolationError,
+    kafka_errors.setdefault(InvalidRecordError.errno, InvalidRecordError),
+)
 
 
 class KafkaLog:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
-        self._producer: Any = None
-        self._connecting = asyncio.Lock()
+        # Not idempotent: such a producer never gives a batch up, and repeats are harmless here.
+        self._producer = KeptClient(
+            lambda: AIOKafkaProducer(
+                **cluster.client_options, acks="all", max_request_size=_MAX_MESSAGE_BYTES
+            )
+        )
+        self._admin = KeptClient(lambda: AIOKafkaAdminClient(**cluster.client_options))
+        self._offsets = KeptClient(self._new_reader)
 
     async def publish(self, envelope: Envelope) -> Envelope:
-        async with outages():
-            producer = await self._connected_producer()
-            topic = self._cluster.topic(envelope.topic)
+        # aiokafka refuses a record with neither key nor value.
+        key = b"" if envelope.key is None and envelope.value is None else envelope.key
+        async with self._producer.use() as producer:
             try:
-                # aiokafka refuses a record with neither key nor value.
-                key = b"" if envelope.key is None and envelope.value is None else envelope.key
-                stored = await producer.send_and_wait(topic, envelope.value, key)
+                stored = await producer.send_and_wait(
+                    self._cluster.topic(envelope.topic), envelope.value, key
+                )
             except _ABOUT_THE_MESSAGE as error:
                 raise RejectedForGood(type(error).__name__) from error
         return replace(envelope, partition=stored.partition, offset=stored.offset)
 
-    async def _connected_producer(self) -> Any:
-        async with self._connecting:
-            if self._producer is None:
-                # Not idempotent: such a producer never gives a batch up, and repeats are harmless here.
-                producer = AIOKafkaProducer(
-                    **self._cluster.client_options, acks="all", max_request_size=_MAX_MESSAGE_BYTES
-                )
-                try:
-                    await producer.start()
-                except BaseException:
-                    await producer.client.close()
-                    raise
-                self._producer = producer
-        return self._producer
-
     async def progress(self, agent: Agent) -> Progress:
+        """Six small requests, over connections that stay open."""
         group = self._cluster.group(agent)
-        async with (
-            outages(),
-            open_admin(self._cluster) as admin,
-            self._reader(agent.topic) as (reader, partitions),
-        ):
-            committed = await admin.list_consumer_group_offsets(group, partitions=partitions)
-            (description,) = await admin.describe_consumer_groups([group])
+        partitions = await self._partitions(agent.topic)
+        async with self._admin.use() as admin:
+            coordinator = await admin.find_coordinator(group)
+            committed = await admin.list_consumer_group_offsets(group, coordinator, partitions)
+            (description,) = await admin.describe_consumer_groups([group], coordinator)
+        code, _group, _state, _type, _protocol, members, *_ = description.groups[0]
+        # aiokafka passes over these errors, which would read as a group that has done nothing.
+        if code or len(committed) < len(partitions):
+            raise Outage(f"Kafka: cannot read the state of the group {group} (error {code})")
+        async with self._offsets.use() as reader:
             first, end = await reader.beginning_offsets(partitions), await reader.end_offsets(partitions)
-        _code, _group, _state, _type, _protocol, members, *_ = description.groups[0]
         return Progress(
-            committed={
-                p.partition: max(first[p], committed[p].offset if p in committed else 0) for p in partitions
-            },
+            committed={p.partition: max(first[p], committed[p].offset) for p in partitions},
             end={p.partition: end[p] for p in partitions},
             members=len(members),
         )
 
+    async def _partitions(self, topic: Topic) -> list[TopicPartition]:
+        name = self._cluster.topic(topic)
+        async with self._admin.use() as admin:
+            # `describe_topics` would have a lenient broker create the topic.
+            metadata = await admin._send_request(MetadataRequest([name], allow_auto_topic_creation=False))
+        (described,) = metadata.to_object()["topics"]
+        if not described["partitions"]:
+            raise Outage(f"Kafka: there is no topic {name}")
+        return sorted(TopicPartition(name, each["partition"]) for each in described["partitions"])
+
     async def read(self, topic: Topic, since: datetime | None = None) -> AsyncIterator[Envelope]:
-        async with self._reader(topic) as (reader, partitions):
+        partitions = await self._partitions(topic)
+        reader = self._new_reader()
+        try:
             async with outages():
+                await reader.start()
                 end = await reader.end_offsets(partitions)
                 start = await reader.beginning_offsets(partitions)
                 if since:
@@ -95,6 +118,8 @@ class KafkaLog:
                         records = await self._next_records(reader, partition)
                     for record in records:
                         yield Envelope(topic, record.key, record.value, record.partition, record.offset)
+        finally:
+            await close_client(reader)
 
     @staticmethod
     async def _next_records(reader: Any, partition: TopicPartition) -> list[Any]:
@@ -105,38 +130,22 @@ class KafkaLog:
             records = (await reader.getmany(partition, timeout_ms=200)).get(partition, [])
         return records
 
-    @asynccontextmanager
-    async def _reader(self, topic: Topic) -> AsyncIterator[tuple[Any, list[TopicPartition]]]:
-        name = self._cluster.topic(topic)
-        reader = AIOKafkaConsumer(
+    def _new_reader(self) -> Any:
+        return AIOKafkaConsumer(
             **self._cluster.client_options,
             enable_auto_commit=False,
+            # Should old messages expire under the reader, the default would skip all the rest.
+            auto_offset_reset="earliest",
             isolation_level="read_committed",
             fetch_max_wait_ms=50,
         )
-        try:
-            async with outages():
-                await reader.start()
-                numbers = (await reader._client.fetch_all_metadata()).partitions_for_topic(name)
-            if not numbers:
-                raise Outage(f"Kafka: there is no topic {name}")
-            yield reader, [TopicPartition(name, number) for number in sorted(numbers)]
-        finally:
-            await _stop(reader)
 
     async def ping(self) -> None:
         async with outages(5), open_admin(self._cluster):
             pass
 
     async def close(self) -> None:
-        if self._producer is not None:
-            await _stop(self._producer)
-
-
-async def _stop(client: Any) -> None:
-    # In a task of its own: stopping lets the cancellation of aiokafka's inner tasks escape.
-    with suppress(TimeoutError):
-        await asyncio.wait_for(asyncio.gather(client.stop(), return_exceptions=True), 2)
+        await asyncio.gather(self._producer.close(), self._admin.close(), self._offsets.close())
 
 
 @asynccontextmanager

@@ -1,0 +1,144 @@
+"""The faults. Each strikes, lasts a while, and returns once what it broke is running again."""
+
+import asyncio
+import os
+import signal
+import time
+
+from domain.messages import Topic
+from infra.kafka.log import open_admin
+from tests.chaos.fleet import exit_code, scripted_worker, shared_by
+
+FAULTS = (
+    *("kill_worker", "freeze_worker", "add_worker", "remove_worker", "kill_api"),
+    *("kill_kafka", "kill_postgres", "kill_s3", "kill_services", "kill_workers_in_outage"),
+)
+_WORKERS = 2
+
+
+def schedule(rng, count, brokers):
+    """Every kind once before any comes again."""
+    kinds = [*FAULTS, *(["kill_leader"] * 3 if brokers > 1 else [])]
+    rounds = (rng.sample(kinds, len(kinds)) for _ in range(count // len(kinds) + 1))
+    return [kind for each in rounds for kind in each][:count]
+
+
+class Nemesis:
+    """`is_served` tries the API once. `worker_arguments` are those of tests.chaos.worker."""
+
+    def __init__(self, services, system, rng, violations, is_served, worker_arguments):
+        self._services, self._system, self._rng = services, system, rng
+        self._violations, self._is_served, self._worker_arguments = violations, is_served, worker_arguments
+        self._workers = []
+        #: From SIGKILL until every group had settled without the worker.
+        self.handover_seconds = []
+
+    async def hire(self, count=_WORKERS):
+        hired = [
+            scripted_worker(self._system, "-m", "tests.chaos.worker", *self._worker_arguments)
+            for _ in range(count)
+        ]
+        self._workers += hired
+        await self._system.start(*hired)
+
+    async def revive(self):
+        """Nothing that happens here is a reason for a process to end by itself."""
+        for process in (self._system.api, *self._workers):
+            if not process.pid:
+                self._violations.append(f"{process.name} exited by itself: {process.output()[-1500:]}")
+                await self._system.start(process)
+
+    async def settled(self):
+        await shared_by(len(self._workers), self._system.wiring.cluster)
+
+    def _dismiss(self):
+        return self._workers.pop(self._rng.randrange(len(self._workers)))
+
+    async def _replenish(self):
+        await self.hire(max(0, _WORKERS - len(self._workers)))
+
+    async def _linger(self):
+        await asyncio.sleep(self._rng.uniform(1, 4))
+
+    async def kill_worker(self):
+        self._dismiss().kill()
+        killed = time.monotonic()
+        await self.settled()
+        self.handover_seconds.append(time.monotonic() - killed)
+        await self._replenish()
+
+    async def freeze_worker(self):
+        """It wakes in the middle of work on partitions that another worker now owns."""
+        frozen = self._dismiss()
+        os.kill(frozen.pid, signal.SIGSTOP)
+        await self.settled()
+        await asyncio.sleep(self._rng.uniform(0, 1))
+        os.kill(frozen.pid, signal.SIGCONT)
+        self._workers.append(frozen)
+
+    async def add_worker(self):
+        await self.hire(1)
+
+    async def remove_worker(self):
+        leaving = self._dismiss()
+        leaving.ask_to_stop()
+        if code := await exit_code(leaving):
+            self._violations.append(
+                f"{leaving.name} exited with {code} on SIGTERM: {leaving.output()[-1500:]}"
+            )
+        await self._replenish()
+
+    async def kill_api(self):
+        self._system.api.kill()
+        await self._system.start(self._system.api)
+
+    async def kill_kafka(self):
+        self._services.kafka.kill()
+        await self._linger()
+        if not await self._is_served():
+            self._violations.append("while Kafka was down, an upload was not accepted or a read failed")
+        await asyncio.to_thread(self._services.kafka.start)
+
+    async def kill_leader(self):
+        """The rest of the cluster must take over before the broker comes back."""
+        cluster = self._system.wiring.cluster
+        async with open_admin(cluster) as admin:
+            (topic,) = await admin.describe_topics([cluster.topic(self._rng.choice(list(Topic)[:3]))])
+        leader = self._rng.choice([each["leader"] for each in topic["partitions"] if each["leader"] >= 0])
+        broker = self._services.kafka.brokers[leader - 1]
+        broker.kill()
+        await self._pipeline_moves()
+        await asyncio.to_thread(broker.start)
+
+    async def _pipeline_moves(self):
+        query = "SELECT id FROM stored_file WHERE status IN ('UPLOADED', 'PROCESSING')"
+        await self._is_served()
+        waiting, deadline = {row["id"] for row in await self._system.sql(query)}, time.monotonic() + 120
+        while waiting := waiting & {row["id"] for row in await self._system.sql(query)}:
+            if time.monotonic() > deadline:
+                self._violations.append(f"with one broker down, {len(waiting)} file(s) stood still")
+                return
+            await asyncio.sleep(0.5)
+
+    async def kill_postgres(self):
+        await self._outage(self._services.postgres)
+
+    async def kill_s3(self):
+        await self._outage(self._services.s3)
+
+    async def kill_services(self):
+        await self._outage(self._services)
+
+    async def _outage(self, service):
+        service.kill()
+        await self._linger()
+        await asyncio.to_thread(service.start)
+
+    async def kill_workers_in_outage(self):
+        """Every worker dies holding messages that it has fetched and cannot finish."""
+        self._services.postgres.kill()
+        await asyncio.sleep(3)
+        while self._workers:
+            self._dismiss().kill()
+        await asyncio.to_thread(self._services.postgres.start)
+        await self._replenish()

@@ -1,0 +1,46 @@
+"""What a run has left behind, read once everything is at rest."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from domain.messages import Envelope, Topic
+
+
+@dataclass
+class FinalState:
+    #: File cards by id, and entries by document id, as the API gives them.
+    cards: dict[str, dict]
+    entries: dict[str, list[dict]]
+    stored_rows: int
+    #: Of (action, object id, related object id).
+    audit: Counter
+    #: The names of accepted files by id, deleted ones too.
+    admitted: dict[str, str]
+    dead_letters: list[Envelope]
+    log: dict[Topic, list[Envelope]]
+    #: Of (agent, partition, offset).
+    witnessed: Counter
+
+
+async def read_state(system, entities, witness_file):
+    cards = {}
+    for entity in entities:
+        path, offset = f"/legal-entities/{entity['id']}/files", 0
+        while page := (await system.rest.read(path, include_superseded=True, offset=offset))["items"]:
+            cards |= {card["id"]: card for card in page}
+            offset += len(page)
+    documents = [document["id"] for card in cards.values() for document in card["documents"]]
+    audit = await system.sql("SELECT action::text, object_id::text, related_object_id::text FROM audit_log")
+    admitted = await system.sql("SELECT file_id::text, name FROM upload_verdict WHERE refusal IS NULL")
+    letters = await system.sql('SELECT topic, key, value, partition, "offset" FROM dead_letter')
+    lines = map(str.split, witness_file.read_text().splitlines())
+    return FinalState(
+        cards=cards,
+        entries={document: await system.rest.entries(document) for document in documents},
+        stored_rows=(await system.sql("SELECT count(*) FROM osv_entry"))[0][0],
+        audit=Counter(map(tuple, audit)),
+        admitted=dict(map(tuple, admitted)),
+        dead_letters=[Envelope(Topic(topic), *rest) for topic, *rest in letters],
+        log={topic: [envelope async for envelope in system.log.read(topic)] for topic in Topic},
+        witnessed=Counter((agent, int(partition), int(offset)) for agent, partition, offset in lines),
+    )

@@ -1,0 +1,55 @@
+"""`oborotka worker` with a witness: it notes each message that an agent has finished with.
+
+The watchdog, a replay or a chance repeat could each make up for a lost message. None of them can put its
+offset into the witness's file. Usage: python -m tests.chaos.worker WITNESS_FILE [SAFEGUARD TO SWITCH OFF]
+"""
+
+import os
+import sys
+
+from cli.main import app
+from domain.usecases.recognition import Parser
+from streams import consume
+from streams.offsets import OffsetLedger
+from tests.chaos.plan import SWALLOWED
+
+
+def witness(path):
+    # Unbuffered and appended, so that a line outlives SIGKILL and all workers can share the file.
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    process = consume._process
+
+    async def witnessed(envelope, route, bury):
+        await process(envelope, route, bury)
+        os.write(descriptor, f"{route.agent} {envelope.partition} {envelope.offset}\n".encode())
+
+    consume._process = witnessed
+
+
+def swallow_first_requests():
+    """What a faulty parser elsewhere might do."""
+    serve = Parser.serve
+
+    async def served_unless_swallowed(parser, request):
+        if SWALLOWED not in request.name or request.attempt > 1:
+            await serve(parser, request)
+
+    Parser.serve = served_unless_swallowed
+
+
+def commit_on_fetch():
+    OffsetLedger.fetched = lambda ledger, partition, offset: ledger.read_to(partition, offset + 1)
+
+
+def blame_files_for_outages():
+    consume.Outage = type("NeverRaised", (Exception,), {})
+
+
+SAFEGUARDS = {"commit-after-work": commit_on_fetch, "wait-out-outages": blame_files_for_outages}
+
+if __name__ == "__main__":
+    witness(sys.argv[1])
+    swallow_first_requests()
+    for name in sys.argv[2:]:
+        SAFEGUARDS[name]()
+    app(["worker"], prog_name="oborotka")
