@@ -1,5 +1,6 @@
 """The worker processes of a run, and the consumer groups as the broker sees them."""
 
+import asyncio
 import os
 import sys
 from pathlib import Path
@@ -63,9 +64,8 @@ async def shared_by(count, cluster, agents=tuple(Agent), seconds=120):
     """Wait until each group has settled with that many members, and return their shares."""
 
     async def settled():
+        await asyncio.sleep(0.1)
         found = await shares(cluster, agents)
-        if found and all(len(members) == count for members in found.values()):
-            return found
-        return await asyncio.sleep(0.2)
+        return found if found and all(len(members) == count for members in found.values()) else None
 
     return await eventually(settled, seconds)
