@@ -24,7 +24,9 @@ from tests.support.system import running_system
 SILENCE_SECONDS = 10
 # A frozen worker's locks last for a minute, and the machine may be busy.
 _REST_SECONDS = 240
-_UNFINISHED = "SELECT count(*) FROM stored_file WHERE status IN ('UPLOADED', 'PROCESSING')"
+_UNFINISHED = (
+    f"SELECT count(*) FROM stored_file WHERE status IN ('UPLOADED', 'PROCESSING') AND name !~ '{SWALLOWED}'"
+)
 _AWAITED_JOBS = "SELECT 1 FROM recognition_job WHERE status IN ('queued', 'processing')"
 
 
@@ -123,8 +125,13 @@ class _Run:
             yield self._clients.replay()
 
     async def _strike(self, number, fault):
-        await asyncio.sleep(self._rng(f"moment {number}").uniform(0.5, 1))
-        ((unfinished,),) = await self._system.sql(_UNFINISHED)
+        await asyncio.sleep(self._rng(f"moment {number}").uniform(0.3, 1))
+        # A fault that meets no work proves little.
+        for _ in range(50):
+            ((unfinished,),) = await self._system.sql(_UNFINISHED)
+            if unfinished:
+                break
+            await asyncio.sleep(0.1)
         self._struck_work += bool(unfinished)
         self._say(f"{time.strftime('%X')} {number + 1}. {fault}, with {unfinished} file(s) unfinished")
         await getattr(self._nemesis, fault)()
