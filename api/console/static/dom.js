@@ -10,14 +10,18 @@ export function h(selector, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "class") classes.push(...value.split(" "));
     else if (name.startsWith("--")) element.style.setProperty(name, value);
-    else element.setAttribute(name, value === true ? "" : value);
+    else element.setAttribute(name, value === true ? "" : plain(value));
   }
   element.classList.add(...classes.filter(Boolean));
   return fill(element, children);
 }
 
+// Left open in a name, one of these would print the rest of a sentence backwards, digits included.
+const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
+const plain = (value) => (typeof value === "string" ? value.replace(DIRECTION_MARKS, "") : value);
+
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false).map(plain));
   return element;
 }
 

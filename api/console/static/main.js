@@ -6,7 +6,7 @@ import { language } from "./language.js";
 import { signInPage } from "./pages/sign-in.js";
 import { get } from "./rest.js";
 import { openPage } from "./router.js";
-import { forgetToken, session, takeTokenFromLink } from "./session.js";
+import { askOtherTabs, forgetToken, session, takeTokenFromLink } from "./session.js";
 
 async function start() {
   if (!session.token) return fill(document.body, signInPage(start));
@@ -27,4 +27,5 @@ addEventListener("hashchange", () => {
 
 document.documentElement.lang = language;
 takeTokenFromLink();
+if (!session.token) askOtherTabs(start);
 start();

@@ -1,7 +1,9 @@
-// Who is signed in. The token lives as long as the tab.
+// Who is signed in. The token lives as long as the console's tabs, which hand it to each other.
 
 const KEY = "oborotka.token";
 const ROLES = ["viewer", "editor", "admin"];
+
+const tabs = new BroadcastChannel(KEY);
 
 export const session = {
   user: null,
@@ -25,8 +27,30 @@ export function takeTokenFromLink() {
   return true;
 }
 
-/** Loading the page anew leaves none of the user's figures in memory. */
+/** Take the token of a tab that is signed in, if there is one, and then call `onSignedIn`. */
+export function askOtherTabs(onSignedIn) {
+  tabs.onmessage = ({ data }) => {
+    if (!data.token || session.token) return;
+    keepToken(data.token);
+    onSignedIn();
+  };
+  tabs.postMessage({ asking: true });
+}
+
 export function signOut() {
+  tabs.postMessage({ signedOut: session.token });
+  leave();
+}
+
+tabs.addEventListener("message", ({ data }) => {
+  if (!session.user) return;
+  if (data.asking) tabs.postMessage({ token: session.token });
+  if (data.signedOut === session.token) leave();
+});
+
+/** Loading the page anew leaves none of the user's figures in memory. */
+function leave() {
+  session.user = null;
   forgetToken();
   history.replaceState(null, "", location.pathname);
   location.reload();

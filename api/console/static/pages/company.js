@@ -2,9 +2,11 @@
 
 import { h } from "../dom.js";
 import { t } from "../language.js";
+import { action, ask } from "../parts/actions.js";
 import { innOf } from "../parts/companies.js";
 import { fileTable } from "../parts/files.js";
 import { heading, homeCrumb } from "../parts/headings.js";
+import { icon } from "../parts/icons.js";
 import { empty } from "../parts/notices.js";
 import { region } from "../parts/region.js";
 import { isUnfinished } from "../parts/statuses.js";
@@ -12,8 +14,6 @@ import { pagedRegion } from "../parts/tables.js";
 import { get, send } from "../rest.js";
 import { may } from "../session.js";
 import { uploadButton } from "../uploads/choosing.js";
-import { action, ask } from "../parts/actions.js";
-import { icon } from "../parts/icons.js";
 
 export function companyPage({ signal, ids: [id] }) {
   const replaced = h("input", { type: "checkbox", "data-key": "replaced", onchange: () => files.turnTo(0) });

@@ -114,16 +114,16 @@ function filesAside(row) {
 function cellOf(row, account) {
   const cell = row.cells.find((each) => each.account === account);
   if (!cell) return h("span.unseen", t("Not expected", "Не ожидается"));
-  const link = (href, status, note) =>
+  const link = (href, status, note, title) =>
     h(
       "a.cell",
-      { href, "data-key": `${href} ${account}`, "aria-label": [row.name, accountName(account), CELL_STATUSES[status].label, note].filter(Boolean).join(", ") },
+      { href, title, "data-key": `${href} ${account}`, "aria-label": [row.name, accountName(account), CELL_STATUSES[status].label, note].filter(Boolean).join(", ") },
       badge(CELL_STATUSES[status]),
       note && h("small", note),
     );
   if (!cell.documents.length) {
-    const expected = row.expected_from && `${t("was in", "был:")} ${periodName(row.expected_from)}`;
-    return link(links.company(row.legal_entity_id), cell.status, cell.status === "MISSING" && expected);
+    const last = row.expected_from && `${t("Last received", "Последняя ведомость")}: ${periodName(row.expected_from)}`;
+    return link(links.company(row.legal_entity_id), cell.status, null, last);
   }
   return cell.documents.map((report) => {
     const start = cell.documents.length > 1 && report.period_start && `${t("from", "с")} ${day(report.period_start)}`;

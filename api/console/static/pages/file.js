@@ -26,7 +26,7 @@ export function filePage({ signal, ids: [id] }) {
     const kept = whyKept(file, replacing);
     const retry = () => post(`/files/${id}/retry`).then(page.reload);
     const actions = [
-      may("editor") && file.status === "ERROR" && action("retry", t("Read again", "Распознать заново"), retry, "primary"),
+      may("editor") && file.status === "ERROR" && action("retry", t("Read again", "Распознать заново"), retry),
       action("original", [icon("download"), t("Original", "Исходный файл")], () => download(`/files/${id}/original`)),
       may("editor") && !kept && action("delete", t("Delete", "Удалить"), () => remove(file), "danger"),
     ];

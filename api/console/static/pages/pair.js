@@ -47,7 +47,7 @@ function sideColumn(side, rows, period) {
   const toDocument = (warning) => warning.document_id && h("a", { href: links.document(warning.document_id, warning.row_number) }, t("Open the document", "Открыть документ"));
   const source = (row) => [
     h("a", { href: links.document(row.document_id, row.row_number) }, row.name || row.counterparty_name),
-    h("small", [row.counterparty_name !== row.name && row.counterparty_name, row.file_name, `${t("row", "строка")} ${row.row_number}`].filter(Boolean).join(" · ")),
+    h("small", [row.counterparty_name !== row.name && row.counterparty_name, row.file_name, `${t("row", "строка")}\u00a0${row.row_number}`].filter(Boolean).join(" · ")),
     row.document_status === "NEEDS_CHECK" && badge(CELL_STATUSES.NEEDS_CHECK),
   ];
   const columns = [

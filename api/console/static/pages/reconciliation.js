@@ -71,7 +71,6 @@ function body(period, signal) {
     const offered = Object.entries(PAIR_STATUSES).filter(([status]) => counts[status] || status === view.status || ALWAYS_COUNTED.includes(status));
     const pairs = found.filter((pair) => !view.status || pair.status === view.status);
     refill(tiles, statusTiles(offered, counts, view.status, (status) => change({ status })));
-    board.element.hidden = !pairs.length;
     board.show(pairs, named);
     const open = pairs.filter((pair) => pair.status !== "MATCHED" || pair.needs_check).sort(worstFirst);
     if (offset >= open.length) offset = 0;

@@ -19,7 +19,7 @@ export function signInPage(attempt, problem) {
   const form = h(
     "form",
     { onsubmit },
-    field(t("Access token", "Токен доступа"), token, t("It is kept until you close this tab.", "Он хранится, пока открыта эта вкладка.")),
+    field(t("Access token", "Токен доступа"), token, t("It is kept until you close the console's tabs.", "Он хранится, пока открыта хотя бы одна вкладка.")),
     h("button.primary", t("Sign in", "Войти")),
   );
   return h(

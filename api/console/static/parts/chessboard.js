@@ -1,6 +1,6 @@
 // The chessboard: in a company's row, what its books show toward the company of each column.
 
-import { figure, formatAmount } from "../amounts.js";
+import { figure, formatAmount, unsigned } from "../amounts.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { icon } from "./icons.js";
@@ -44,9 +44,9 @@ export class Chessboard {
     this.viewport = new Viewport(this.element, this.#head, ROW_HEIGHT, (position) => this.#row(this.#companies[position], position));
   }
 
-  /** Rows are the companies that `hasRow(name)`, and columns their partners. */
+  /** Rows are the companies that the user sees and that `hasRow(name)`, and columns their partners. */
   show(pairs, hasRow) {
-    const sides = pairs.flatMap(sidesOf).filter((side) => hasRow(side.name));
+    const sides = pairs.flatMap(sidesOf).filter((side) => side.id !== side.pair.hidden_entity_id && hasRow(side.name));
     const byName = (a, b) => a.name.localeCompare(b.name, "ru") || a.id.localeCompare(b.id);
     this.#columns = [...new Map(sides.map(({ other }) => [other.id, other])).values()].sort(byName);
     const columnOf = new Map(this.#columns.map(({ id }, column) => [id, column]));
@@ -55,6 +55,7 @@ export class Chessboard {
       for (const side of company.sides) Object.assign(side, { row, column: columnOf.get(side.other.id), key: `${side.id}-${side.other.id}` });
       company.sides.sort((a, b) => a.column - b.column);
     });
+    this.element.hidden = !sides.length;
     const widest = sides.reduce((most, side) => Math.max(most, side.balance?.length ?? 0), 0);
     this.element.style.setProperty("--least-width", `${Math.max(17, widest * 1.15 + 4)}ch`);
     this.element.style.setProperty("--columns", this.#columns.length);
@@ -120,7 +121,7 @@ export class Chessboard {
     const { pair } = side;
     const { tone, sign, label } = PAIR_STATUSES[pair.status];
     const doubt = pair.needs_check && t("has remarks", "есть замечания");
-    const verdict = pair.status === "DIFFERENT" ? `${t("by", "на")} ${formatAmount(pair.difference)}` : label;
+    const verdict = pair.status === "DIFFERENT" ? `${t("by", "на")} ${formatAmount(unsigned(pair.difference))}` : label;
     const link = h(
       `a.square.${tone}`,
       { href: this.linkOf(pair), tabindex: -1, title: [`${side.name} → ${side.other.name}`, label, doubt].filter(Boolean).join("\n"), onclick: () => (this.place.key = side.key) },

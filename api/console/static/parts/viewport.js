@@ -30,6 +30,7 @@ export class Viewport {
     this.#count = count;
     this.#track.style.height = `${Math.min(count * this.rowHeight, MAX_HEIGHT)}px`;
     this.#drawn.clear();
+    fill(this.#rows);
     this.#draw();
   }
 
@@ -56,12 +57,16 @@ export class Viewport {
     const top = scrollTop * this.#speed;
     const first = Math.max(0, Math.floor(top / this.rowHeight) - SPARE_ROWS);
     const end = Math.min(this.#count, first + this.pageRows + 2 * SPARE_ROWS);
-    const rows = new Map();
-    for (let position = first; position < end; position += 1) {
-      rows.set(position, this.#drawn.get(position) ?? this.drawRow(position));
+    // Rows that stay in sight are not touched, so the browser lays out only the new ones.
+    for (const [position, row] of this.#drawn) {
+      if (position >= first && position < end) continue;
+      row.remove();
+      this.#drawn.delete(position);
     }
-    this.#drawn = rows;
+    for (let position = end - 1; position >= first; position -= 1) {
+      if (this.#drawn.has(position)) continue;
+      this.#drawn.set(position, this.#rows.insertBefore(this.drawRow(position), this.#drawn.get(position + 1) ?? null));
+    }
     this.#rows.style.top = `${first * this.rowHeight - top + scrollTop}px`;
-    fill(this.#rows, [...rows.values()]);
   }
 }

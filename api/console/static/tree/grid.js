@@ -47,30 +47,38 @@ export class TreeGrid {
     element.classList.toggle("one-indicator", outline.dataTypes.size < 2);
     // Digits, and the narrower spaces between their groups: a figure is never cut.
     element.style.setProperty("--amount-width", `${Math.max(12, outline.widest * 1.15)}ch`);
-    if (this.selected) element.setAttribute("aria-activedescendant", `row-${this.selected.number}`);
     this.viewport.show(outline.visible.length);
-    this.onSelect(this.selected);
+    this.#markSelected();
   }
 
   select(row, options) {
     if (!row) return;
-    this.outline.uncover(row);
     this.selected = row;
-    this.show();
+    if (row.position < 0) {
+      this.outline.uncover(row);
+      this.show();
+    }
     this.viewport.reveal(row.position, options);
+    this.#markSelected();
+  }
+
+  #markSelected() {
+    const id = this.selected && `row-${this.selected.number}`;
+    for (const row of this.element.querySelectorAll(`[aria-selected="true"], #${id}`)) row.ariaSelected = row.id === id;
+    if (id) this.element.setAttribute("aria-activedescendant", id);
+    this.onSelect(this.selected);
   }
 
   #fold(row, open) {
     this.outline.setOpen(row, open);
+    this.show();
     this.select(row);
   }
 
   #onClick(event) {
     const row = this.outline.byNumber(Number(event.target.closest("[data-row]")?.dataset.row));
-    // Drawing the rows anew would drop the text that the user has just marked to copy.
-    if (!row || (event.detail === 1 && !getSelection().isCollapsed)) return;
-    if (row.hasChildren && event.target.closest(".twist")) this.#fold(row, !row.open);
-    else if (row !== this.selected) this.select(row);
+    if (row?.hasChildren && event.target.closest(".twist")) this.#fold(row, !row.open);
+    else this.select(row);
   }
 
   #onKey(event) {

@@ -74,7 +74,6 @@ export class Outline {
   }
 
   uncover(row) {
-    if (row.position >= 0) return;
     for (let outer = row.parent; outer; outer = outer.parent) outer.open = true;
     this.#arrange();
   }

@@ -20,11 +20,12 @@ let following = false;
 const isSending = (each) => each.status === "SENDING";
 const isOver = (each) => !isSending(each) && !isUnfinished(each);
 
-const summary = h("span.muted", { role: "status" });
-const list = h("ul");
+const summary = h("span.muted.spacer", { role: "status" });
+const list = h("ul", { onclick: (event) => event.target.closest("a") && unfold(false) });
+const fold = h("button.bare", { "aria-label": t("Show the uploads", "Показывать загрузки"), onclick: () => unfold(list.hidden) });
 const clear = h("button.bare", { "aria-label": t("Clear the finished uploads", "Убрать завершённые загрузки"), onclick: clearFinished }, icon("close"));
 
-export const tray = h("aside.tray", { hidden: true, "aria-label": t("Uploads", "Загрузки") }, h("header", h("h2", t("Uploads", "Загрузки")), summary, clear), list);
+export const tray = h("aside.tray", { hidden: true, "aria-label": t("Uploads", "Загрузки") }, h("header", h("h2", t("Uploads", "Загрузки")), summary, fold, clear), list);
 
 /** One request a file and the oldest first, so that of two versions of a report the later one ends current. */
 export function upload(files, company, periodEnd) {
@@ -37,6 +38,7 @@ export function upload(files, company, periodEnd) {
       announceChange();
     });
   }
+  unfold(true);
   draw();
   list.scrollTop = list.scrollHeight;
 }
@@ -69,6 +71,13 @@ async function follow() {
   }
   following = false;
   draw();
+}
+
+/** Open, the tray covers the closing balances of a document. */
+function unfold(open) {
+  list.hidden = !open;
+  fold.ariaExpanded = open;
+  fill(fold, icon(open ? "down" : "up"));
 }
 
 function clearFinished() {
