@@ -79,6 +79,8 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
             session_timeout_ms=session_ms,
             rebalance_timeout_ms=session_ms,
             heartbeat_interval_ms=1000,
+            # Every try logs several errors: at the default, an outage fills the log with hundreds a second.
+            retry_backoff_ms=500,
             # A full buffer stops polling for as long as the slowest file takes. That is no reason to leave.
             max_poll_interval_ms=2**31 - 1,
             max_poll_records=FETCH_MESSAGES,
