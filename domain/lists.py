@@ -108,7 +108,7 @@ def _entity(cells: _Cells) -> ListedEntity:
 def _inn(cell: str) -> str:
     if re.fullmatch(r"[0-9][.,][0-9]+e\+?[0-9]+", cell, re.IGNORECASE):
         raise Refused(ROUNDED_INN(inn=cell))
-    inn = re.sub(r"[.,]0+$|\s|^'", "", cell.partition("/")[0])
+    inn = re.sub(r"[.,]0+$|\s|^'", "", cell.partition("/")[0]) if re.match(r"'?[0-9]", cell) else cell
     # A spreadsheet drops the leading zero of the first nine regions. The check digits confirm the guess.
     return require_inn(f"0{inn}" if inn.isdigit() and len(inn) in (9, 11) else inn)
 
