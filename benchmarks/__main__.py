@@ -1,0 +1,78 @@
+"""`python -m benchmarks [--quick] [PART ...]`. Exits 1 if any work was wrong; a missed target is only printed."""
+
+import argparse
+import asyncio
+import os
+import platform
+import tempfile
+import time
+from contextlib import ExitStack
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+
+import psutil
+
+from benchmarks.workload import FULL, QUICK
+from cli.stack.services import Services
+
+PARTS = (
+    "recognition",
+    "mapping",
+    "quarter_close",
+    "replay",
+    "latency",
+    "contention",
+    "growth",
+    "memory",
+    "workers",
+    "paging",
+)
+
+
+class Bench(ExitStack):
+    """What a part is given. The services start when first asked for, and their data goes with them."""
+
+    def __init__(self, size, workbooks=(), services=None):
+        super().__init__()
+        self.size, self.workbooks = size, workbooks
+        self._services = services
+
+    @cached_property
+    def services(self):
+        if self._services:
+            return self._services
+        services = Services(Path(self.enter_context(tempfile.TemporaryDirectory(prefix="oborotka-bench-"))))
+        services.start()
+        self.callback(services.kill)
+        return services
+
+
+async def run_parts(bench, names):
+    for name in names:
+        part, start = import_module(f"benchmarks.{name}"), time.monotonic()
+        print(f"\n{name}: {part.__doc__}\n  Load average {os.getloadavg()[0]:.2f}", flush=True)
+        await part.run(bench)
+        print(f"  Took {time.monotonic() - start:.0f} s", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}; all by default")
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, whose figures mean nothing")
+    parser.add_argument(
+        "--workbook", type=Path, action="append", default=[], help="a real xlsx export to recognise too"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no part {', '.join(unknown)}; there are {', '.join(PARTS)}")
+    print(
+        f"{os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()} "
+        f"{platform.machine()}, Python {platform.python_version()}. A figure is a median, then its range."
+    )
+    with Bench(QUICK if options.quick else FULL, options.workbook) as bench:
+        asyncio.run(run_parts(bench, options.parts or PARTS))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""A small file, its status and its card while a large file is in work, beside the same on an idle system."""
+
+import asyncio
+import time
+from collections import defaultdict
+from itertools import cycle
+
+from benchmarks.checks import require_stored
+from benchmarks.deployment import deployed
+from benchmarks.figures import Series, heading, show, show_ratio, show_time
+from benchmarks.workload import company, sample
+
+_LEFT_UPLOADED = "SELECT status <> 'UPLOADED' FROM stored_file WHERE id = $1"
+_PAUSE_SECONDS = 0.05
+
+
+async def run(bench):
+    size = bench.size
+    # Of one company, so that they meet at its lock too.
+    large = sample(size.large_rows)
+    small = cycle([sample(size.small_rows, 0, ordinal) for ordinal in range(1, size.rounds * 4)])
+    idle, busy = defaultdict(Series), defaultdict(Series)
+    async with deployed(bench.services) as deployment:
+        await deployment.add_entities([company(0)])
+        await _probe(deployment, next(small), defaultdict(Series))
+        for _ in range(size.long_rounds):
+            for _ in range(size.rounds * 2):
+                await _probe(deployment, next(small), idle)
+            (large_id,) = uploaded = await deployment.upload(large)
+            await _probe(deployment, next(small), busy)
+            while not await deployment.is_finished(large_id):
+                await _probe(deployment, next(small), busy)
+            await require_stored(deployment.sql, uploaded)
+            await deployment.rest.json("DELETE", f"/files/{large_id}", 204)
+    heading(f"A file of {size.small_rows} rows beside one of {size.large_rows:,}")
+    for what in idle:
+        show_time(f"{what}: idle", idle[what])
+        show_time(f"{what}: beside the large file", busy[what])
+        show_ratio(f"{what}: against idle", busy[what] / idle[what].median)
+        show(f"{what}: at the worst", f"{max(busy[what]) * 1000:,.0f} ms")
+
+
+async def _probe(deployment, given, times):
+    """The file is deleted afterwards, so that it can be sent again."""
+    start = time.perf_counter()
+    (file_id,) = uploaded = await deployment.upload(given)
+    await deployment.until(_LEFT_UPLOADED, file_id)
+    times["upload to PROCESSING"].append(time.perf_counter() - start)
+    await deployment.finished(file_id)
+    times["upload to PROCESSED"].append(time.perf_counter() - start)
+    with times["reading its card"].timing(collect=False):
+        await deployment.rest.card(file_id)
+    await require_stored(deployment.sql, uploaded)
+    await deployment.rest.json("DELETE", f"/files/{file_id}", 204)
+    await asyncio.sleep(_PAUSE_SECONDS)

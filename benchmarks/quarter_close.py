@@ -1,0 +1,81 @@
+"""Every company uploads its files over HTTP, beside one plain script."""
+
+import time
+from dataclasses import dataclass
+
+from benchmarks import plain_script
+from benchmarks.checks import require_stored
+from benchmarks.deployment import deployed
+from benchmarks.figures import Series, heading, require_equal, show, show_rate, show_ratio, show_time
+from benchmarks.stages import open_stages
+from benchmarks.usage import cpu_by_part, resident_mb, sampling
+from benchmarks.workload import quarter_files
+
+
+@dataclass(frozen=True)
+class Close:
+    rows: int
+    seconds: float
+    cpu_seconds: dict[str, float]
+    worker_mb: Series
+
+
+async def close_quarter(bench, requests, **deployment_options):
+    """On a new installation, from the first upload until no file is in work."""
+    async with deployed(bench.services, **deployment_options) as deployment:
+        await deployment.add_entities(files[0].owner for files in requests)
+        cpu_before = cpu_by_part(bench.services, deployment.system)
+        async with sampling(lambda: resident_mb(deployment.worker_pids, children=False), 0.25) as worker_mb:
+            start = time.perf_counter()
+            uploaded = await deployment.upload_all(requests)
+            await deployment.all_finished()
+            seconds = time.perf_counter() - start
+        cpu = cpu_by_part(bench.services, deployment.system)
+        await require_stored(deployment.sql, uploaded)
+    rows = sum(sample.rows for sample in uploaded.values())
+    return Close(rows, seconds, {part: cpu[part] - cpu_before[part] for part in cpu}, worker_mb)
+
+
+async def run(bench):
+    size = bench.size
+    requests = quarter_files(size)
+    files = [sample for samples in requests for sample in samples]
+    closes, script = [], Series()
+    for number in range(size.closes):
+        closes.append(await close_quarter(bench, requests))
+        script.append(await _script_rate(bench, files[number * size.script_files :][: size.script_files]))
+    ours = Series(close.rows / close.seconds for close in closes)
+    heading(f"{size.entities} entities × {size.files_each} files, {closes[0].rows:,} rows")
+    show_time("ours, until all are PROCESSED", Series(close.seconds for close in closes))
+    show_rate("ours", ours)
+    show_rate(f"the plain script, on {size.script_files} of the files", script)
+    show_ratio("ours against the script", ours / script, at_least=5)
+    show_cpu(closes)
+    heading("The workers' memory")
+    third, last = (Series(_peak_of_tenth(close.worker_mb, tenth) for close in closes) for tenth in (2, 9))
+    show("in the third tenth of the run", third.spread(" MB"))
+    show("in the last tenth", last.spread(" MB"))
+    show_ratio("the last against the third", last / third, at_most=1.05)
+
+
+def show_cpu(closes):
+    for part in closes[0].cpu_seconds:
+        show(f"processor time: {part}", Series(close.cpu_seconds[part] for close in closes).spread(" s"))
+    show("cores busy", Series(sum(close.cpu_seconds.values()) / close.seconds for close in closes).spread())
+
+
+def _peak_of_tenth(series, tenth):
+    return max(series[len(series) * tenth // 10 : len(series) * (tenth + 1) // 10 + 1])
+
+
+async def _script_rate(bench, samples):
+    table, seconds = plain_script.plain_entry, Series()
+    async with open_stages(bench.services) as stages:
+        engine = stages.wiring.database.engine
+        async with engine.begin() as connection:
+            await connection.run_sync(table.create)
+        with seconds.timing():
+            await plain_script.load(engine, table, samples)
+        rows = await stages.connection.fetchval(f"SELECT count(*) FROM {table.name}")
+    require_equal("the script's rows", rows, sum(sample.rows for sample in samples))
+    return rows / seconds[0]
