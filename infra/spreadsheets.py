@@ -4,6 +4,7 @@ import asyncio
 import codecs
 import csv
 import io
+import re
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Sequence
 from datetime import date
@@ -16,7 +17,8 @@ from domain.flat_table import Line, Value
 from domain.ports.reports import Table
 from domain.reports.cards import ExportFormat
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Where a formula could begin. A Russian Excel splits lines at semicolons, and then ignores our quotes.
+_FORMULA_START = re.compile(r'^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+@-])')
 _SHEET_ROWS = 1_048_576
 _CHUNK_BYTES = 1 << 18
 
@@ -39,9 +41,7 @@ class CsvWriter:
 def _csv_cell(value: Value) -> Value:
     if isinstance(value, Decimal):
         return f"{value:f}"
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+    return _FORMULA_START.sub("'", value) if isinstance(value, str) else value
 
 
 class XlsxWriter:

@@ -36,8 +36,8 @@ class Books(Protocol):
 
     async def source(self, user: User, document_id: UUID) -> Source | None: ...
 
-    async def replaced_by(self, source: Source) -> list[Source]:
-        """The documents that it replaced, without those that only waited for confirmation, if others exist."""
+    async def version_before(self, source: Source) -> Source | None:
+        """The document that was current in its slot until it came."""
 
     async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
         """By row number. Empty if the document has been deleted or rewritten since `source` was read."""

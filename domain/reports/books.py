@@ -40,6 +40,13 @@ class Source:
     def upload_order(self) -> tuple[datetime, UUID]:
         return self.uploaded_at, self.stored_file_id
 
+    @property
+    def opens_on(self) -> date | None:
+        """A cumulative report opens on 1 January, whatever its title says."""
+        return (
+            date(self.period_end.year, 1, 1) if self.is_cumulative and self.period_end else self.period_start
+        )
+
     def covers(self, account: str | None) -> bool:
         """Whether its title takes in the whole of the account; None is the whole chart."""
         return self.account is None or (account is not None and is_within(account, self.account))
@@ -50,6 +57,10 @@ class Source:
 
 def is_within(account: str, outer: str) -> bool:
     return account == outer or account.startswith(f"{outer}.")
+
+
+def root_of(account: str) -> str:
+    return account.partition(".")[0]
 
 
 def outermost(accounts: set[str]) -> list[str]:
@@ -106,11 +117,12 @@ class AccountAtSeam(NamedTuple):
 
 
 class PartyAtSeam(NamedTuple):
-    """A counterparty, by normalised name, whose two balances on an account code are not known to be equal."""
+    """A counterparty, by name and INN as printed, whose two balances on an account code may differ."""
 
     account: str
+    # The normalised name.
     key: str
-    name: str | None
+    name: str
     inn: str | None
     party_id: UUID | None
     closing: Balance

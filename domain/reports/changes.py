@@ -126,13 +126,9 @@ async def list_changes(
     """Raises NotFound unless the user sees both documents."""
     async with open_books() as books:
         source = found(await books.source(user, document_id))
-        if against:
-            older = [found(await books.source(user, against))]
-        else:
-            older = await books.replaced_by(source)
-    if not older:
+        previous = found(await books.source(user, against)) if against else await books.version_before(source)
+    if previous is None:
         return Changes(items=[], total=0, against_document_id=None, counts=dict.fromkeys(ChangeKind, 0))
-    previous = max(older, key=lambda each: each.upload_order)
     old_rows = [row async for batch in batches_of(open_books, previous) for row in batch]
     new_rows = [row async for batch in batches_of(open_books, source) for row in batch]
 

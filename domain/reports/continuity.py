@@ -21,6 +21,7 @@ from domain.reports.books import (
     Source,
     is_within,
     outermost,
+    root_of,
     total,
 )
 from domain.reports.cards import Break, Continuity, windowed
@@ -42,22 +43,19 @@ class Gap(NamedTuple):
 
 
 def previous_end(source: Source) -> date | None:
-    """A cumulative report opens on 1 January, whatever its title says."""
-    start = source.period_start
-    if source.is_cumulative and source.period_end:
-        start = date(source.period_end.year, 1, 1)
+    start = source.opens_on
     return start - timedelta(days=1) if start and start > date.min else None
 
 
 def seams_of(source: Source, earlier: list[Source]) -> list[Seam]:
     """With the best report that takes in all of its account, or else with those on parts of it."""
+    if not source.tells_of_money:
+        return []
     # Different filters leave different parts of the account.
     alike = [each for each in earlier if each.filter == source.filter and each.tells_of_money]
     alike.sort(
         key=lambda each: (each.account is not None, not each.needs_check, each.upload_order), reverse=True
     )
-    if not source.tells_of_money:
-        return []
     wider = [each for each in alike if each.covers(source.account)]
     if previous := next((each for each in wider if each.account == source.account), next(iter(wider), None)):
         return [Seam(source, previous, None if previous.account == source.account else source.account)]
@@ -67,7 +65,9 @@ def seams_of(source: Source, earlier: list[Source]) -> list[Seam]:
 
 def can_compare(seam: Seam, figures: SeamFigures) -> bool:
     """Not when one report is on a sub-account and the other has the account in one lump."""
-    return seam.account is None or all(is_within(code, seam.account) for code in _leaf_accounts(figures))
+    return seam.account is None or {is_within(code, seam.account) for code in _leaf_accounts(figures)} == {
+        True
+    }
 
 
 def gaps_at(seam: Seam, figures: SeamFigures) -> Iterator[Gap]:
@@ -79,7 +79,7 @@ def gaps_at(seam: Seam, figures: SeamFigures) -> Iterator[Gap]:
             # 1C leaves these out of the whole chart unless asked.
             continue
         if all(side.by_party and not _keeps_turnovers_only(side) for side in closing + opening):
-            parties = (party for party in figures.parties if is_within(party.account, account))
+            parties = [party for party in figures.parties if is_within(party.account, account)]
             gaps = [
                 Gap(seam, account, same[0], _add(p.closing for p in same), _add(p.opening for p in same))
                 for same in _same_parties(parties)
@@ -112,16 +112,21 @@ def _whole(side: AccountAtSeam) -> Balance:
     return Balance(amount, side.own_row.row_number or side.leaves.row_number)
 
 
-def _same_parties(parties: Iterable[PartyAtSeam]) -> Iterable[list[PartyAtSeam]]:
-    """A counterparty that was renamed is still known by its link or its INN."""
+def _same_parties(parties: list[PartyAtSeam]) -> Iterable[list[PartyAtSeam]]:
+    """A renamed counterparty is known by its link, INN or normalised name. Namesakes that can be told apart are."""
+    closed = {party.name for party in parties if party.closing.row_number is not None}
+    opened = {party.name for party in parties if party.opening.row_number is not None}
+    # Either report may have been made without INNs.
+    by_name = {party.name for party in parties if not party.inn} & closed & opened
+    by_key = {party.key for party in parties if not party.inn and party.name not in by_name}
     same: defaultdict[object, list[PartyAtSeam]] = defaultdict(list)
-    for party in parties:
-        same[_identity(party)].append(party)
+    # Today's spelling comes first.
+    for party in sorted(parties, key=lambda party: (party.opening.row_number is None, party.name)):
+        if party.name in by_name:
+            same["name", party.name].append(party)
+        else:
+            same[party.party_id or (party.key if party.key in by_key else party.inn)].append(party)
     return same.values()
-
-
-def _identity(party: PartyAtSeam) -> object:
-    return party.party_id or party.inn or party.key
 
 
 def _add(balances: Iterable[Balance]) -> Balance:
@@ -130,25 +135,28 @@ def _add(balances: Iterable[Balance]) -> Balance:
 
 
 def once_each(gaps: Iterable[Gap]) -> list[Gap]:
-    """Reports that overlap show the same gap. One by counterparty explains that of its account."""
-    distinct: dict[object, Gap] = {}
-    for gap in sorted(gaps, key=lambda gap: (gap.seam.source.account is None, gap.seam.source.needs_check)):
-        party = gap.party and _identity(gap.party)
-        distinct.setdefault((_opening(gap), gap.account, party, gap.closing.amount, gap.opening.amount), gap)
-    by_party: defaultdict[object, list[Gap]] = defaultdict(list)
-    for gap in distinct.values():
-        if gap.party:
-            by_party[_opening(gap)].append(gap)
+    """Reports that overlap show the same gap. It is left out where finer ones from another report add up to it."""
+    kept: list[Gap] = []
+    # By entity, date, account and counterparty; under None for the last, those of every counterparty.
+    finer: defaultdict[object, list[Gap]] = defaultdict(list)
+    for gap in sorted(gaps, key=_finest_first):
+        place = gap.seam.source.legal_entity_id, gap.seam.previous.period_end, root_of(gap.account)
+        name = gap.party.name if gap.party else None
+        parts = [
+            part.difference
+            for part in finer[place, name]
+            if part.seam != gap.seam and is_within(part.account, gap.account)
+        ]
+        if total(parts) != gap.difference:
+            kept.append(gap)
+            for key in {name, None}:
+                finer[place, key].append(gap)
+    return kept
 
-    def is_explained(gap: Gap) -> bool:
-        parts = [part.difference for part in by_party[_opening(gap)] if is_within(part.account, gap.account)]
-        return gap.difference is not None and total(parts) == gap.difference
 
-    return [gap for gap in distinct.values() if gap.party or not is_explained(gap)]
-
-
-def _opening(gap: Gap) -> object:
-    return gap.seam.source.legal_entity_id, gap.seam.previous.period_end
+def _finest_first(gap: Gap) -> tuple[bool, int, bool, bool]:
+    source = gap.seam.source
+    return gap.party is None, -len(gap.account), source.account is None, source.needs_check
 
 
 async def list_breaks(
@@ -187,7 +195,7 @@ async def list_breaks(
 
 def _largest_first(gap: Gap) -> tuple[Decimal, UUID, str, str]:
     size = Decimal("Infinity") if gap.difference is None else abs(gap.difference)
-    return -size, gap.seam.source.id, gap.account, gap.party.key if gap.party else ""
+    return -size, gap.seam.source.id, gap.account, gap.party.name if gap.party else ""
 
 
 def _card(gap: Gap, entity_name: str) -> Break:
@@ -196,7 +204,7 @@ def _card(gap: Gap, entity_name: str) -> Break:
         legal_entity_id=source.legal_entity_id,
         entity_name=entity_name,
         account_code=gap.account,
-        counterparty_name=(gap.party.name or "") if gap.party else None,
+        counterparty_name=gap.party.name if gap.party else None,
         counterparty_id=gap.party.party_id if gap.party else None,
         previous_period_end=cast(date, previous.period_end),
         previous_closing=gap.closing.amount,

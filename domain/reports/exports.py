@@ -100,7 +100,7 @@ def _flat(
     def lines(source: Source, rows: list[StoredRow]) -> Iterator[Line]:
         entity, taken = entities[source.legal_entity_id], accounts[source]
         about = (entity.name, entity.inn, source.file_name, _DOCUMENT_STATUSES[source.status], source.filter)
-        leading = (*about, source.period_start, source.period_end)
+        leading = (*about, source.opens_on, source.period_end)
         for row in rows:
             wanted = (
                 row.is_leaf

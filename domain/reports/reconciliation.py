@@ -94,7 +94,7 @@ class Reconciliation:
         named_on = settlements.toward(other).accounts
         return any(account not in _MIRRORS for account in named_on) or all(
             any(mirror in named_on or settlements.shows_debts_on(mirror) for mirror in self._mirrors(account))
-            for account in self.settlements[other].toward(own).accounts
+            for account in self.settlements[other].toward(own).claimed_on
         )
 
     def _warnings(self, own: UUID, other: UUID, status: PairStatus) -> Iterator[PairWarning]:
@@ -107,7 +107,7 @@ class Reconciliation:
             return
         named_on = settlements.toward(other).accounts
         expected: set[str] = set()
-        for account in self.settlements[other].toward(own).accounts:
+        for account in self.settlements[other].toward(own).claimed_on:
             mirrors = self._mirrors(account)
             expected |= mirrors & named_on or mirrors
         if status is PairStatus.MATCHED and named_on:

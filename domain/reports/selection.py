@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from uuid import UUID
 
-from domain.reports.books import Slice, is_within, outermost
+from domain.reports.books import Slice, is_within, outermost, root_of
 
 # How well a slice serves the purpose. The first item is the one that must not be given up.
 Fitness = Callable[[Slice], tuple[bool, ...]]
@@ -16,7 +17,9 @@ def for_debts(part: Slice) -> tuple[bool, ...]:
 
 
 def for_totals(part: Slice) -> tuple[bool, ...]:
-    return part.source.filter is None, part.by_party, part.by_analytics
+    """Unlike a closing balance, a month's turnover cannot stand in for the quarter's."""
+    source = part.source
+    return source.filter is None, source.period_quarter is not None, part.by_party, part.by_analytics
 
 
 @dataclass
@@ -42,18 +45,36 @@ def _select(slices: list[Slice], fitness: Fitness, selection: Selection) -> None
     def grade(part: Slice) -> tuple[bool, ...]:
         return *fitness(part), not part.source.needs_check, part.source.period_quarter is not None
 
+    def rank(part: Slice) -> tuple[tuple[bool, ...], tuple[datetime, UUID], UUID]:
+        return grade(part), part.source.upload_order, part.source.id
+
+    def covering(account: str, parts: Iterable[Slice]) -> Iterable[Slice]:
+        """The least fit slice of each report that takes in all of the account."""
+        fittest_first = sorted(parts, key=grade, reverse=True)
+        return {part.source: part for part in fittest_first if part.source.covers(account)}.values()
+
+    by_root: defaultdict[str, list[Slice]] = defaultdict(list)
+    for part in slices:
+        by_root[root_of(part.account)].append(part)
     for account in outermost({part.account for part in slices}):
-        within = [part for part in slices if is_within(part.account, account)]
+        related = by_root[root_of(account)]
+        within = [part for part in related if is_within(part.account, account)]
+        # A full report on 60 that has no 60.02 says that there is nothing on 60.02.
+        holders = {part.source for part in within}
+        silent = (part for part in related if part.source not in holders and not part.source.filter)
+        if any(rank(part) > max(map(rank, within)) for part in covering(account, silent)):
+            continue
         lumps = [part for part in within if part.account == account]
-        best = max(lumps, key=lambda part: (grade(part), part.source.upload_order, part.source.id))
+        best = max(lumps, key=rank)
         # A report without sub-accounts cannot be combined with one that has them: it is one or the other.
         lumped = {part.source for part in lumps}
         finer = [part for part in within if part.source not in lumped]
-        if any(part.source.covers(account) and grade(part) >= grade(best) for part in finer):
+        splits = covering(account, finer)
+        if any(grade(part) >= grade(best) for part in splits):
             _select(finer, fitness, selection)
         elif any(fitness(part)[0] > fitness(best)[0] for part in finer):
             _select(finer, fitness, selection)
-            if not any(part.source.covers(account) for part in finer):
+            if not splits:
                 selection.unsplit.append(best)
         else:
             selection.counted += [part for part in within if part.source is best.source]

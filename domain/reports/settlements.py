@@ -7,8 +7,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from domain.findings import Finding, Wording
-from domain.osv.accounts import account_root
-from domain.reports.books import Debt, Slice, Source, is_within, total
+from domain.reports.books import Debt, Slice, Source, is_within, root_of, total
 from domain.reports.cards import PairWarning
 from domain.reports.selection import for_debts, select
 
@@ -54,7 +53,7 @@ _VAT_ON_ADVANCES = ("76.АВ", "76.ВА", "76.AB", "76.BA")
 
 def holds_debts(account: str, settlement_accounts: Collection[str]) -> bool:
     is_vat = any(is_within(account.upper(), vat) for vat in _VAT_ON_ADVANCES)
-    return account_root(account) in settlement_accounts and not is_vat
+    return root_of(account) in settlement_accounts and not is_vat
 
 
 def may_hold_debts(source: Source, settlement_accounts: Collection[str]) -> bool:
@@ -77,7 +76,12 @@ class Position:
 
     @property
     def accounts(self) -> set[str]:
-        return {debt.account.partition(".")[0] for debt in self.debts}
+        return {root_of(debt.account) for debt in self.debts}
+
+    @property
+    def claimed_on(self) -> set[str]:
+        """The accounts that the other side has to answer. Every pair has some, so none matches by default."""
+        return {root_of(debt.account) for debt in self.debts or self.passed_over}
 
 
 class Settlements:
@@ -99,9 +103,8 @@ class Settlements:
         for debt in debts:
             if debt.party_id != entity_id:
                 position = positions[debt.party_id]
-                (position.debts if (debt.source, debt.account) in counted else position.passed_over).append(
-                    debt
-                )
+                is_counted = (debt.source, debt.account) in counted
+                (position.debts if is_counted else position.passed_over).append(debt)
         self._positions = dict(positions)
 
     @property
@@ -131,7 +134,7 @@ class Settlements:
             if source.filter:
                 yield self._about(source, FILTERED)
         for part in self._opaque:
-            if account_root(part.account) in accounts:
+            if root_of(part.account) in accounts:
                 yield self._about(part.source, NO_BREAKDOWN, part.account)
         for debt in position.debts:
             if debt.balance is None:
@@ -152,7 +155,7 @@ class Settlements:
         for source in self._sources:
             if source.filter or not (source in self._by_party or source.entry_count == 0):
                 continue
-            for root in sorted({debt.account.partition(".")[0] for debt in everything}):
+            for root in sorted({root_of(debt.account) for debt in everything}):
                 account = root if source.covers(root) else source.account or ""
                 lumped = any(is_within(account, d.account) and d.account != account for d in position.debts)
                 if not is_within(account, root) or lumped:

@@ -35,6 +35,7 @@ _CURRENT = (
     document.c.is_current & (document.c.document_type == OSV_DOCUMENT) & document.c.period_end.is_not(None)
 )
 _UNFINISHED = stored_file.c.status.in_((*UNFINISHED, FileStatus.ERROR))
+_LATEST_FIRST = stored_file.c.uploaded_at.desc(), stored_file.c.id.desc()
 
 _FIRST_MONEY_ROW = (
     sa.select(osv_entry.c.row_number)
@@ -123,11 +124,16 @@ class PostgresBooks(Repository):
         query = _SOURCES.where(document.c.id == document_id, visible(document.c.legal_entity_id, user))
         return await self._one(Source, query)
 
-    async def replaced_by(self, source: Source) -> list[Source]:
-        replaced = _SOURCES.where(document.c.replaced_by_document_id == source.id)
+    async def version_before(self, source: Source) -> Source | None:
+        own = document.alias("own")
         fits = (document.c.period_check != Check.MISMATCH) & (document.c.counterparty_check != Check.MISMATCH)
         sound = document.c.confirmed_at.is_not(None) | (fits & (document.c.entry_count > 0))
-        return await self._all(Source, replaced.where(sound)) or await self._all(Source, replaced)
+        earlier = _SOURCES.where(
+            document.c.legal_entity_id == source.legal_entity_id,
+            document.c.slot == sa.select(own.c.slot).where(own.c.id == source.id).scalar_subquery(),
+            sa.tuple_(stored_file.c.uploaded_at, stored_file.c.id) < source.upload_order,
+        )
+        return await self._one(Source, earlier.order_by(sound.desc(), *_LATEST_FIRST).limit(1))
 
     async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
         values = {"id": source.id, "digest": source.entries_digest, "after_row": after_row, "limit": limit}
@@ -219,8 +225,7 @@ class PostgresBooks(Repository):
         return page if page.total else None
 
     async def _files(self, condition: sa.ColumnElement[bool], window: Window) -> Page[FileCard]:
-        latest_first = stored_file.c.uploaded_at.desc(), stored_file.c.id.desc()
-        query = stored_file.select().where(condition).order_by(*latest_first)
+        query = stored_file.select().where(condition).order_by(*_LATEST_FIRST)
         rows, total = await read_window(self._connection, query, window)
         return Page[FileCard](items=await file_cards(self._connection, rows), total=total)
 

@@ -14,9 +14,11 @@ from infra.postgres.reports.sums import MONEY, rows_by_number
 def _side(name: str, document: str, title: str) -> str:
     account = f"coalesce(e.account_code, w.{title}, '')"
     return f"""
-        SELECT {name == "opening"} AS opens, {account} AS account, e.is_leaf, e.party_key,
+        SELECT {name == "opening"} AS opens, {account} AS account, e.is_leaf, e.party_key, e.party_id,
+            coalesce(p.counterparty_name, p.name, '') AS name, p.counterparty_inn AS inn,
             e.{name}_debit - e.{name}_credit AS amount, coalesce(e.party_row_number, e.row_number) AS row_number
         FROM osv_entry e
+        LEFT JOIN osv_entry p ON p.document_id = w.{document} AND p.row_number = e.party_row_number
         WHERE e.document_id = w.{document} AND {MONEY} AND (e.is_leaf OR e.row_type = 'ACCOUNT')
             AND (w.account IS NULL OR starts_with({account} || '.', w.account || '.')
                 OR starts_with(w.account, {account} || '.'))
@@ -34,27 +36,22 @@ def _sums(name: str, only: str) -> str:
 
 
 _SEAMS = sa.text(f"""
-    SELECT w.n, s.*, coalesce(p.counterparty_name, p.name) AS name, p.counterparty_inn AS inn, p.party_id
+    SELECT w.n, s.*
     FROM unnest(CAST(:ids AS uuid[]), CAST(:titles AS text[]), CAST(:previous_ids AS uuid[]),
             CAST(:previous_titles AS text[]), CAST(:accounts AS text[]))
         WITH ORDINALITY AS w(id, title, previous_id, previous_title, account, n)
     CROSS JOIN LATERAL (
         SELECT * FROM (
-            SELECT account, is_leaf, party_key, grouping(party_key) = 1 AS is_account,
+            SELECT account, is_leaf, party_key, name, inn, grouping(party_key) = 1 AS is_account,
+                CAST(max(CAST(party_id AS text)) AS uuid) AS party_id,
                 {_sums("closing", "NOT opens")}, {_sums("opening", "opens")}
             FROM ({_side("closing", "previous_id", "previous_title")} UNION ALL {_side("opening", "id", "title")}) e
-            GROUP BY GROUPING SETS ((account, is_leaf, party_key), (account, is_leaf))
+            GROUP BY GROUPING SETS ((account, is_leaf, party_key, name, inn), (account, is_leaf))
         ) sums
         WHERE is_account OR (
             is_leaf AND party_key IS NOT NULL AND (closing <> opening OR closing_unreadable OR opening_unreadable)
         )
     ) s
-    LEFT JOIN LATERAL (
-        SELECT * FROM osv_entry p
-        WHERE NOT s.is_account AND p.row_number = coalesce(s.opening_row, s.closing_row)
-            AND p.document_id = CASE WHEN s.opening_row IS NULL THEN w.previous_id ELSE w.id END
-        LIMIT 1
-    ) p ON true
 """)
 
 _NOTHING = Balance(Decimal(0), None)
