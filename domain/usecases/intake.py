@@ -1,6 +1,6 @@
 """An upstream system announces a file."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
 from domain.directory import LegalEntity
@@ -9,11 +9,14 @@ from domain.files import StoredFile, Verdict
 from domain.findings import Wording
 from domain.messages import Outcome, UploadEvent, explained
 from domain.object_keys import INCOMING, display_name, is_under, upload_prefix
-from domain.ports.objects import ObjectMissing, ObjectTooLarge
+from domain.ports.objects import ObjectForbidden, ObjectMissing, ObjectTooLarge
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Claim, Duplicate, Gate, admit, refuse_duplicate
+from domain.usecases.results import has_results
 
 CLOCK_SKEW = timedelta(minutes=5)
+# Anything earlier is some language's zero time, and year 1 does not survive the trip through Postgres.
+_EARLIEST = datetime(1971, 1, 1, tzinfo=UTC)
 
 UNKNOWN_ENTITY = Wording(
     "UNKNOWN_LEGAL_ENTITY", "No legal entity has the INN «{inn}».", "Нет организации с ИНН «{inn}»."
@@ -27,6 +30,16 @@ NO_OBJECT = Wording(
     "OBJECT_MISSING",
     "The bucket has no object «{key}». Put it there before producing the event.",
     "В хранилище нет объекта «{key}». Запишите его до отправки события.",
+)
+FORBIDDEN_OBJECT = Wording(
+    "OBJECT_FORBIDDEN",
+    "We are not allowed to read the object «{key}». Check its owner, its ACL and its encryption key.",
+    "Нет прав на чтение объекта «{key}». Проверьте его владельца, ACL и ключ шифрования.",
+)
+TIME_UNSET = Wording(
+    "UPLOADED_AT_UNSET",
+    "uploaded_at is {at}, which is a time that was never set.",
+    "uploaded_at равно {at}: похоже, время не заполнено.",
 )
 FROM_THE_FUTURE = Wording(
     "UPLOADED_AT_IN_FUTURE",
@@ -47,10 +60,13 @@ async def take_in(uow: UnitOfWork, gate: Gate, event: UploadEvent) -> None:
         async with uow:
             if not await _still_undecided(uow, event):
                 return
-            # An HTTP upload is only met here after a restore. It has passed this check once, against
-            # statuses that the catch-up may not have reached yet.
-            if file.uploaded_by is None:
+            try:
                 await refuse_duplicate(uow, file)
+            except Duplicate:
+                # An HTTP upload, or a file with a result, is only met here after a restore. It has passed
+                # this check once, against statuses that the catch-up may not have reached yet.
+                if file.uploaded_by is None and not await has_results(gate.objects, file.id):
+                    raise
             await admit(uow, file, gate.objects.bucket)
             await uow.commit()
     except Refused as refusal:
@@ -66,6 +82,8 @@ async def _fetch(uow: UnitOfWork, gate: Gate, event: UploadEvent, entity: LegalE
         raise Refused(KEY_NOT_ALLOWED(key=event.object_key))
     if event.uploaded_at > uow.now() + CLOCK_SKEW:
         raise Refused(FROM_THE_FUTURE(at=event.uploaded_at.isoformat()))
+    if event.uploaded_at < _EARLIEST:
+        raise Refused(TIME_UNSET(at=event.uploaded_at.isoformat()))
     uploader = event.uploaded_by if is_own else None
     claim = Claim(
         event.file_id, entity.id, display_name(event.name), event.uploaded_at, uploader, event.period_end
@@ -76,6 +94,11 @@ async def _fetch(uow: UnitOfWork, gate: Gate, event: UploadEvent, entity: LegalE
             content = await gate.objects.get(key, gate.max_file_bytes)
         except ObjectMissing:
             continue
+        except ObjectForbidden:
+            if key == claim.object_key:
+                raise
+            # The store has just answered us about our own key, so the fault is this object's.
+            raise Refused(FORBIDDEN_OBJECT(key=key)) from None
         except ObjectTooLarge:
             raise gate.too_large() from None
         return await gate.keep(claim, BytesIO(content), len(content), uow.now())

@@ -13,6 +13,7 @@ from domain.ports.inspection import Fate, Inspection
 from domain.ports.log import Log
 from domain.ports.objects import ListedObject, ObjectStore
 from domain.usecases.admission import DUPLICATE
+from domain.usecases.results import has_results
 
 Kind = Literal["expired", "orphaned", "unaccounted"]
 
@@ -43,8 +44,7 @@ class Purge:
                 fates = await self.inspection.fates({file_id for file_id, _ in batch})
                 for file_id, listed in batch:
                     kind = _kind(fates[file_id], now) if file_id in fates else "orphaned"
-                    # Only an accepted file is ever recognised, so this database has lost one.
-                    if kind == "orphaned" and (prefix == RESULTS or await self._has_results(file_id)):
+                    if kind == "orphaned" and (prefix == RESULTS or await has_results(self.objects, file_id)):
                         kind = "unaccounted"
                     if kind == "orphaned" and file_id not in fates:
                         unknown.append((file_id, listed))
@@ -68,9 +68,6 @@ class Purge:
                 yield batch
                 batch = []
         yield batch
-
-    async def _has_results(self, file_id: UUID) -> bool:
-        return bool([listed async for listed in self.objects.under(f"{RESULTS}{file_id}/")])
 
     async def _announced(self, file_ids: set[UUID]) -> set[UUID]:
         announced = set()

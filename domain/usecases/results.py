@@ -1,9 +1,11 @@
 """Fetching a job's recognition result, which a parser outside our code may have written."""
 
+from uuid import UUID
+
 from domain.errors import Refused
 from domain.files import Job
 from domain.findings import Wording
-from domain.object_keys import is_under, result_prefix
+from domain.object_keys import RESULTS, is_under, result_prefix
 from domain.ports.objects import ObjectMissing, ObjectStore, ObjectTooLarge
 
 MAX_RESULT_BYTES = 1 << 30
@@ -35,3 +37,8 @@ async def read_result(objects: ObjectStore, job: Job) -> bytes:
         raise Refused(MISSING(key=key)) from None
     except ObjectTooLarge:
         raise Refused(TOO_LARGE()) from None
+
+
+async def has_results(objects: ObjectStore, file_id: UUID) -> bool:
+    """Only an accepted file is ever recognised, so this is proof of acceptance that outlives the database."""
+    return bool([listed async for listed in objects.under(f"{RESULTS}{file_id}/")])
