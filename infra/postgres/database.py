@@ -26,7 +26,9 @@ def as_outage(error: BaseException | None) -> Outage | None:
     """The Outage that this error of the driver amounts to, if it does."""
     while error is not None and not isinstance(error, Outage):
         # asyncpg reports a value that it cannot encode as an InterfaceError and a ValueError both.
-        passing = isinstance(error, _PASSING_ERRORS) and not isinstance(error, ValueError)
+        # The server's expired certificate is a ValueError too, and is no file's fault.
+        about_a_value = isinstance(error, ValueError) and not isinstance(error, OSError)
+        passing = isinstance(error, _PASSING_ERRORS) and not about_a_value
         if passing or (getattr(error, "sqlstate", None) or "").startswith(_PASSING_STATES):
             cause = error.orig if isinstance(error, exc.DBAPIError) else error
             return Outage(f"Postgres: {str(cause) or type(cause).__name__}")
