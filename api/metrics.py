@@ -89,11 +89,6 @@ def metrics_router(take_status: Callable[[float], Awaitable[Status]]) -> APIRout
     return router
 
 
-def operation_of(scope: Scope) -> str:
-    """Known once the request is routed. Never the path, of which there is no end."""
-    return getattr(scope.get("route"), "name", "none")
-
-
 class RequestMetrics:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -102,7 +97,9 @@ class RequestMetrics:
         started, answered = time.monotonic(), False
 
         def observe(status: int) -> None:
-            REQUEST_SECONDS.labels(operation_of(scope), status).observe(time.monotonic() - started)
+            # The route's name and never the path, of which there is no end.
+            operation = getattr(scope.get("route"), "name", "none")
+            REQUEST_SECONDS.labels(operation, status).observe(time.monotonic() - started)
 
         async def send_observed(message: Message) -> None:
             nonlocal answered

@@ -15,7 +15,6 @@ from fastapi import FastAPI
 from api.app import create_app
 from api.health import health_router
 from api.metrics import RequestMetrics, metrics_router
-from api.upload_log import UploadLog
 from cli.startup import check_api, check_worker
 from cli.status import status_of
 from cli.wiring import Wiring
@@ -61,7 +60,6 @@ async def serve_api(wiring: Wiring, host: str, port: int) -> None:
     await check_api(wiring)
     app = create_app(await wiring.backend())
     app.include_router(metrics_router(partial(status_of, wiring)))
-    app.add_middleware(UploadLog)
     app.add_middleware(RequestMetrics)
     await _Server(app, host, port).serve_until(_stop_signal())
 

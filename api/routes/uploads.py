@@ -1,5 +1,6 @@
 """Uploading files."""
 
+import logging
 from datetime import date
 from uuid import UUID
 
@@ -34,6 +35,7 @@ _FORM = {
 }
 _BODY = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}}
 _DATE = TypeAdapter(date)
+_logger = logging.getLogger(__name__)
 
 
 def gate_of(backend: Backend) -> Gate:
@@ -56,6 +58,8 @@ async def upload_files(
         receipt = await upload.upload_files(backend.uow(), gate, user, entity, _files(form), expected)
     if not receipt.accepted:
         raise NoneAccepted(NO_FILE_ACCEPTED(), receipt.rejected)
+    for file in receipt.accepted:
+        _logger.info("accepted «%s»", file.name, extra={"file_id": str(file.file_id), "stage": "upload"})
     return receipt
 
 
