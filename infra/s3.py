@@ -14,7 +14,7 @@ from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, 
 
 from domain.errors import Outage
 from domain.object_keys import UPLOADS
-from domain.ports.objects import ListedObject, ObjectMissing, ObjectTooLarge
+from domain.ports.objects import ListedObject, ObjectForbidden, ObjectMissing, ObjectTooLarge
 from infra.settings import BadSetting, Settings, reveal
 
 if TYPE_CHECKING:
@@ -56,11 +56,12 @@ class S3Outage(Outage):
 @contextmanager
 def _outages() -> Iterator[None]:
     # Denied access and a missing bucket are here too: the operator mends those, and no file is to blame.
+    # RuntimeError is botocore's word for a credential source that hands out expired keys.
     try:
         yield
     except ParamValidationError:
         raise
-    except (BotoCoreError, ClientError, aiohttp.ClientError, OSError) as error:
+    except (BotoCoreError, ClientError, aiohttp.ClientError, OSError, RuntimeError) as error:
         raise S3Outage(error) from error
 
 
@@ -76,11 +77,17 @@ class S3Objects:
                 async with response["Body"]:
                     if response["ContentLength"] > max_bytes:
                         raise ObjectTooLarge(key)
-                    return await response["Body"].read()
+                    content = await response["Body"].read()
         except S3Outage as outage:
             if outage.code in (*_MISSING, _ARCHIVED):
                 raise ObjectMissing(key) from None
+            if outage.code == "AccessDenied":
+                raise ObjectForbidden(str(outage)) from outage
             raise
+        # SeaweedFS answers GET of a folder as of an empty object. Its HEAD tells them apart.
+        if not content and await self.labels(key) is None:
+            raise ObjectMissing(key)
+        return content
 
     async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
         start = 0 if isinstance(body, bytes) else body.tell()
@@ -122,6 +129,7 @@ class S3Objects:
             await self._client.delete_object(Bucket=self.bucket, Key=key)
 
     async def under(self, prefix: str) -> AsyncIterator[ListedObject]:
+        """SeaweedFS 4.09 ends the listing after one page unless the prefix is a top-level folder."""
         with _outages():
             async for page in self._client.get_paginator("list_objects_v2").paginate(
                 Bucket=self.bucket, Prefix=prefix
