@@ -12,13 +12,17 @@ from infra.postgres.reports.sums import MONEY, rows_by_number
 
 
 def _side(name: str, document: str, title: str) -> str:
+    """`LIMIT` keeps the join a look-up by key. A plain one can go quadratic on a document not analysed yet."""
     account = f"coalesce(e.account_code, w.{title}, '')"
     return f"""
         SELECT {name == "opening"} AS opens, {account} AS account, e.is_leaf, e.party_key, e.party_id,
             coalesce(p.counterparty_name, p.name, '') AS name, p.counterparty_inn AS inn,
             e.{name}_debit - e.{name}_credit AS amount, coalesce(e.party_row_number, e.row_number) AS row_number
         FROM osv_entry e
-        LEFT JOIN osv_entry p ON p.document_id = w.{document} AND p.row_number = e.party_row_number
+        LEFT JOIN LATERAL (
+            SELECT * FROM osv_entry p WHERE p.document_id = w.{document} AND p.row_number = e.party_row_number
+            LIMIT 1
+        ) p ON true
         WHERE e.document_id = w.{document} AND {MONEY} AND (e.is_leaf OR e.row_type = 'ACCOUNT')
             AND (w.account IS NULL OR starts_with({account} || '.', w.account || '.')
                 OR starts_with(w.account, {account} || '.'))

@@ -1,0 +1,83 @@
+"""Tables as CSV and xlsx."""
+
+import csv
+import io
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from infra import spreadsheets
+from infra.spreadsheets import CsvWriter, XlsxWriter
+
+HOSTILE = [
+    "=1+1",
+    "+1",
+    "-1+1",
+    "@SUM(A1)",
+    "  =1+1",
+    "\t=1+1",
+    "{=1+1}",
+    "Бета;=1+1;",
+    'Бета;"=1+1"',
+    "Бета\n=1+1",
+    "<r><t>x</t></r>",
+    "<r>&</r>",
+    "mailto:nobody",
+    "007",
+]
+
+
+def written(writer_type, lines, totals=()):
+    target = io.BytesIO()
+    writer = writer_type(target, ["Имя", "Сумма"])
+    for line in lines:
+        writer.write(line)
+    writer.finish(totals)
+    return io.BytesIO(target.getvalue())
+
+
+def test_every_name_is_the_same_text_in_a_workbook():
+    sheet = openpyxl.load_workbook(written(XlsxWriter, [[name, None] for name in HOSTILE])).active
+
+    assert [(cell.value, cell.data_type, cell.hyperlink) for cell in sheet["A"][1:]] == [
+        (name, "s", None) for name in HOSTILE
+    ]
+
+
+def test_control_characters_do_not_break_a_workbook():
+    sheet = openpyxl.load_workbook(written(XlsxWriter, [["А\x01\x0b\uffffБ", 1]])).active
+
+    assert sheet["B2"].value == 1
+
+
+@pytest.mark.parametrize("delimiter", [",", ";"])
+def test_no_csv_cell_is_a_formula_whichever_delimiter_excel_assumes(delimiter):
+    text = written(CsvWriter, [["Альфа", name] for name in HOSTILE]).read().decode("utf-8-sig")
+
+    cells = [cell for line in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in line]
+
+    assert len(cells) > len(HOSTILE)
+    assert [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))] == []
+
+
+def test_csv_keeps_ordinary_names_and_writes_amounts_as_plain_decimals():
+    lines = [['ООО "Бета-Торг"; склад', Decimal("-1500.50")], ["a=b", Decimal("1E+4")]]
+
+    text = written(CsvWriter, lines).read().decode()
+
+    assert text == '\ufeffИмя,Сумма\r\n"ООО ""Бета-Торг""; склад",-1500.50\r\na=b,10000\r\n'
+
+
+def test_lines_past_the_row_limit_of_a_sheet_go_on_to_the_next(monkeypatch):
+    assert spreadsheets._SHEET_ROWS == XlsxWriter(io.BytesIO(), ["Имя"])._sheet.xls_rowmax
+    monkeypatch.setattr(spreadsheets, "_SHEET_ROWS", 3)
+
+    book = openpyxl.load_workbook(written(XlsxWriter, [["x", n] for n in range(1, 6)], [["Итог", 15]]))
+
+    assert {sheet.title: [cell.value for cell in sheet["B"]] for sheet in book} == {
+        "Данные": ["Сумма", 1, 2],
+        "Данные 2": ["Сумма", 3, 4],
+        "Данные 3": ["Сумма", 5],
+        "Контроль": ["Сумма", 15],
+    }
