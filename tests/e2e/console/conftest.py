@@ -1,0 +1,67 @@
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.e2e.console import chromium
+from tests.e2e.console.driving import Branch, go, token_of
+from tests.support.system import running_system
+
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="package")
+async def browser():
+    async with async_playwright() as playwright, await chromium.launch(playwright) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+async def demo(browser, services):
+    """Tests only read the demo group. Those that change something take a `branch`."""
+    async with running_system(services) as system:
+        loaded = await system.run("demo")
+        assert loaded.returncode == 0, loaded.stdout + loaded.stderr
+        yield system
+
+
+@pytest.fixture(scope="package")
+async def group_token(demo):
+    """An editor of the whole demo group."""
+    return await token_of(demo.rest, "editor", "Москва", "Урал")
+
+
+@pytest.fixture
+def branch(demo):
+    return Branch(demo.rest)
+
+
+@pytest.fixture
+async def console(browser, demo):
+    """Opens the console. Any script error, breach of its content policy or request elsewhere fails the test."""
+    contexts, faults = [], []
+
+    def on_request(request):
+        if not request.url.removeprefix("blob:").startswith(f"{demo.api.url}/"):
+            faults.append(request.url)
+
+    def on_message(message):
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    async def open_console(token, path=None, locale="en-GB"):
+        context = await browser.new_context(locale=locale, viewport={"width": 1280, "height": 720})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", on_request)
+        context.on("console", on_message)
+        context.on("weberror", lambda failure: faults.append(failure.error.stack))
+        page = await context.new_page()
+        await page.goto(f"{demo.api.url}/#token={token}" if token else demo.api.url)
+        if path:
+            await go(page, path)
+        return page
+
+    yield open_console
+    for context in contexts:
+        await context.close()
+    assert faults == []
