@@ -3,7 +3,7 @@
 import os
 import re
 from difflib import get_close_matches
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from pydantic import Field, FilePath, SecretStr, field_validator, model_validator
@@ -22,6 +22,9 @@ _SERVICE_LINK = re.compile(r".*_(SERVICE_(HOST|PORT)\w*|PORT_[0-9]+_\w+)=.*|.*_P
 _LIBRARIES_SECRETS = ("AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "PGPASSWORD")
 # Shorter than this, a secret cannot be blanked without blanking ordinary words.
 _SHORTEST_SECRET = 6
+
+# Postgres takes a timeout as 32 bits of milliseconds, and 0 as none.
+_Timeout = Annotated[float, Field(ge=0.001, le=2_000_000)]
 
 
 class BadSetting(Exception):
@@ -43,9 +46,9 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     database_pool_size: int = Field(default=16, ge=1)
     database_connect_seconds: float = Field(default=5, gt=0)
-    database_statement_seconds: float = Field(default=600, gt=0)
-    database_lock_seconds: float = Field(default=30, gt=0)
-    database_idle_transaction_seconds: float = Field(default=60, gt=0)
+    database_statement_seconds: _Timeout = 600
+    database_lock_seconds: _Timeout = 30
+    database_idle_transaction_seconds: _Timeout = 60
 
     kafka_servers: str | None = Field(default=None, pattern=f"^{_SERVER}(,{_SERVER})*$")
     kafka_security_protocol: Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] = "PLAINTEXT"

@@ -35,15 +35,8 @@ async def bury(uow: UnitOfWork, envelope: Envelope, agent: str, reason: str) -> 
         await uow.commit()
 
 
-async def list_dead_letters(uow: UnitOfWork) -> list[DeadLetter]:
-    async with uow:
-        return await uow.dead_letters.unresolved()
-
-
-async def resolve_dead_letters(
-    uow: UnitOfWork, ids: Collection[UUID] | None, *, redrive: bool
-) -> list[DeadLetter]:
-    """Take them (None: all) off the list. With `redrive`, their original bytes go back to their topics."""
+async def resolve_dead_letters(uow: UnitOfWork, ids: Collection[UUID], *, redrive: bool) -> list[DeadLetter]:
+    """Take them off the list. With `redrive`, their original bytes go back to their topics."""
     async with uow:
         letters = await uow.dead_letters.unresolved(ids)
         for letter in letters:

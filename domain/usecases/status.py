@@ -34,7 +34,8 @@ async def take_status(
         try:
             return await asyncio.wait_for(answer, seconds)
         except (Outage, TimeoutError) as outage:
-            services[service] = str(outage) or f"no answer in {seconds:g} s"
+            # The first failure is the cause: it closes the connection that the other questions share.
+            services[service] = services[service] or str(outage) or f"no answer in {seconds:g} s"
             return None
 
     async with asyncio.TaskGroup() as tasks:

@@ -1,0 +1,99 @@
+"""A database restored from an older dump catches up from the log, as docs/operations.md says."""
+
+import asyncio
+import os
+import signal
+import subprocess
+from urllib.parse import urlsplit
+
+from domain.agents import Agent
+from tests.integration.operations.driving import command, report
+from tests.support.desk import open_desk, upstream_event
+from tests.support.installation import Installation
+from tests.support.system import running_system
+
+FILES = """
+SELECT f.id, e.inn, f.name, sha256, uploaded_at, uploaded_by, status, error_code, version_no, superseded_by_file_id
+FROM stored_file f JOIN legal_entity e ON e.id = legal_entity_id ORDER BY f.id
+"""
+DOCUMENTS = "SELECT id, status, is_current, replaced_by_document_id, entries_digest FROM document ORDER BY id"
+
+
+async def books(system):
+    return [await system.sql(query) for query in (FILES, DOCUMENTS, "TABLE osv_entry ORDER BY id")]
+
+
+async def test_an_older_dump_catches_up_on_the_files_uploaded_since(services, tmp_path):
+    async def postgres_tool(name, *arguments):
+        await asyncio.to_thread(subprocess.run, [services.postgres.bin / name, *arguments], check=True)
+
+    async with running_system(services) as system:
+        rest, (worker,), url = system.rest, system.workers, system.installation.env["OBOROTKA_DATABASE_URL"]
+
+        async def announce(entity, content):
+            event = await upstream_event(await system.wiring.objects(), entity, content)
+            await system.log.publish(event.envelope())
+            await rest.finished(event.file_id, 120)
+            # Its producer has tidied up since.
+            await (await system.wiring.objects()).delete(event.object_key)
+
+        alpha = await rest.add_entity()
+        signed = await rest.finished(await rest.upload(alpha, report("1.00")), 120)
+        await rest.json("POST", f"/documents/{signed['documents'][0]['id']}/confirm")
+        deleted = await rest.finished(await rest.upload(alpha, report("1.00", "58")), 120)
+        await rest.json("DELETE", f"/files/{deleted['id']}", 204)
+        os.kill(worker.pid, signal.SIGSTOP)
+        await rest.upload(alpha, report("2.00", "62"), "in work at the dump.xlsx")
+        await postgres_tool("pg_dump", "--format=custom", f"--file={tmp_path / 'dump'}", url)
+        os.kill(worker.pid, signal.SIGCONT)
+
+        gamma = await rest.add_entity("Гамма")
+        await rest.upload(alpha, report("3.00"))
+        await announce(alpha, report("4.00"))
+        await announce(alpha, report("5.00", "76"))
+        await rest.upload(alpha, report("6.00", "76"))
+        await rest.upload(alpha, b"a;b\n1;2\n", "no report.csv")
+        await rest.upload(gamma, report("7.00", organization="Гамма"))
+        await system.drained(seconds=180)
+        before = await books(system)
+        assert sorted(file["status"] for file in before[0]) == [
+            "ERROR",
+            *["PROCESSED"] * 4,
+            *["SUPERSEDED"] * 3,
+        ]
+
+        await asyncio.to_thread(worker.stop)
+        server, name = Installation(services.env()), urlsplit(url).path[1:]
+        await server.sql(f"DROP DATABASE {name} WITH (FORCE)")
+        await server.sql(f"CREATE DATABASE {name}")
+        await postgres_tool("pg_restore", "--single-transaction", f"--dbname={url}", tmp_path / "dump")
+        assert len(await system.sql(FILES)) == 2
+        await rest.add_entity("Гамма", gamma["inn"])
+        groups = [word for agent in Agent for word in ("--group", system.wiring.cluster.group(agent))]
+        reset = ["--reset-offsets", "--to-earliest", "--all-topics", "--execute"]
+        output = await asyncio.to_thread(services.kafka.consumer_groups, *groups, *reset)
+        assert "Error" not in output, output
+        await system.start(worker)
+        await system.drained(seconds=180)
+
+        assert await books(system) == before
+        result = await command(system.installation, "verify")
+        assert result.exit_code == 0, result.output
+
+
+async def test_an_upstream_return_to_an_earlier_version_is_not_taken_for_a_duplicate_in_the_catch_up(
+    desk, alpha, services
+):
+    events = []
+    for amount in ("1.00", "2.00", "1.00"):
+        events.append(await desk.event(alpha, report(amount)))
+        await desk.deliver(events[-1])
+        await desk.drain()
+    assert (await desk.rest.document(events[-1].file_id))["is_current"]
+
+    async with open_desk(services) as restored:
+        await restored.rest.add_entity(alpha["name"], alpha["inn"])
+        # The intake reads its whole topic before the mapper has superseded anything.
+        await restored.deliver(*events)
+        await restored.drain()
+        assert await restored.sql(FILES) == await desk.sql(FILES)

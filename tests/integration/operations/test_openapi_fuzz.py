@@ -1,0 +1,102 @@
+"""Schemathesis against our own OpenAPI document: whatever a client sends, the answer is never a 500.
+
+For a longer run, on another seed: FUZZ_EXAMPLES=200 FUZZ_SEED=7 pytest <this file>
+"""
+
+import asyncio
+import os
+from collections import Counter
+from random import Random
+
+import requests
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from schemathesis import GenerationMode
+
+from cli.generator import Line, from_lines, quarter
+from tests.integration.operations.driving import report, served
+from tests.support.installation import ADMIN_TOKEN
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 5))
+SEED = int(os.environ.get("FUZZ_SEED", 1))
+ENDLESS = "/events"
+
+
+async def real_values(desk, alpha):
+    """By parameter, or by the collection whose id it is. The caller's own id is left out: its token must last."""
+    beta = await desk.rest.add_entity("Бета ООО")
+    await desk.rest.add_user("viewer")
+    mirror = from_lines(
+        [Line("62.01", "Альфа ООО", opening="1500.50")], account="62", organization="Бета ООО"
+    )
+    files = [
+        await desk.load(alpha, report("1.00")),
+        await desk.load(alpha, report("2.00")),
+        await desk.load(alpha, report("3.00", period=quarter(2026, 2))),
+        await desk.load(beta, mirror),
+        await desk.load(beta, b"a;b\n1;2\n", "failed.csv"),
+        await desk.rest.upload(beta, report("4.00", "76")),
+    ]
+    entities = [alpha["id"], beta["id"]]
+    documents = [
+        row[0] for row in await desk.sql("SELECT id::text FROM document ORDER BY root_closing_credit")
+    ]
+    return {
+        **dict.fromkeys(["legal-entities", "entity_id", "entity_a_id"], entities),
+        "entity_b_id": entities[::-1],
+        **dict.fromkeys(["files", "object_id"], files),
+        **dict.fromkeys(["documents", "against"], documents),
+        "users": [row[0] for row in await desk.sql("SELECT id::text FROM app_user WHERE role = 'viewer'")],
+        "period_end": ["2026-03-31", "2026-06-30"] * 2 + ["0001-01-01", "9999-12-31"],
+    }
+
+
+def fuzz(operation, url, real):
+    """Returns how often each status came back."""
+    statuses, random = Counter(), Random(SEED)
+    cases = operation.as_strategy() | operation.as_strategy(generation_mode=GenerationMode.NEGATIVE)
+    collection = operation.path.split("/")[1]
+
+    @seed(SEED)
+    @settings(
+        max_examples=EXAMPLES,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(cases)
+    def never_500(case):
+        for values in (case.path_parameters, case.query):
+            for name in values or {}:
+                if (known := real.get(collection if name == "id" else name)) and random.random() < 0.8:
+                    values[name] = random.choice(known)
+        response = case.call(url, session, headers={"Authorization": f"Bearer {ADMIN_TOKEN}"}, timeout=60)
+        statuses[response.status_code] += 1
+        assert response.status_code < 500, f"{response.request.method} {response.request.url} {case.body!r}"
+
+    with requests.Session() as session:
+        session.trust_env = False
+        never_500()
+    return statuses
+
+
+async def test_no_request_gets_a_500(desk, alpha):
+    real = await real_values(desk, alpha)
+    schema = schemathesis.openapi.from_dict(await desk.rest.read("/openapi.json")).exclude(path=ENDLESS)
+    # The token is ours to give: a request without it reaches no route.
+    schema.config.generation.update(with_security_parameters=False)
+    # Reads first and deletions last, while there is something to read and to delete.
+    operations = sorted(
+        (result.ok() for result in schema.get_all_operations()),
+        key=lambda operation: (operation.method != "get", operation.method == "delete"),
+    )
+    async with served(desk.app) as port:
+        answers = {
+            operation.label: await asyncio.to_thread(fuzz, operation, f"http://127.0.0.1:{port}", real)
+            for operation in operations
+        }
+    print(len(answers), "operations:", sum(answers.values(), Counter()))
+    unreached = [label for label, statuses in answers.items() if min(statuses) >= 300]
+    assert [label for label in unreached if label.startswith("GET")] == []
+    assert len(unreached) < len(answers) / 5, unreached

@@ -1,0 +1,113 @@
+"""What the bucket's adapter assumes of S3: on the real server, and on a stand-in for answers that only AWS gives."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from io import BytesIO
+from uuid import uuid4
+
+import pytest
+from starlette.requests import Request
+from starlette.responses import Response
+
+from domain.errors import Outage
+from domain.ports.objects import ObjectForbidden, ObjectMissing
+from infra.s3 import open_objects
+from infra.settings import BadSetting, Settings
+from tests.integration.operations.driving import served
+from tests.support.installation import Installation
+
+
+@pytest.fixture
+async def objects(services):
+    async with open_objects(Installation(services.env()).settings()) as objects:
+        yield objects
+
+
+@asynccontextmanager
+async def stand_in(server):
+    keys = {"s3_access_key": "key", "s3_secret_key": "secret"}
+    async with (
+        served(server) as port,
+        open_objects(Settings(s3_endpoint=f"http://127.0.0.1:{port}", s3_bucket="b", **keys)) as objects,
+    ):
+        yield objects
+
+
+@asynccontextmanager
+async def answering(*answers):
+    """A server that gives these (status, error code) in turn. Yields the adapter and the bodies received."""
+    bodies, remaining = [], list(answers)
+
+    async def server(scope, receive, send):
+        bodies.append(await Request(scope, receive).body())
+        status, code = remaining.pop(0)
+        await Response(f"<Error><Code>{code}</Code></Error>" if code else "", status)(scope, receive, send)
+
+    async with stand_in(server) as objects:
+        yield objects, bodies
+
+
+@pytest.mark.parametrize("tail", ["folder", "folder/a.xlsx/b", "я" * 300, "a\x01\n?#%20.xlsx"])
+async def test_a_key_that_holds_no_object_is_missing_and_not_an_outage_to_wait_out(objects, tail):
+    prefix = f"incoming/{uuid4()}/"
+    await objects.put(prefix + "folder/a.xlsx", b"bytes")
+    with pytest.raises(ObjectMissing):
+        await objects.get(prefix + tail, 100)
+
+
+async def test_an_empty_object_is_not_missing(objects):
+    key = f"incoming/{uuid4()}"
+    await objects.put(key, b"")
+    assert await objects.get(key, 100) == b""
+
+
+async def test_of_overlapping_writes_one_stands(objects):
+    key = f"incoming/{uuid4()}"
+    assert await objects.put(key, b"first")
+    assert await asyncio.gather(*(objects.put(key, BytesIO(b"later")) for _ in range(3))) == [False] * 3
+    assert await objects.get(key, 100) == b"first"
+
+
+async def test_a_listing_goes_on_past_a_page(objects):
+    prefix = f"{uuid4()}/"
+    keys = [f"{prefix}{number}/job/ОСВ +%.xlsx" for number in range(5)]
+    for key in keys:
+        await objects.put(key, b"bytes")
+    objects._client.meta.events.register(
+        "provide-client-params.s3.ListObjectsV2", lambda params, **_: params.update(MaxKeys=2)
+    )
+    assert [listed.key async for listed in objects.under(prefix)] == keys
+
+
+@pytest.mark.parametrize("first", [(409, "ConditionalRequestConflict"), (503, "SlowDown")])
+async def test_a_write_that_aws_asks_to_repeat_is_repeated_whole(first):
+    async with answering(first, (200, None)) as (objects, bodies):
+        assert await objects.put("key", BytesIO(b"whole"))
+    assert bodies == [b"whole", b"whole"]
+
+
+async def test_denied_access_is_never_taken_for_a_missing_object_but_an_archived_one_is():
+    async with answering((403, "AccessDenied"), (403, None), (403, "InvalidObjectState")) as (objects, _):
+        with pytest.raises(ObjectForbidden):
+            await objects.get("key", 100)
+        with pytest.raises(Outage):
+            await objects.labels("key")
+        with pytest.raises(ObjectMissing):
+            await objects.get("key", 100)
+
+
+async def test_a_download_that_breaks_off_is_an_outage_and_never_a_shorter_file():
+    async def server(_scope, _receive, send):
+        await send({"type": "http.response.start", "status": 200, "headers": [(b"content-length", b"9")]})
+        await send({"type": "http.response.body", "body": b"half", "more_body": True})
+
+    async with stand_in(server) as objects:
+        with pytest.raises(Outage):
+            await objects.get("key", 100)
+
+
+@pytest.mark.parametrize("allowed", [0, 1], ids=["list", "put"])
+async def test_a_key_without_a_needed_right_is_named_at_the_start(allowed):
+    async with answering(*[(200, None)] * allowed, (403, "AccessDenied")) as (objects, _):
+        with pytest.raises(BadSetting, match="OBOROTKA_S3_ACCESS_KEY: it must list"):
+            await objects.check_access(writing=True)
