@@ -85,8 +85,8 @@ def measure(seed: int, documents: int) -> dict[str, Counter[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1000, help="seeds below 1000 are for tuning")
-    parser.add_argument("--documents", type=int, default=len(LAYOUTS) * len(SCANS))
+    parser.add_argument("--seed", type=int, default=2000, help="seeds below 2000 are for tuning")
+    parser.add_argument("--documents", type=int, default=2 * len(LAYOUTS) * len(SCANS))
     arguments = parser.parse_args()
     os.environ.setdefault("OBOROTKA_TESSERACT", str(ensure_tesseract()))
     tallies = ("pages", "cells", "invented", "lost_rows", "extra_rows", "silent", "refused")

@@ -78,7 +78,7 @@ def _side(phrase: Phrase) -> int | None:
 
 
 def _side_captions(line: Line, scanned: bool) -> list[Phrase]:
-    """The six captions, or none. In a scan a few may be misread, and are known by their size and place."""
+    """The six captions, or none. A few may be reworded or misread, and are known by their place."""
     sides = [phrase for phrase in line.phrases if _side(phrase) is not None]
     if scanned and AMOUNT_COLUMNS / 2 <= len(sides) < AMOUNT_COLUMNS:
         width = median(side.right - side.left for side in sides)
@@ -87,6 +87,10 @@ def _side_captions(line: Line, scanned: bool) -> list[Phrase]:
         in_turn = all(_side(phrase) in (None, index % 2) for index, phrase in enumerate(alike))
         if steps and in_turn and max(steps) < 1.5 * min(steps):
             sides = alike
+    elif len(sides) in (4, 5):
+        run = line.phrases[line.phrases.index(sides[0]) :]
+        if all(_side(phrase) in (None, index % 2) for index, phrase in enumerate(run)):
+            sides = run
     if len(sides) != AMOUNT_COLUMNS:
         return []
     if not scanned:

@@ -9,6 +9,7 @@ from recognizer.pages.page import MONEY, Line, Page
 
 PAGE_NUMBER = re.compile(r"(стр|страница|лист|page)\.?:? ?\d+( ?(из|of|/) ?\d+)?", re.I)
 _WHOLE_NUMBER = re.compile(r"[-(]?[\d\s]+\)?")
+_FIGURE = re.compile(r"-?\d[\d\s]*(?:[,.]\d)?")
 _MOST_LINES = 3
 
 
@@ -18,7 +19,7 @@ def without_footer(page: Page, lines: list[Line], columns: Columns) -> list[Line
     Given the lines from the bottom up, it drops the running header.
     """
     drops = [abs(line.y - above.y) for above, line in pairwise(lines)]
-    whole_units = not any(has_money(line, columns) for line in lines)
+    whole_units = not any(MONEY.fullmatch(phrase.text) for line in lines for phrase in line.phrases[1:])
     for count, drop in enumerate(drops[: -_MOST_LINES - 1 : -1], 1):
         line = lines[-count]
         figures = whole_units and any(_WHOLE_NUMBER.fullmatch(phrase.text) for phrase in line.phrases[1:])
@@ -35,7 +36,9 @@ def without_footer(page: Page, lines: list[Line], columns: Columns) -> list[Line
 
 
 def has_money(line: Line, columns: Columns) -> bool:
-    return any(MONEY.fullmatch(p.text) and columns.of(p) >= columns.first_amount for p in line.phrases)
+    """A sheet that lost its number format prints `20,5` or `20`. One such figure may be the page's number."""
+    texts = [phrase.text for phrase in line.phrases if columns.of(phrase) >= columns.first_amount]
+    return any(map(MONEY.fullmatch, texts)) or sum(bool(_FIGURE.fullmatch(text)) for text in texts) > 1
 
 
 def _within_rules(page: Page, line: Line) -> bool:

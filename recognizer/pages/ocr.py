@@ -20,7 +20,7 @@ _MOST_WORKING_PIXELS = 40_000_000
 # A full page has about 700 phrases. Many times that is a photograph or a halftone.
 _MOST_SEGMENTS = 4000
 # Shares of a page that ink covers.
-_BLANK_PAGE, _DARKEST_PAGE = 0.003, 0.5
+_BLANK_PAGE, _DARKEST_PAGE = 0.003, 0.3
 _SAMPLE = 10
 _SURE, _FLUENT = 75, 85
 _SIZE_PER_LETTER = 1.55

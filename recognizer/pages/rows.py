@@ -100,6 +100,8 @@ def _runs_on(row: list[BodyLine], line: BodyLine) -> bool:
         return True
     if line.drop is not None and line.drop > _WIDEST_LEADING:
         return False
+    if not line.is_row and 0 not in line.cells:  # Without a label or an amount it is no row of its own.
+        return True
     texts = [column for column in line.cells if column < line.columns.first_amount]
     wraps = [_wraps(row, line, column) for column in texts]
     return any(wraps) if line.is_row else all(wraps)

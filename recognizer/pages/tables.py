@@ -9,7 +9,7 @@ from domain.errors import Refused
 from domain.findings import Wording
 from recognizer.pages.header import AMOUNT_COLUMNS, Columns, Header, count_sides, find_headers, resembles
 from recognizer.pages.margins import PAGE_NUMBER, has_money, without_footer
-from recognizer.pages.page import ILLEGIBLE, MONEY, Line, Page
+from recognizer.pages.page import ILLEGIBLE, MONEY, Line, Page, Phrase
 from recognizer.pages.rows import BodyLine, join_wrapped, place, snap, texts_of
 from recognizer.pages.slips import mend_amounts, mend_name
 from recognizer.sheet import Cell, Sheet
@@ -56,9 +56,14 @@ class _Stray:
 def assemble(pages: Iterable[Page]) -> list[Sheet]:
     """Raises Refused if a table is wider than its page."""
     parts: list[_Table | _Stray] = []
+    running_title = None
     for number, page in enumerate(pages, 1):
         lines = [line for line in page.lines() if not PAGE_NUMBER.fullmatch(line.text)]
         headers = find_headers(page, lines)
+        if lines and not headers and lines[0].text == running_title:
+            del lines[0]
+        elif lines and headers:
+            running_title = lines[0].text
         if lines and not headers:
             _refuse_cut_table(lines, number)
             _take_headless(parts, page, number, lines)
@@ -167,7 +172,7 @@ def _sheet(table: _Table) -> Sheet:
     first_amount = table.columns.first_amount
     rows = join_wrapped(table.body, scanned=table.scanned)
     body = [texts_of(row, first_amount + AMOUNT_COLUMNS) for row in rows]
-    top = [[line.text] for line in table.title] + table.header.rows
+    top = [[text] for text in _unwrapped(table.title)] + table.header.rows
     if table.scanned:
         mend_amounts(body, first_amount)
         for texts in top + body:
@@ -177,6 +182,27 @@ def _sheet(table: _Table) -> Sheet:
     return Sheet(
         None, cells, indents=[0.0] * len(top) + depths if any(depths) else None, scanned=table.scanned
     )
+
+
+def _unwrapped(title: list[Line]) -> list[str]:
+    """A long name or period wraps inside its cell, where lines stand closer than rows do."""
+    texts: list[str] = []
+    above = None
+    for line in title:
+        phrases = line.phrases
+        if above and _wraps_title(above, phrases[0]):
+            above, *phrases = phrases
+            texts[-1] += f" {above.text}"
+        if phrases:
+            above = phrases[-1]
+            texts.append(" ".join(phrase.text for phrase in phrases))
+    return texts
+
+
+def _wraps_title(above: Phrase, below: Phrase) -> bool:
+    close = below.y - above.y < 1.07 * below.size and abs(below.size - above.size) < 0.1 * below.size
+    aligned = min(abs(below.left - above.left), abs(below.centre - above.centre)) < below.size
+    return close and aligned and ":" not in below.text and not _TITLE.search(below.text)
 
 
 def _depths(rows: list[list[BodyLine]], scanned: bool) -> list[float]:

@@ -2,6 +2,8 @@
 
 import re
 
+from recognizer.table.words import cyrillic
+
 _SEGMENTS = r"(?:\.[0-9A-ZА-ЯЁ]{1,4}){1,3}"
 _LETTERS = "(?:МЦ|НЕ|ГТД|КВ|РВ|ОТ|УСН)(?=$|,)"
 CODE = rf"[0-9]{{1,4}}(?:{_SEGMENTS})?|[А-ЯЁ]{{1,4}}[0-9]{{0,2}}\.[0-9]{{1,3}}(?:{_SEGMENTS})?|{_LETTERS}"
@@ -12,7 +14,7 @@ _LABEL = re.compile(rf"({CODE})(?:$|, |,\D|\.? (?:[-–] )?[А-ЯЁA-Z(«\"])")
 def code_in(label: str) -> str | None:
     """The code that a row's label could be. Whether it is one depends on where the row stands."""
     match = _LABEL.match(label)
-    return match[1] if match else None
+    return match and cyrillic(match[1].lower()).upper()
 
 
 def family(code: str) -> str:

@@ -20,6 +20,8 @@ from recognizer.table.words import plain
 
 _ROWS_SAMPLED = 5000
 _LONGEST_INDICATOR = 16
+# They name indicators in that column only. As labels they are a unit, a shaft and a stake.
+_PLAIN_WORDS = ("валюта", "руб", "руб.", "вал", "кол")
 _SPECIAL = re.compile(
     r"(?P<total>(?:ит[оo]г[оoи]?|всег[оo]|(?:grand )?total|общий итог)"
     r"(?:,? \(?(?:раз|с)в[её]рнут\w+\)?(?: сальдо)?| (?:по|за) .*| expanded| забалансов.*)? ?[:.]?$)"
@@ -77,7 +79,7 @@ class _BodyReader:
         labels = Counter(cell_text(row[self._columns.label]) for row in sample)
         found = {}
         for label, count in labels.items():
-            if 1 < len(label) <= _LONGEST_INDICATOR and plain(label) not in ("валюта", "руб", "руб."):
+            if 1 < len(label) <= _LONGEST_INDICATOR and plain(label) not in _PLAIN_WORDS:
                 data_type = data_type_of(label, scanned=self._sheet.scanned and count > 1)
                 if data_type in (QUANTITY, CURRENCY) or (data_type not in (None, "SUM", "BU") and count > 1):
                     found[label] = str(data_type)

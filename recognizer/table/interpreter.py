@@ -18,7 +18,13 @@ from recognizer.table.columns import Columns, find_columns
 from recognizer.table.hierarchy import build_tree
 from recognizer.table.indicators import CURRENCY, QUANTITY
 from recognizer.table.items import Item, of_type
-from recognizer.table.labels import complete_expanded_total, mark_nameless_total, mark_periods, restore_codes
+from recognizer.table.labels import (
+    complete_expanded_total,
+    mark_nameless_total,
+    mark_periods,
+    restore_codes,
+    unmark_foreign_totals,
+)
 from recognizer.table.look_alikes import other_report, why_no_table
 from recognizer.table.roles import Roles, finish_rows
 from recognizer.table.title import Title, lines_between, read_title
@@ -65,6 +71,7 @@ class _Table:
             self._schema = [fields.ACCOUNT_FIELD, *title.fields]
         mark_periods(body.items, self._schema)
         restore_codes(sheet, columns, body.items)
+        unmark_foreign_totals(of_type(body.items, "TOTAL"))
         mark_nameless_total(body.items)
         self._totals = of_type(body.items, "TOTAL")
         complete_expanded_total(self._totals)
@@ -76,6 +83,9 @@ class _Table:
         header = self._title.header.model_copy()
         if not self._title.whole_chart and not header.account_code_raw and len(self._roots) == 1:
             header.account_code_raw = self._roots[0].head.account_code_raw
+        if not header.filter and not self._body.following:
+            footer = lines_between(self._sheet, self._body.end, self._body.end + _TITLE_ROWS)
+            header.filter = read_title(footer, scanned=self._sheet.scanned).header.filter
         rows = finish_rows(self._body.items)
         # The rows are right by construction; validating them would double the time.
         return RecognizedDocument.model_construct(

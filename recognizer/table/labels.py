@@ -14,6 +14,7 @@ from recognizer.table.words import plain
 _ONE_DIGIT_SUB_ACCOUNT = re.compile(r"\d+\.\d")
 _PADDED_SUB_ACCOUNT = re.compile(r"\d+\.0\d")
 _CODE_AS_DATE = re.compile(r"(\d\d)\.([а-я]{3})")
+_CODE_AS_FULL_DATE = re.compile(r"([0-3]\d\.[01]\d)\.20(?:0([1-9])|\d\d)")
 _DEEPEST = 12
 
 
@@ -30,9 +31,10 @@ def mark_periods(items: Sequence[Item], schema: list[str]) -> None:
 
 
 def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None:
-    """Undo what Excel does to the codes in a CSV file: 10.01 becomes `10.янв`, and 60.10 the number 60.1.
+    """Undo what Excel does to the codes in a CSV file.
 
-    The latter would pass for 60.01, so its neighbours must show that sub-accounts have two digits.
+    10.01 becomes `10.янв` or that day of the current year, 10.11.1 a day of 2001, and 60.10 the number 60.1.
+    The last would pass for 60.01, so its neighbours must show that sub-accounts have two digits.
     """
     for item in items:
         name = item.head.name
@@ -40,6 +42,10 @@ def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None
         if day and (dates := read_period(f"{day[2]} 2000", whole=True)):
             item.code = item.head.name = f"{day[1]}.{dates[1].month:02}"
     coded = [item for item in items if item.code]
+    for item in coded:
+        # The name stays, since the row may turn out to be a batch or a document, named by its date.
+        if day := _CODE_AS_FULL_DATE.fullmatch(item.code or ""):
+            item.code = ".".join(filter(None, day.groups()))
     if not any(_PADDED_SUB_ACCOUNT.match(item.code or "") for item in coded):
         return
     for item in coded:
@@ -47,6 +53,14 @@ def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None
         bare = isinstance(cell, float) and not (isinstance(cell, Formatted) and cell.text.endswith("0"))
         if bare and _ONE_DIGIT_SUB_ACCOUNT.fullmatch(item.code or ""):
             item.code = item.head.name = f"{item.code}0"
+
+
+def unmark_foreign_totals(totals: Sequence[Item]) -> None:
+    """In a report that ends in «Итого», `Total` is a make of oil."""
+    if totals and not (totals[-1].head.name or "").isascii():
+        for total in totals:
+            if (total.head.name or "—").isascii():
+                total.head.row_type = "ANALYTICS"
 
 
 def complete_expanded_total(totals: Sequence[Item]) -> None:

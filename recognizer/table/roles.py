@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from domain.names import valid_inn
 from domain.recognition import Row, RowType
 from recognizer.table import fields
-from recognizer.table.account_codes import could_be_sub_account, family, is_settlement
+from recognizer.table.account_codes import could_be_sub_account, extends, family, is_settlement
 from recognizer.table.items import Item
 from recognizer.table.title import split_inn
 
@@ -80,7 +80,11 @@ class Roles:
                 at >= self.above_account and self.names_account(code) and self._could_be_top(item, code, at)
             )
         assert item.parent
-        return item.parent.head.row_type == "ACCOUNT" and could_be_sub_account(code, above)
+        parent = item.parent.head
+        if parent.name == above and " " in (item.head.name or "") and not extends(code, above):
+            # Accounts are printed without their names here, so «41.5 Кеды» under 41.01 is an article.
+            return False
+        return parent.row_type == "ACCOUNT" and could_be_sub_account(code, above)
 
     def _could_be_top(self, item: Item, code: str, at: int) -> bool:
         """Under a counterparty, `60` is a contract's number, unless the header puts accounts there."""

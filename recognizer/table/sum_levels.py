@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, groupby
 
+from recognizer.table.indicators import QUANTITY
 from recognizer.table.items import NOTHING, Item, has_balances
 from recognizer.table.sum_search import (
     ODD,
@@ -52,6 +53,7 @@ def recover_levels(items: Sequence[Item], whole: Item | None, clues: Clues) -> L
     try:
         return (
             (_Rows(items, whole, clues, further=further).regular() if further else None)
+            or (_by_quantity(items, whole, clues) if QUANTITY in further else None)
             or rows.regular()
             or _with_turnover_levels(items, whole, clues)
             or rows.irregular()
@@ -59,6 +61,14 @@ def recover_levels(items: Sequence[Item], whole: Item | None, clues: Clues) -> L
         )
     except TooTangled:
         return Levels([0] * len(items), items[0], regular=False)
+
+
+def _by_quantity(items: Sequence[Item], whole: Item | None, clues: Clues) -> Levels | None:
+    """Warehouses often keep quantities only, and then their rows show no money."""
+    moneyless = (item for item in items if not any(item.figures.get(clues.data_type) or ()))
+    if not any(any(item.figures.get(QUANTITY) or ()) for item in moneyless):
+        return None
+    return _Rows(items, whole, replace(clues, data_type=QUANTITY)).regular()
 
 
 def _with_turnover_levels(items: Sequence[Item], whole: Item | None, clues: Clues) -> Levels | None:

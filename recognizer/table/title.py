@@ -15,7 +15,7 @@ from recognizer.table.words import cyrillic, plain
 
 _TITLE = re.compile(r"оборотн\w*\W*сальдов\w*|оборотная ведомость|\bосв\b|trial balance")
 _ACCOUNT = re.compile(
-    rf"(?:\b(?:счет[уа]?|сч\.?|account|осв(?! (?:19|20)\d\d))):? ?(?:№ ?)?({CODE})"
+    rf"(?:\b(?:счет[уа]?|сч\.?|account|осв(?! (?:19|20)\d\d))):? ?(?:\([а-я ]+\) )?(?:№ ?)?({CODE})"
     r"(?![\w/]|\.\w| ?(?:г\b|год|кв|мес|полуг))",
     re.I,
 )
@@ -28,6 +28,9 @@ _NOTE = re.compile(
     r"|(?P<period>период\b|period\b|за |с \d)"
     r"|(?P<other>сортировка|дата|сформирован|валюта|счет\b|по счет|инн\b)"
 )
+_TAX_BOOKS = re.compile(r"\((?:налоговый учет|ну)\)")
+# A printout may be headed by the name of its sheet.
+_SHEET_NAME = re.compile(r"tdsheet|(?:лист|sheet)[ _]?\d+")
 _SCALES = {r"тыс|thousand|океи\W*384": 1000, r"млн|миллион|million|океи\W*385": 1_000_000}
 _UNIT = re.compile(
     r"\b(?:тыс|млн|миллион)\w*\.? ?(?:руб|р\.|₽)|\bв (?:тысячах|миллионах)|\bin (?:thousand|million)"
@@ -113,6 +116,8 @@ def read_title(lines: list[str], captions: Sequence[str] = (), *, scanned: bool)
         header.is_cumulative = period.is_cumulative
     for line, text, note in zip(lines, words, notes, strict=True):
         _read_note(title, line, text, note)
+    if titled and title.data_type == "SUM" and _TAX_BOOKS.search(words[at or 0]):
+        title.data_type = "NU"
     for text in filter(_UNIT.search, map(plain, captions)):
         title.scale = _scale(text)
     _read_owner(header, lines, words, notes, at)
@@ -182,6 +187,7 @@ def _read_owner(
 ) -> None:
     """The organisation is labelled, or stands right above the title, or has a legal form in its name."""
     free = [index for index, note in enumerate(notes) if note is None and index != at]
+    free = [index for index in free if not _SHEET_NAME.fullmatch(words[index])]
     above = [index for index in reversed(free) if at is not None and index < at]
     legal = [index for index in (*above, *free) if _LEGAL_FORM.search(words[index])]
     legal = [index for index in legal if not _TITLE.search(words[index])]

@@ -87,6 +87,32 @@ def test_a_figure_typed_into_an_indicator_that_is_blank_everywhere_is_found():
     assert places(found.checks) == [("CHILDREN_SUM", 5), ("ROW_EQUATION", 7)]
 
 
+def test_warehouses_that_keep_quantities_only_nest_by_them():
+    rows = "10;БУ;5;;;;5;|;Кол.;3;;;;3;|Болт;БУ;5;;;;5;|;Кол.;3;;;;3;|А;БУ|;Кол.;1;;;;1;|Б;БУ|;Кол.;2;;;;2;"
+    header = f"{TITLE.replace('60', '10')}\nСчет;Показатели;{GROUPS}\nНоменклатура;;{SIDES}\nСклады\n"
+    found = document(header + f"{rows}|Итого;БУ;5;;;;5;".replace("|", "\n"))
+    assert (outline(found), found.checks) == ("10 >Болт >>А >>Б Итого", [])
+
+
+@pytest.mark.parametrize("name", ["Вал", "Кол", "Total", "60.5 Кеды"])
+def test_an_item_may_be_named_like_an_indicator_a_total_or_an_account(name):
+    found = document(report(f"60=9| 60.01=9|  А=4|  {name}=5|Итого=9", PARTIES))
+    assert (found.rows[3].name, found.rows[3].row_type, found.checks) == (name, "COUNTERPARTY", [])
+
+
+@pytest.mark.parametrize(
+    ("label", "code"), [("10.01.2026", "10.01"), ("10.11.2001", "10.11.1"), ("10.AB", "10.АВ")]
+)
+def test_a_code_turned_into_a_date_or_typed_in_latin_is_restored(label, code):
+    found = document(report(f"10=9|{label}=9|Итого=9", ("Счет",), TITLE.replace("60", "10")))
+    assert (found.rows[1].account_code_raw, found.checks) == (code, [])
+
+
+def test_a_filter_may_be_printed_under_the_table():
+    found = document(report("60=4|А=4|Итого=4|Отбор:;Контрагенты Равно А", PARTIES))
+    assert (found.header.filter, outline(found)) == ("Контрагенты Равно А", "60 >А Итого")
+
+
 def test_a_row_without_a_label_is_an_item_of_its_own():
     found = with_indicators("60;БУ;5;;;;5;|;БУ;4;;;;4;|Б;БУ;1;;;;1;|Итого;БУ;5;;;;5;")
     assert (outline(found), found.checks) == ("60 >_ >Б Итого", [])
@@ -96,8 +122,16 @@ def test_a_table_without_labels_is_a_finding():
     assert "NO_LABELS" in codes(document(report("=5|=4|=1|=5")).checks)
 
 
-def test_a_report_of_the_tax_books_is_not_taken_for_the_accounts():
-    result = read(report("60=1|Итого=1", title=f"{TITLE}\nВыводимые данные: НУ (данные налогового учета)"))
+@pytest.mark.parametrize(
+    "title",
+    [
+        f"{TITLE}\nВыводимые данные: НУ (данные налогового учета)",
+        TITLE.replace("60", "(налоговый учет) 60") + "\nВыводимые данные: сумма",
+    ],
+)
+def test_a_report_of_the_tax_books_is_not_taken_for_the_accounts(title):
+    result = read(report("60=1|Итого=1", title=title))
+    assert result.documents[0].header.account_code_raw == "60"
     assert (result.documents[0].rows[0].data_type, codes(result.warnings)) == ("NU", ["NO_MONEY_ROWS"])
 
 
