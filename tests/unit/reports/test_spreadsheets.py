@@ -70,7 +70,7 @@ def test_csv_keeps_ordinary_names_and_writes_amounts_as_plain_decimals():
 
 
 def test_lines_past_the_row_limit_of_a_sheet_go_on_to_the_next(monkeypatch):
-    assert spreadsheets._SHEET_ROWS == XlsxWriter(io.BytesIO(), ["Имя"])._sheet.xls_rowmax
+    assert XlsxWriter(io.BytesIO(), ["Имя"])._sheet.xls_rowmax == spreadsheets._SHEET_ROWS
     monkeypatch.setattr(spreadsheets, "_SHEET_ROWS", 3)
 
     book = openpyxl.load_workbook(written(XlsxWriter, [["x", n] for n in range(1, 6)], [["Итог", 15]]))
