@@ -23,6 +23,9 @@ from domain.versions import Family
 class Files(Protocol):
     async def get(self, file_id: UUID, visible_to: User | None = None) -> StoredFile | None: ...
 
+    async def with_job(self, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:
+        """None unless the file exists and the job is one of its own."""
+
     async def lock(self, file_id: UUID) -> None:
         """Guards the file's verdict, its jobs, and the content of its documents. It need not exist."""
 

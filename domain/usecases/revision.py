@@ -19,6 +19,10 @@ class Revision:
     rewrites: dict[UUID, list[Entry]]
     changes: list[DocumentChange]
 
+    @property
+    def has_news(self) -> bool:
+        return self.after != self.before or bool(self.rewrites)
+
 
 async def revise(
     uow: UnitOfWork, before: Family, file: StoredFile, fresh: list[MappedDocument], compare_rows: bool

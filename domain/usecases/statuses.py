@@ -22,10 +22,8 @@ NOT_FAILED = Wording(
 async def lock_job(uow: UnitOfWork, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:
     """The file and the job, under the file's lock. None if the file is gone or the job is stale."""
     await uow.files.lock(file_id)
-    file = await uow.files.get(file_id)
-    if file is None or not file.listens_to(job_id):
-        return None
-    return file, found(await uow.jobs.get(job_id))
+    pair = await uow.files.with_job(file_id, job_id)
+    return pair if pair and pair[0].listens_to(job_id) else None
 
 
 async def move_job(uow: UnitOfWork, file: StoredFile, job: Job, moved: Job) -> StoredFile:

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 from enum import StrEnum
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import sqlalchemy as sa
@@ -43,6 +44,17 @@ def as_row(record: "DataclassInstance") -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
+# Building a statement, and the key under which its SQL is cached, costs as much as running it.
+@cache
+def _insert_into(table: sa.Table) -> sa.Insert:
+    return table.insert().inline()
+
+
+@cache
+def _update_of(table: sa.Table) -> sa.Update:
+    return table.update().where(table.c.id == sa.bindparam("row_id"))
+
+
 class Repository:
     """A dataclass's fields are its table's columns."""
 
@@ -50,18 +62,20 @@ class Repository:
         self._connection = connection
 
     async def _all(self, kind: type[Record], query: sa.Executable, **values: object) -> list[Record]:
-        return [kind(**row) for row in (await self._connection.execute(query, values)).mappings()]
+        result = await self._connection.execute(query, values)
+        names = tuple(result.keys())
+        return [kind(**dict(zip(names, row, strict=True))) for row in result.all()]
 
     async def _one(self, kind: type[Record], query: sa.Executable, **values: object) -> Record | None:
         return next(iter(await self._all(kind, query, **values)), None)
 
     async def _insert(self, table: sa.Table, record: "DataclassInstance") -> None:
-        await self._connection.execute(table.insert(), as_row(record))
+        await self._connection.execute(_insert_into(table), as_row(record))
 
     async def _update(self, table: sa.Table, record: Record, was: Record) -> None:
         row = as_row(record)
         if changed := {name: value for name, value in row.items() if value != getattr(was, name)}:
-            await self._connection.execute(table.update().where(table.c.id == row["id"]), changed)
+            await self._connection.execute(_update_of(table), {**changed, "row_id": row["id"]})
 
     async def _lock(self, *name: object, shared: bool = False) -> None:
         """An advisory lock until the transaction ends: it writes nothing, and needs no row."""

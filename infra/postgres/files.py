@@ -15,6 +15,11 @@ from infra.postgres.visibility import visible
 
 _FILE = stored_file.select().where(stored_file.c.id == sa.bindparam("id"))
 _JOB = recognition_job.select().where(recognition_job.c.id == sa.bindparam("id"))
+_FILE_AND_JOB = _FILE.add_columns(recognition_job).join(
+    recognition_job,
+    (recognition_job.c.stored_file_id == stored_file.c.id) & (recognition_job.c.id == sa.bindparam("job_id")),
+)
+_ADD_OBJECT = s3_object.insert().inline()
 _VERDICT = upload_verdict.select().where(upload_verdict.c.file_id == sa.bindparam("id"))
 _LIVE_COPY = stored_file.select().where(
     stored_file.c.legal_entity_id == sa.bindparam("entity_id"),
@@ -32,6 +37,14 @@ class PostgresFiles(Repository):
         query = _FILE.where(visible(stored_file.c.legal_entity_id, visible_to)) if visible_to else _FILE
         return await self._one(StoredFile, query, id=file_id)
 
+    async def with_job(self, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:
+        row = (await self._connection.execute(_FILE_AND_JOB, {"id": file_id, "job_id": job_id})).first()
+        if row is None:
+            return None
+        file = dict(zip(stored_file.c.keys(), row, strict=False))
+        job = dict(zip(recognition_job.c.keys(), row[len(file) :], strict=True))
+        return StoredFile(**file), Job(**job)
+
     async def lock(self, file_id: UUID) -> None:
         await self._lock("file", file_id)
 
@@ -40,7 +53,7 @@ class PostgresFiles(Repository):
         return await self._one(StoredFile, _LIVE_COPY, entity_id=entity_id, sha256=sha256)
 
     async def add(self, file: StoredFile) -> None:
-        await self._connection.execute(s3_object.insert(), {"key": file.object_key, "file_id": file.id})
+        await self._connection.execute(_ADD_OBJECT, {"key": file.object_key, "file_id": file.id})
         await self._insert(stored_file, file)
 
     async def save(self, file: StoredFile, was: StoredFile) -> None:

@@ -17,6 +17,7 @@ OUTBOX_CHANNEL = "oborotka_outbox"
 OUTCOMES_CHANNEL = "oborotka_outcomes"
 
 _RECORD = insert(audit_log).on_conflict_do_nothing(index_elements=[audit_log.c.id])
+_PUT = outbox.insert().inline()
 _OLDEST = (
     sa.select(outbox.c.id)
     .order_by(outbox.c.id)
@@ -41,7 +42,7 @@ class PostgresOutbox(Repository):
         envelopes = [message.envelope() if isinstance(message, Message) else message for message in messages]
         if envelopes:
             rows = [{"topic": each.topic, "key": each.key, "value": each.value} for each in envelopes]
-            await self._connection.execute(outbox.insert().inline(), rows)
+            await self._connection.execute(_PUT, rows)
 
     async def take(self, limit: int) -> list[Envelope]:
         rows = await self._connection.execute(_TAKE, {"limit": limit})
