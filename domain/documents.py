@@ -1,5 +1,6 @@
 """A document (one sheet of a file) and its entries."""
 
+import hashlib
 import zlib
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -8,8 +9,11 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 from uuid import UUID
 
+from pydantic import TypeAdapter
+
 from domain.errors import Conflict
 from domain.findings import Finding, Wording
+from domain.recognition import Amount
 
 ALREADY_CONFIRMED = Wording(
     "DOCUMENT_ALREADY_CONFIRMED", "The document is already confirmed.", "Документ уже подтверждён."
@@ -134,17 +138,24 @@ class Entry(NamedTuple):
     party_row_number: int | None
     party_key: str | None
     party_id: str | None
-    opening_debit: Decimal | None
-    opening_credit: Decimal | None
-    turnover_debit: Decimal | None
-    turnover_credit: Decimal | None
-    closing_debit: Decimal | None
-    closing_credit: Decimal | None
+    opening_debit: Amount | None
+    opening_credit: Amount | None
+    turnover_debit: Amount | None
+    turnover_credit: Amount | None
+    closing_debit: Amount | None
+    closing_credit: Amount | None
 
 
 class MappedDocument(NamedTuple):
     document: Document
     entries: list[Entry]
+
+
+_ENTRIES = TypeAdapter(list[Entry])
+
+
+def entries_digest(entries: list[Entry]) -> str:
+    return hashlib.sha256(_ENTRIES.dump_json(entries)).hexdigest()
 
 
 def name_hash(normalized_name: str) -> int:
