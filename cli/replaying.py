@@ -6,8 +6,10 @@ from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
+from cli.collector import spare_the_collector
 from cli.running import progress_bar, say
 from cli.wiring import Wiring
+from domain.agents import Agent
 from domain.errors import NotFound, Refused
 from domain.files import MAPPED, FileStatus
 from domain.usecases.replay import remap_file, select_files
@@ -25,6 +27,7 @@ async def remap_files(
 ) -> bool:
     """Returns whether every file mapped."""
     objects = await wiring.objects()
+    spare_the_collector()
     selection = await select_files(wiring.uow(), wiring.log, since, inn)
     if selection.not_in_log:
         say(
@@ -73,6 +76,9 @@ async def recognize_files(wiring: Wiring, since: datetime | None, inn: str | Non
             )
         )
         return True
+    for agent in (Agent.RECOGNIZER, Agent.MAPPER):
+        if selection.file_ids and not (await wiring.log.progress(agent)).members:
+            say(f"No {agent} agent is running. This waits until a worker has one.")
     remaining = iter(selection.file_ids)
     counts: Counter[str] = Counter()
 

@@ -1,0 +1,12 @@
+"""The garbage collector's settings for a process that handles rows by the thousand."""
+
+import gc
+
+# Python's 700 starts a collection several times in every file, while all its rows are still in use.
+_NEW_OBJECTS = 10_000
+
+
+def spare_the_collector() -> None:
+    """Call it once the libraries are loaded: they live for ever, and no collection need walk them again."""
+    gc.freeze()
+    gc.set_threshold(_NEW_OBJECTS)
