@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.workload import FULL, QUICK
+from cli.collector import spare_the_collector
 from cli.stack.services import Services
 
 PARTS = (
@@ -70,6 +71,10 @@ def main():
         f"{os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()} "
         f"{platform.machine()}, Python {platform.python_version()}. A figure is a median, then its range."
     )
+    # As in a worker. The references run in this process too, and gain alike.
+    for name in options.parts or PARTS:
+        import_module(f"benchmarks.{name}")
+    spare_the_collector()
     with Bench(QUICK if options.quick else FULL, options.workbook) as bench:
         asyncio.run(run_parts(bench, options.parts or PARTS))
 

@@ -11,6 +11,8 @@ from benchmarks.stages import open_stages
 from benchmarks.usage import cpu_by_part, resident_mb, sampling
 from benchmarks.workload import quarter_files
 
+_FILES_WEIGHED = 20
+
 
 @dataclass(frozen=True)
 class Close:
@@ -18,6 +20,7 @@ class Close:
     seconds: float
     cpu_seconds: dict[str, float]
     worker_mb: Series
+    bytes_a_row: dict[str, float]
 
 
 async def close_quarter(bench, requests, **deployment_options):
@@ -32,8 +35,20 @@ async def close_quarter(bench, requests, **deployment_options):
             seconds = time.perf_counter() - start
         cpu = cpu_by_part(bench.services, deployment.system)
         await require_stored(deployment.sql, uploaded)
+        bytes_a_row = await _bytes_a_row(deployment, uploaded)
     rows = sum(sample.rows for sample in uploaded.values())
-    return Close(rows, seconds, {part: cpu[part] - cpu_before[part] for part in cpu}, worker_mb)
+    return Close(rows, seconds, {part: cpu[part] - cpu_before[part] for part in cpu}, worker_mb, bytes_a_row)
+
+
+async def _bytes_a_row(deployment, uploaded):
+    tables = "SELECT sum(pg_total_relation_size(relid))::bigint FROM pg_stat_user_tables"
+    stored = await deployment.connection.fetchval(tables)
+    sizes = {"Postgres, tables and indexes": stored / sum(sample.rows for sample in uploaded.values())}
+    objects, some = await deployment.system.wiring.objects(), list(uploaded)[:_FILES_WEIGHED]
+    for folder in ("uploads", "results"):
+        found = [each.size for file_id in some async for each in objects.under(f"{folder}/{file_id}/")]
+        sizes[f"S3, {folder}"] = sum(found) / sum(uploaded[file_id].rows for file_id in some)
+    return sizes
 
 
 async def run(bench):
@@ -51,7 +66,10 @@ async def run(bench):
     show_rate(f"the plain script, on {size.script_files} of the files", script)
     show_ratio("ours against the script", ours / script, at_least=5)
     show_cpu(closes)
-    heading("The workers' memory")
+    heading("Disk")
+    for place, size_a_row in closes[0].bytes_a_row.items():
+        show(place, f"{size_a_row:,.0f} bytes a row")
+    heading("The worker's memory")
     third, last = (Series(_peak_of_tenth(close.worker_mb, tenth) for close in closes) for tenth in (2, 9))
     show("in the third tenth of the run", third.spread(" MB"))
     show("in the last tenth", last.spread(" MB"))
