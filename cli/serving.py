@@ -58,10 +58,15 @@ def _stop_signal() -> asyncio.Event:
 
 async def serve_api(wiring: Wiring, host: str, port: int) -> None:
     await check_api(wiring)
-    app = create_app(await wiring.backend())
+    backend = await wiring.backend()
+    app = create_app(backend)
     app.include_router(metrics_router(partial(status_of, wiring)))
     app.add_middleware(RequestMetrics)
-    await _Server(app, host, port).serve_until(_stop_signal())
+    stop = _stop_signal()
+    # The server waits for its open responses, and an event stream never ends by itself.
+    stopping = asyncio.create_task(stop.wait())
+    stopping.add_done_callback(lambda _: backend.live.close())
+    await _Server(app, host, port).serve_until(stop)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -44,16 +44,16 @@ async def test_viewer_watches_an_upload_and_then_an_alias_link_it_through_the_lo
     assert [(pair["a_balance"], pair["entity_b_id"]) for pair in pairs["items"]] == [("5.00", other["id"])]
 
 
-async def test_stopping_api_ends_its_streams_cleanly(system):
-    port = free_port()
+async def test_stopping_api_ends_its_streams_instead_of_waiting_for_them(system):
+    port, viewer = free_port(), await system.rest.add_user("viewer")
     arguments = ["api", "--port", str(port)]
     api = ProductProcess("watched-api", system.logs, port, arguments, system.installation.process_env())
     try:
         await system.start(api)
-        async with events_of(system, api.url) as events:
+        async with events_of(system, api.url, viewer) as events:
             await asyncio.to_thread(api.stop)
 
-            # A stream that is cut off instead raises here.
-            assert "resync" not in [kind async for kind, _ in events]
+            assert [event async for event in events] == []
+        assert "graceful shutdown exceeded" not in api.output()
     finally:
         api.kill()
