@@ -4,14 +4,11 @@ What the rules and the directory add to a row may lag behind today's, until a re
 for ever. For those columns the document's digest vouches that they are still as they were mapped.
 """
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from uuid import UUID
 
-from pydantic_core import to_json
-
 from domain.changes import entry_changes
-from domain.documents import Document, Entry
+from domain.documents import Document, Entry, entries_digest
 from domain.findings import Finding, Wording
 from domain.invariants.evidence import Dossier, Violation, differences
 
@@ -88,7 +85,7 @@ def check_rows(
     if details := entry_changes(stored, as_mapped):
         return ROWS_DIFFER(details="; ".join(details))
     # Postgres respells some amounts (-0.00, 1e3), so the digest may be of either spelling.
-    if not any(_digest(entries) == document.entries_digest for entries in (as_mapped, stored)):
+    if not any(entries_digest(rows) == document.entries_digest for rows in (as_mapped, list(stored))):
         return ROWS_EDITED(details="; ".join(as_today) or "entries_digest")
     return None
 
@@ -97,10 +94,6 @@ def _with_derived(entry: Entry, source: Entry) -> Entry:
     if entry == source:
         return entry
     return entry._replace(**{name: getattr(source, name) for name in _DERIVED})
-
-
-def _digest(entries: Sequence[Entry]) -> str:
-    return hashlib.sha256(to_json(entries)).hexdigest()
 
 
 def check_documents(
