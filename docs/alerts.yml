@@ -53,6 +53,11 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "{{ $value | humanize }} files have failed in half an hour"}
       - alert: OborotkaApiErrors
-        expr: sum by (operation) (rate(oborotka_http_request_seconds_count{status="500"}[5m])) > 0
+        # An operation's first 500 starts a new series, which has no increase yet.
+        expr: >-
+          sum by (operation) (
+            increase(oborotka_http_request_seconds_count{status="500"}[5m]) > 0
+            or (oborotka_http_request_seconds_count{status="500"}
+                unless oborotka_http_request_seconds_count{status="500"} offset 5m))
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.operation }} answers 500"}
