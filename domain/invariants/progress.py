@@ -17,7 +17,7 @@ STUCK = Wording(
     "FILE_STUCK", "Nothing has moved the file since {since}: {why}", "Файл не движется с {since}: {why}"
 )
 JOB_FAILED = Wording("FILE_STUCK", "its job has failed.", "его задание завершилось ошибкой.")
-NEVER_REQUESTED = Wording(
+NOT_IN_THE_LOG = Wording(
     "FILE_STUCK",
     "its request is neither in the outbox nor in Kafka.",
     "его запроса нет ни в outbox, ни в Kafka.",
@@ -51,7 +51,7 @@ def stranded(dossier: Dossier, job: Job) -> Finding | None:
     if job.error:
         return _stuck(job, JOB_FAILED())
     if job.status in AWAITING_PARSER and job.request_offset is None and not dossier.in_outbox:
-        return _stuck(job, NEVER_REQUESTED())
+        return _stuck(job, NOT_IN_THE_LOG())
     return None
 
 
@@ -65,6 +65,9 @@ def overdue(job: Job, queues: Mapping[Agent, Queue] | None, now: datetime) -> Fi
         return _stuck(job, NOT_RELAYED())
     else:
         agent = PARSERS[job.pipeline]
+        # A topic that was lost and made anew ends before the request's place in the old one.
+        if queues[agent].progress.end.get(job.request_partition, 0) <= job.request_offset:
+            return _stuck(job, NOT_IN_THE_LOG())
         passed = queues[agent].progress.has_reached({job.request_partition: job.request_offset + 1})
         if passed and not queues[Agent.STATUS].caught_up:
             agent, passed = Agent.STATUS, False

@@ -300,6 +300,9 @@ async def test_a_file_in_a_manned_queue_is_in_work_and_one_that_nobody_will_move
     assert await why() == ""
     desk.log.members[Agent.RECOGNIZER] = 0
     assert "no recognizer agent is running" in await why()
+    with monkeypatch.context() as kafka_lost:
+        kafka_lost.setattr(desk.log, "history", [])
+        assert "neither in the outbox nor in Kafka" in await why()
 
     result = await desk.recognized(request)
     desk.log.committed = {Agent.STATUS: 0, Agent.MAPPER: 0}
