@@ -69,7 +69,11 @@ def fuzz(operation, url, real):
     def never_500(case):
         for values in (case.path_parameters, case.query):
             for name in values or {}:
-                if (known := real.get(collection if name == "id" else name)) and random.random() < 0.8:
+                known = real.get(collection if name == "id" else name)
+                # The first case is the simplest valid one: with real values it gets past the checks.
+                if known and not statuses:
+                    values[name] = known[0]
+                elif known and random.random() < 0.8:
                     values[name] = random.choice(known)
         response = case.call(url, session, headers={"Authorization": f"Bearer {ADMIN_TOKEN}"}, timeout=60)
         statuses[response.status_code] += 1
