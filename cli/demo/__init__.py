@@ -1,5 +1,6 @@
 """`oborotka demo`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,11 +10,18 @@ from cli.running import configured
 
 def demo(
     wait: Annotated[float, typer.Option(min=0, help="How many seconds to wait for the outcomes.")] = 300,
+    corrections: Annotated[
+        Path | None,
+        typer.Option(file_okay=False, help="A folder to write the files that put the faults right."),
+    ] = None,
 ) -> None:
     """Load an invented group with a few planted faults. Running it again adds only what is absent."""
     from cli.client import open_client
-    from cli.demo.loading import load_demo
+    from cli.demo.loading import load_demo, save_corrections
 
     with configured() as settings, open_client(settings) as client:
         loaded = load_demo(client, wait)
-    raise typer.Exit(0 if loaded else 1)
+    if not loaded:
+        raise typer.Exit(1)
+    if corrections:
+        save_corrections(corrections)

@@ -19,6 +19,10 @@ class Company:
     spelling: str
     file_format: str
 
+    @property
+    def short_name(self) -> str:
+        return self.name.partition("«")[2].removesuffix("»")
+
 
 ALPHA = Company("ООО «Альфа Холдинг»", "Москва", invent_inn(9_000_001), "Альфа Холдинг ООО", "xlsx")
 BETA = Company("АО «Бета Логистик»", "Москва", invent_inn(9_000_002), "БЕТА ЛОГИСТИК АО", "xls")

@@ -51,20 +51,35 @@ def demo_files() -> Iterator[DemoFile]:
     _plant(books)
     for number in (1, 2):
         for company in COMPANIES:
-            accounts = sorted(key[2] for key in books if key[:2] == (company, number))
-            for sheets in [accounts] if company in _SENDS_WORKBOOKS else [[each] for each in accounts]:
-                versions = [[_report(books[company, number, each], company, number) for each in sheets]]
+            for accounts in _accounts_by_file(books, company, number):
+                versions = [[_report(books[company, number, each], company, number) for each in accounts]]
                 if (company, number) == (DELTA, 2):
                     versions[0][0] = _retyped(versions[0][0])
-                if (company, number, sheets) == (BETA, 2, ["62"]):
+                if (company, number, accounts) == (BETA, 2, ["62"]):
                     versions.insert(0, [_report(_draft(books[BETA, 2, "62"]), BETA, 2)])
-                yield DemoFile(
-                    company,
-                    f"ОСВ {', '.join(sheets)} за {number} кв. {YEAR}{FORMATS[company.file_format]}",
-                    quarter(YEAR, number).end,
-                    [write(reports, company.file_format) for reports in versions],
-                    confirmed=number == 1 or company is ALPHA,
-                )
+                yield _file(company, number, accounts, versions)
+
+
+def corrected_files() -> Iterator[DemoFile]:
+    """What the second quarter needs, beside the alias, to close with no remark."""
+    books = sound_books()
+    for company, account in ((GAMMA, "60"), (OMEGA, "62"), (DELTA, "60"), (SIGMA, "62")):
+        yield _file(company, 2, [account], [[_report(books[company, 2, account], company, 2)]])
+
+
+def _accounts_by_file(books: Books, company: Company, number: int) -> list[list[str]]:
+    accounts = sorted(key[2] for key in books if key[:2] == (company, number))
+    return [accounts] if company in _SENDS_WORKBOOKS else [[each] for each in accounts]
+
+
+def _file(company: Company, number: int, accounts: list[str], versions: list[list[Report]]) -> DemoFile:
+    return DemoFile(
+        company,
+        f"ОСВ {', '.join(accounts)} за {number} кв. {YEAR}{FORMATS[company.file_format]}",
+        quarter(YEAR, number).end,
+        [write(reports, company.file_format) for reports in versions],
+        confirmed=number == 1 or company is ALPHA,
+    )
 
 
 def _plant(books: Books) -> None:

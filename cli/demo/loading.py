@@ -2,12 +2,13 @@
 
 import time
 from hashlib import sha256
+from pathlib import Path
 from uuid import UUID
 
 from cli.client import Client
 from cli.demo.books import COMPANIES, YEAR, Company
-from cli.demo.group import PLANTED, DemoFile, demo_files
-from cli.running import say
+from cli.demo.group import PLANTED, DemoFile, corrected_files, demo_files
+from cli.running import fail, say
 from domain.cards import EntityCard, FileCard, Page
 from domain.documents import DocumentStatus
 from domain.errors import Refused
@@ -38,6 +39,16 @@ def load_demo(client: Client, wait: float) -> bool:
     for fault in PLANTED:
         say(f"  - {fault}")
     return True
+
+
+def save_corrections(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for file in corrected_files():
+            (folder / f"{file.company.short_name} {file.name}").write_bytes(file.versions[-1])
+    except OSError as error:
+        fail(f"Cannot write the corrected files: {error}")
+    say(f"The corrected files, to drop on the companies' rows in the console: {folder}")
 
 
 def _register(client: Client) -> dict[Company, UUID]:

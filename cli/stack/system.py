@@ -109,12 +109,12 @@ def serve(data_dir: Path, port: int, *, demo: bool) -> NoReturn:
 
         access = {"OBOROTKA_URL": api.url, "OBOROTKA_TOKEN": token, **services.env()}
         if demo:
-            _load_demo({**env, **access})
+            _load_demo({**env, **access}, folder.path / "demo-corrections")
         write_private(folder.path / "env", "".join(f"{name}={value}\n" for name, value in access.items()))
         print(
             "\nOborotka is running. Ctrl-C stops it; the data stays.\n"
             f"  API       {api.url}\n"
-            f"  Sign in   {api.url}/#token={token}\n"
+            f"  Console   {api.url}/#token={token}\n"
             f"  Settings  {folder.path / 'env'}\n"
             f"  Logs      {folder.logs}",
             flush=True,
@@ -136,9 +136,11 @@ def _claim(data_dir: Path) -> Iterator[None]:
         yield
 
 
-def _load_demo(env: Mapping[str, str]) -> None:
+def _load_demo(env: Mapping[str, str], corrections: Path) -> None:
+    _say("Loading the demo")
+    command = [*_OBOROTKA, "demo", "--corrections", str(corrections)]
     try:
-        run("oborotka demo", [*_OBOROTKA, "demo"], env=env, stdout=None, stderr=None)
+        run("oborotka demo", command, env=env, stdout=None, stderr=None)
     except Refused as refusal:
         _say(f"{refusal}\nThe system keeps running without the whole demo.")
 
