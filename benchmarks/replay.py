@@ -16,7 +16,7 @@ _ALL_RECOGNIZED = "SELECT NOT EXISTS (SELECT FROM recognition_job WHERE status I
 
 async def run(bench):
     requests = quarter_files(bench.size)
-    first, again = Series(), Series()
+    first, again, alone = Series(), Series(), Series()
     async with deployed(bench.services, ["recognizer,status,outbox"]) as deployment:
         system = deployment.system
         await deployment.add_entities(files[0].owner for files in requests)
@@ -36,16 +36,24 @@ async def run(bench):
             await require_stored(deployment.sql, uploaded)
             before = sorted(await deployment.sql(_ROW_VERSIONS))
             with again.timing():
-                replay = await system.run("replay")
-            summary = f"{len(uploaded)} file(s) replayed: 0 document(s) changed"
-            require_equal("the replay", (replay.returncode, replay.stdout.split(",")[0]), (0, summary))
+                await _replay(system, len(uploaded))
+            if not number:
+                with alone.timing():
+                    await _replay(system, len(uploaded), "--processes", 1)
             require_equal("row versions", sorted(await deployment.sql(_ROW_VERSIONS)), before)
     rows = sum(sample.rows for sample in uploaded.values())
     heading(f"{len(uploaded):,} files, {rows:,} rows")
     show_rate("the first mapping", rows / first)
     show_rate("the replay", rows / again)
     show_ratio("the replay against the first mapping", first / again, at_least=2)
+    show_ratio("the same with --processes 1", Series(first[:1]) / alone)
     show("rows written by the replay, in any table", "none")
+
+
+async def _replay(system, files, *options):
+    replay = await system.run("replay", *options)
+    summary = f"{files} file(s) replayed: 0 document(s) changed"
+    require_equal("the replay", (replay.returncode, replay.stdout.split(",")[0]), (0, summary))
 
 
 async def _unmap(system, reports):

@@ -36,12 +36,20 @@ def replay(
             "--compare-rows", help="Read every stored row back, to mend rows edited in the database."
         ),
     ] = False,
+    processes: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=32, show_default="one a core, up to 4", help="How many processes map the files."
+        ),
+    ] = None,
 ) -> None:
     """Map the stored results again under today's rules and directory. Exit 1 if any file failed."""
     from cli.replaying import recognize_files, remap_files
 
+    if recognize and compare_rows:
+        raise typer.BadParameter("run it apart from --recognize", param_hint="--compare-rows")
     if recognize:
         sound = run_wired(lambda wiring: recognize_files(wiring, since, entity, dry_run))
     else:
-        sound = run_wired(lambda wiring: remap_files(wiring, since, entity, dry_run, compare_rows))
+        sound = run_wired(lambda wiring: remap_files(wiring, since, entity, dry_run, compare_rows, processes))
     raise typer.Exit(0 if sound else 1)

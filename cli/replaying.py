@@ -6,54 +6,51 @@ from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
-from cli.collector import spare_the_collector
+from cli.remapping import Remapping
 from cli.running import progress_bar, say
 from cli.wiring import Wiring
 from domain.agents import Agent
+from domain.changes import MappingReport
 from domain.errors import NotFound, Refused
 from domain.files import MAPPED, FileStatus
-from domain.usecases.replay import remap_file, select_files
+from domain.usecases.replay import select_files
 from domain.usecases.rereading import check_rereading, recognize_again
 
-# Enough to hide the waits for S3 and Postgres, and few enough to leave them to the live traffic.
-_AT_ONCE = 4
 # Re-recognition shares the parsers' queue with live uploads, so it keeps only this many files in it.
 _IN_THE_QUEUE = 4
 _POLL_SECONDS = 0.1
 
 
 async def remap_files(
-    wiring: Wiring, since: datetime | None, inn: str | None, dry_run: bool, compare_rows: bool
+    wiring: Wiring,
+    since: datetime | None,
+    inn: str | None,
+    dry_run: bool,
+    compare_rows: bool,
+    processes: int | None,
 ) -> bool:
     """Returns whether every file mapped."""
-    objects = await wiring.objects()
-    spare_the_collector()
     selection = await select_files(wiring.uow(), wiring.log, since, inn)
     if selection.not_in_log:
         say(
             f"The results topic has lost {selection.not_in_log} file(s); their results are found through the database."
         )
-    remaining = iter(selection.file_ids)
     counts: Counter[str] = Counter()
 
-    async def work() -> None:
-        for file_id in remaining:
-            report = await remap_file(
-                wiring.uow(), objects, file_id, dry_run=dry_run, compare_rows=compare_rows
-            )
-            if report.failure:
-                counts["failed"] += 1
-                say(f"failed file {file_id}: {report.failure.code}: {report.failure.message}")
-            for change in report.changes:
-                counts["drift" if change.kind == "drift" else "changed"] += 1
-                verb = change.kind if change.kind == "drift" or not dry_run else f"would be {change.kind}:"
-                head = f"{verb} document {change.document_id} (account {change.account or 'all'}, file {change.file_id})"
-                say("\n    ".join([head, *change.details]))
-            bar.advance(task)
+    def tell(report: MappingReport) -> None:
+        if report.failure:
+            counts["failed"] += 1
+            say(f"failed file {report.file_id}: {report.failure.code}: {report.failure.message}")
+        for change in report.changes:
+            counts["drift" if change.kind == "drift" else "changed"] += 1
+            verb = change.kind if change.kind == "drift" or not dry_run else f"would be {change.kind}:"
+            head = f"{verb} document {change.document_id} (account {change.account or 'all'}, file {change.file_id})"
+            say("\n    ".join([head, *change.details]))
+        bar.advance(task)
 
     with progress_bar() as bar:
         task = bar.add_task("Replaying", total=len(selection.file_ids))
-        await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+        await Remapping(selection.file_ids, dry_run, compare_rows).run(wiring, tell, processes)
     changed = "would change" if dry_run else "changed"
     say(
         f"{len(selection.file_ids)} file(s) replayed: {counts['changed']} document(s) {changed}, "

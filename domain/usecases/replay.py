@@ -14,7 +14,7 @@ from domain.ports.log import Log
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
 from domain.usecases.intake import UNKNOWN_ENTITY
-from domain.usecases.mapping import MAPPING_FAILED, map_job
+from domain.usecases.mapping import MAPPING_FAILED, map_file
 
 _logger = logging.getLogger(__name__)
 
@@ -60,10 +60,11 @@ async def remap_file(
     async with uow:
         file = await uow.files.get(file_id)
         job = await uow.jobs.get(file.current_recognition_job_id) if file and file.status in MAPPED else None
-    if job is None:
+        directory = await uow.directory.snapshot()
+    if file is None or job is None:
         return MappingReport(file_id)
     try:
-        return await map_job(uow, objects, job, dry_run=dry_run, compare_rows=compare_rows)
+        return await map_file(uow, objects, file, job, directory, dry_run=dry_run, compare_rows=compare_rows)
     except Refused as refusal:
         return MappingReport(file_id, failure=refusal.finding)
     except Outage:

@@ -1,0 +1,55 @@
+import multiprocessing
+from uuid import UUID
+
+import pytest
+
+from cli import remapping
+from cli.generator import Line, from_lines, quarter
+from cli.remapping import Remapping
+
+
+@pytest.fixture
+async def stale(desk, alpha, monkeypatch):
+    """Four files that name a company which joined the directory after they were mapped."""
+    monkeypatch.setattr(remapping, "spare_the_collector", lambda: None)
+    reports = (
+        from_lines([Line("60.01", "ООО Бета", opening=number)], period=quarter(2020 + number, 1))
+        for number in range(1, 5)
+    )
+    file_ids = [UUID(await desk.load(alpha, report)) for report in reports]
+    await desk.rest.add_entity("ООО Бета")
+    return file_ids
+
+
+async def linked(desk):
+    return len(await desk.sql("SELECT DISTINCT document_id FROM osv_entry WHERE counterparty_id IS NOT NULL"))
+
+
+async def test_two_processes_map_and_report_every_file_once(desk, stale, monkeypatch):
+    told, here, remap_file = [], [], remapping.remap_file
+
+    def noting(uow, objects, file_id, **options):
+        here.append(file_id)
+        return remap_file(uow, objects, file_id, **options)
+
+    monkeypatch.setattr(remapping, "remap_file", noting)
+    await Remapping(stale, dry_run=False, compare_rows=False).run(desk.wiring, told.append, processes=2)
+
+    assert len(here) == 2
+    assert sorted(change.file_id for report in told for change in report.changes) == sorted(stale)
+    assert await linked(desk) == 4
+    assert multiprocessing.active_children() == []
+
+
+async def test_the_files_of_a_killed_process_are_still_mapped(desk, stale):
+    told = []
+
+    def tell(report):
+        told.append(report.file_id)
+        for child in multiprocessing.active_children():
+            child.kill()
+
+    await Remapping(stale, dry_run=False, compare_rows=False).run(desk.wiring, tell, processes=2)
+
+    assert sorted(told) == sorted(stale)
+    assert await linked(desk) == 4
