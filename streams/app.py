@@ -62,11 +62,6 @@ class AgentApp(faust.App):
     def is_consuming(self) -> bool:
         return self.started and not self.crashed and self._consumer_with_ledger.flowing.is_set()
 
-    @property
-    def buffered(self) -> int:
-        """How many messages are fetched and not yet settled."""
-        return self._consumer_with_ledger.ledger.owed
-
     async def _deliveries(self, stream: StreamT[bytes], route: Route[Any]) -> AsyncIterator[Delivery]:
         async for event in stream.events():
             message = event.message

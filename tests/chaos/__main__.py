@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tests.chaos.faults import schedule
-from tests.chaos.run import Options, run_chaos
+from tests.chaos.run import Options, breakable_services, run_chaos
 from tests.chaos.worker import SAFEGUARDS
 
 
@@ -26,8 +26,9 @@ def main(
         raise typer.BadParameter(f"there are {', '.join(SAFEGUARDS)}", param_hint="--without")
     # The harness's own clients would report every refused connection.
     logging.disable(logging.ERROR)
-    options = Options(seed, files, schedule(Random(seed), faults, brokers), brokers, without, logs)
-    result = asyncio.run(run_chaos(options, say=typer.echo))
+    options = Options(seed, files, schedule(Random(seed), faults, brokers), without, logs)
+    with breakable_services(brokers) as services:
+        result = asyncio.run(run_chaos(services, options, say=typer.echo))
     for name, figure in {**result.figures, "violations": len(result.violations)}.items():
         typer.echo(f"{name}: {figure}")
     for violation in result.violations:

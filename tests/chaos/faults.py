@@ -24,11 +24,14 @@ def schedule(rng, count, brokers):
 
 
 class Nemesis:
-    """`is_served` tries the API once. `worker_arguments` are those of tests.chaos.worker."""
+    """`probe("event")` sends one more file; `probe("http")` also says whether the API took and showed it.
 
-    def __init__(self, services, system, rng, violations, is_served, worker_arguments):
+    `worker_arguments` are those of tests.chaos.worker.
+    """
+
+    def __init__(self, services, system, rng, violations, probe, worker_arguments):
         self._services, self._system, self._rng = services, system, rng
-        self._violations, self._is_served, self._worker_arguments = violations, is_served, worker_arguments
+        self._violations, self._probe, self._worker_arguments = violations, probe, worker_arguments
         self._workers = []
         #: From SIGKILL until every group had settled without the worker.
         self.handover_seconds = []
@@ -95,7 +98,7 @@ class Nemesis:
     async def kill_kafka(self):
         self._services.kafka.kill()
         await self._linger()
-        if not await self._is_served():
+        if not await self._probe("http"):
             self._violations.append("while Kafka was down, an upload was not accepted or a read failed")
         await asyncio.to_thread(self._services.kafka.start)
 
@@ -112,7 +115,7 @@ class Nemesis:
 
     async def _pipeline_moves(self):
         query = "SELECT id FROM stored_file WHERE status IN ('UPLOADED', 'PROCESSING')"
-        await self._is_served()
+        await self._probe("http")
         waiting, deadline = {row["id"] for row in await self._system.sql(query)}, time.monotonic() + 120
         while waiting := waiting & {row["id"] for row in await self._system.sql(query)}:
             if time.monotonic() > deadline:
@@ -137,6 +140,7 @@ class Nemesis:
     async def kill_workers_in_outage(self):
         """Every worker dies holding messages that it has fetched and cannot finish."""
         self._services.postgres.kill()
+        await self._probe("event")
         await asyncio.sleep(3)
         while self._workers:
             self._dismiss().kill()

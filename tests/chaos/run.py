@@ -1,11 +1,12 @@
-"""One run: a stack of its own, clients and faults side by side, then rest and the verdict."""
+"""One run: a fresh installation, clients and faults side by side, then rest and the verdict."""
 
 import asyncio
 import shutil
 import tempfile
 import time
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -36,7 +37,6 @@ class Options:
     files: int
     #: Methods of `Nemesis`, in order.
     faults: list[str]
-    brokers: int = 1
     #: A key of `tests.chaos.worker.SAFEGUARDS`.
     without: str | None = None
     #: Where to keep the logs of all the processes.
@@ -49,24 +49,30 @@ class Result:
     figures: dict[str, object]
 
 
-async def run_chaos(options: Options, say=print) -> Result:
+@contextmanager
+def breakable_services(brokers=1):
+    """Not started yet. Nothing but runs may use them."""
     with tempfile.TemporaryDirectory(prefix="oborotka-chaos-") as folder:
-        services = Services(Path(folder), brokers=options.brokers)
-        settings = {
-            "job_silence_seconds": SILENCE_SECONDS,
-            "kafka_partitions": 6,
-            "kafka_replication": min(options.brokers, 3),
-        }
+        services = Services(Path(folder), brokers=brokers)
         try:
-            await asyncio.to_thread(services.start)
-            async with running_system(services, workers=(), **settings) as system:
-                try:
-                    return await _Run(options, services, system, say).complete()
-                finally:
-                    for logs in (system.logs, services.folder.logs) if options.logs else ():
-                        shutil.copytree(logs, options.logs, dirs_exist_ok=True)
+            yield services
         finally:
             services.kill()
+
+
+async def run_chaos(services, options: Options, say=print) -> Result:
+    settings = {
+        "job_silence_seconds": SILENCE_SECONDS,
+        "kafka_partitions": 6,
+        "kafka_replication": min(len(services.kafka.brokers), 3),
+    }
+    await asyncio.to_thread(services.start)
+    async with running_system(services, workers=(), **settings) as system:
+        try:
+            return await _Run(options, services, system, say).complete()
+        finally:
+            for logs in (system.logs, services.folder.logs) if options.logs else ():
+                shutil.copytree(logs, options.logs, dirs_exist_ok=True)
 
 
 class _Run:
@@ -79,7 +85,7 @@ class _Run:
         self._probes = 0
         arguments = [self._witness_file, *filter(None, [options.without])]
         self._nemesis = Nemesis(
-            services, system, self._rng("faults"), self._history.violations, self._is_served, arguments
+            services, system, self._rng("faults"), self._history.violations, self._probe, arguments
         )
 
     def _rng(self, purpose):
@@ -136,10 +142,12 @@ class _Run:
         self._say(f"{time.strftime('%X')} {number + 1}. {fault}, with {unfinished} file(s) unfinished")
         await getattr(self._nemesis, fault)()
 
-    async def _is_served(self):
+    async def _probe(self, route):
         self._probes += 1
         number = self._options.files + self._probes
-        return await self._clients.is_served(plan_file(self._rng(number), number, companies(0)[0], "http"))
+        rng = self._rng(number)
+        file = replace(plan_file(rng, number, companies(0)[0], route), review=None)
+        return await (self._clients.is_served(file) if route == "http" else self._clients.handle(file, rng))
 
     async def _rest(self, senders):
         """Wait until nothing more can happen. What is unfinished then is the checker's to find."""

@@ -1,12 +1,21 @@
 """The short runs. `make chaos` is the long one."""
 
-from tests.chaos.run import Options, run_chaos
+import pytest
+
+from tests.chaos.run import Options, breakable_services, run_chaos
 
 
-async def test_nothing_is_lost_or_doubled_under_faults():
-    faults = ["kill_api", "kill_services", "freeze_worker", "kill_kafka", "remove_worker", "kill_worker"]
+@pytest.fixture(scope="module")
+def stack():
+    with breakable_services() as services:
+        yield services
 
-    result = await run_chaos(Options(seed=1, files=60, faults=faults))
+
+async def test_nothing_is_lost_or_doubled_and_no_healthy_file_fails_under_faults(stack):
+    # The API is tried while Kafka is down. Adding and removing workers is in tests/e2e/scale.
+    faults = ["kill_api", "kill_services", "freeze_worker", "kill_kafka", "kill_worker"]
+
+    result = await run_chaos(stack, Options(seed=1, files=60, faults=faults))
 
     assert result.violations == []
     for figure in (
@@ -19,9 +28,9 @@ async def test_nothing_is_lost_or_doubled_under_faults():
         assert result.figures[figure], f"the run was too gentle: {result.figures}"
 
 
-async def test_harness_fails_workers_that_commit_before_they_work():
-    options = Options(seed=1, files=12, faults=["kill_workers_in_outage"], without="commit-after-work")
+async def test_harness_fails_workers_that_commit_before_they_work(stack):
+    options = Options(seed=1, files=3, faults=["kill_workers_in_outage"], without="commit-after-work")
 
-    result = await run_chaos(options)
+    result = await run_chaos(stack, options)
 
-    assert any(violation.startswith("lost message") for violation in result.violations), result
+    assert {"lost message", "lost file"} <= {violation.split(":")[0] for violation in result.violations}

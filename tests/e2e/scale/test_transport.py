@@ -59,6 +59,10 @@ class Member:
         self.handled.append(message.file_id.int)
 
     @property
+    def buffered(self):
+        return self.app.consumer.ledger.owed
+
+    @property
     def coordinator(self):
         return self.app.consumer._thread._consumer._coordinator
 
@@ -93,9 +97,9 @@ async def test_backlog_stays_in_kafka_and_a_rebalance_over_a_full_buffer_loses_n
     async with member_of_group(wiring) as stalled:
         stalled.open.clear()
         await publish(wiring, range(3000))
-        await until(lambda: stalled.app.buffered > BUFFER_MESSAGES)
+        await until(lambda: stalled.buffered > BUFFER_MESSAGES)
         await asyncio.sleep(1)
-        assert stalled.app.buffered <= CONCURRENCY + 1 + BUFFER_MESSAGES + FETCH_MESSAGES
+        assert stalled.buffered <= CONCURRENCY + 1 + BUFFER_MESSAGES + FETCH_MESSAGES
         assert (await wiring.log.progress(Agent.STATUS)).lag == 3000
 
         async with member_of_group(wiring) as newcomer:
@@ -111,7 +115,7 @@ async def test_work_that_ends_during_a_rebalance_does_not_cost_the_member_its_pl
     async with member_of_group(wiring) as member:
         member.open.clear()
         await publish(wiring, [1])
-        await until(lambda: member.app.buffered)
+        await until(lambda: member.buffered)
         name = member.coordinator.member_id
         # A member that has died keeps the next rebalance waiting until its session ends.
         dead = AIOKafkaConsumer(
