@@ -12,7 +12,6 @@ from pydantic import BaseModel, Field, PlainSerializer
 from domain.cards import Page, Window
 from domain.documents import DocumentStatus
 from domain.findings import Finding
-from domain.recognition import Amount
 
 T = TypeVar("T")
 
@@ -158,12 +157,12 @@ class Continuity(Page[Break]):
 class RowVersion(BaseModel, from_attributes=True):
     row_number: int
     counterparty_inn: str | None
-    opening_debit: Amount | None
-    opening_credit: Amount | None
-    turnover_debit: Amount | None
-    turnover_credit: Amount | None
-    closing_debit: Amount | None
-    closing_credit: Amount | None
+    opening_debit: Money | None
+    opening_credit: Money | None
+    turnover_debit: Money | None
+    turnover_credit: Money | None
+    closing_debit: Money | None
+    closing_credit: Money | None
 
 
 class ChangeKind(StrEnum):

@@ -49,6 +49,7 @@ DEBT_ROWS = sa.text(f"""
     {_DEBT_LEAVES} ORDER BY w.n, e.row_number LIMIT :limit OFFSET :offset
 """)
 
+# `OFFSET 0` keeps the planner to one document at a time; joined freely, it may scan the whole table.
 _UNLINKED_LEAVES = f"""
     unnest(CAST(:ids AS uuid[]), CAST(:titles AS text[]), CAST(:accounts AS jsonb[]), CAST(:entities AS uuid[]))
         AS w(id, title_account, accounts, entity_id),

@@ -63,6 +63,8 @@ async def test_source_rows_are_the_leaves_that_make_up_each_balance(group):
         {"indicators": ("BU", "NU"), "fields": ("Договоры", "Контрагенты"), "period_rows": True},
         {"sub_accounts": False},
         {"layout": "bgu"},
+        {"layout": "upp"},
+        {"layout": "v77"},
         {"account": None},
     ],
     ids=str,
