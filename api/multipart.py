@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from email.policy import HTTP
 
 from fastapi import Request
 from python_multipart.exceptions import FormParserError
@@ -33,6 +34,10 @@ class _Parser(MultiPartParser):
 
     def on_headers_finished(self) -> None:
         super().on_headers_finished()
+        if file := self._current_part.file:
+            # Browsers write a quote as %22, and .NET writes a Cyrillic name as a MIME word.
+            name = (file.filename or "").replace("%22", '"')
+            file.filename = str(HTTP.header_factory("name", name)) if name.startswith("=?") else name
         if self._current_files > self._file_limit:
             raise TooLarge(TOO_MANY_FILES(limit=self._file_limit))
 

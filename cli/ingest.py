@@ -27,7 +27,7 @@ def ingest(
         float, typer.Option(min=0, help="Stop waiting after this many seconds without an outcome.")
     ] = 600,
 ) -> None:
-    """Upload files and print each outcome. Exit 1 if any was refused, failed, or could not be placed."""
+    """Upload files and print each outcome. Exit 1 unless every file is in, now or from before."""
     from cli.client import open_client
     from cli.ingestion import ingest_paths
 

@@ -59,6 +59,9 @@ def ingest_paths(
             except OSError as error:
                 report(path, "UNREADABLE", error.strerror or str(error))
                 continue
+            except (Refused, Outage) as error:
+                report(path, "NOT_SENT", str(error))
+                continue
             pending.update((accepted.file_id, path) for accepted in receipt.accepted)
             for rejected in receipt.rejected:
                 report(path, rejected.code, rejected.message)

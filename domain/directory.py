@@ -1,7 +1,8 @@
 """The group's own companies and its chart of accounts: what mapping links rows to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 from uuid import UUID, uuid5
 
 from domain.names import normalize_name, valid_inn
@@ -20,6 +21,11 @@ class LegalEntity:
     def answers_to(self, name: str) -> bool:
         key = normalize_name(name)
         return bool(key) and any(key == normalize_name(own) for own in (self.name, *self.aliases))
+
+    def formerly(self, name: str) -> Self:
+        """Reports of earlier periods still carry a former name, so it stays as an alias."""
+        known = self.answers_to(name) or not normalize_name(name)
+        return self if known else replace(self, aliases=[*self.aliases, name])
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ class Job:
     status: JobStatus = JobStatus.QUEUED
     attempt: int = 1
     mapping_attempts: int = 0
+    # The processes that have begun to map its result, if that is large.
+    mappers: list[UUID] = field(default_factory=list)
     # Where the latest request lies in the log; None while it is still in the outbox.
     request_partition: int | None = None
     request_offset: int | None = None

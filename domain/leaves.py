@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from domain.recognition import Row
 
+_INDICATOR_NAMES = {"БУ", "НУ", "ПР", "ВР", "Кол.", "Вал."}
+
 
 def is_further_indicator(row: Row, parent: Row) -> bool:
     """Whether `row` is another line (НУ, Кол.) of its parent's item rather than an item below it."""
     return row.data_type != parent.data_type and (
-        row.level <= parent.level or not row.name or row.name == parent.name
+        row.level <= parent.level or not row.name or row.name == parent.name or row.name in _INDICATOR_NAMES
     )
 
 

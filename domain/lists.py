@@ -64,16 +64,18 @@ class Listing(Generic[Item]):
 Grid = Sequence[Sequence[str]]
 _Cells = Mapping[str, list[str]]
 
-# Tried in order against a lower-cased caption; the first that matches claims the column.
+# Each must match all the words of a caption: «Наименование банка» and «ИНН директора» are not the company's.
+_COMPANY = "(организаци[яи]|компани[яи]|контрагента?|юр(идическ..о?)? ?лиц[оа]|company|(legal )?entity)"
+_NAME = "((полное|краткое|сокращенное|рабочее|full|short|legal) )?(наименование|название|name)"
 _ENTITY_CAPTIONS = {
-    "ИНН": r"\bинн\b|\binn\b",
-    "Синонимы": "синоним|псевдоним|алиас|alias|(други|прочи|варианты)",
-    "Филиал": "филиал|подразделение|дивизион|branch",
-    "Наименование": "наименование|название|^организаци|^юр|^компани|^контрагент|name|company|entity",
+    "ИНН": f"({_COMPANY} )?(инн|inn)( кпп| kpp)?( {_COMPANY})?",
+    "Синонимы": "синонимы?|псевдонимы?|алиасы?|alias(es)?|(другие|прочие|варианты) (названи|наименовани).|other names",
+    "Филиал": f"({_NAME} )?(филиала?|подразделени[ея]|дивизиона?)|branch( name)?",
+    "Наименование": f"{_COMPANY}|({_COMPANY} )?{_NAME}( {_COMPANY}| полное| краткое| сокращенное| в программе)?",
 }
 _ACCOUNT_CAPTIONS = {
-    "Наименование": "наименование|название|name|title",
-    "Код": "^код|^сч[её]т|^номер сч|^№ сч|code|^account",
+    "Наименование": "(наименование|название)( счета| субсчета)?|(account )?(name|title)",
+    "Код": "(код|номер)( счета| субсчета)|код|счета?|субсчет|account( code| number)?|code",
 }
 _CODE = re.compile(r"(?:[0-9]{1,5}|[A-ZА-ЯЁ][0-9A-ZА-ЯЁ]{0,4})(?:\.[0-9A-ZА-ЯЁ]{1,4}){0,3}")
 _DATE = re.compile(r".*(\.(19|20)[0-9]{2}|[а-яa-z]{3}.*)")
@@ -158,13 +160,12 @@ def _find_header(
 ) -> tuple[Grid, int, list[str | None]]:
     for rows in sheets:
         for index, row in enumerate(rows):
-            columns = [
-                next(
-                    (caption for caption, pattern in captions.items() if re.search(pattern, cell.lower())),
-                    None,
-                )
-                for cell in row
-            ]
+            columns = [_caption(cell, captions) for cell in row]
             if all(caption in columns for caption in required):
                 return rows, index, columns
     raise Refused(NO_HEADER(captions=", ".join(f"«{caption}»" for caption in required)))
+
+
+def _caption(cell: str, captions: Mapping[str, str]) -> str | None:
+    words = " ".join(re.findall(r"[^\W_]+", cell.lower().replace("ё", "е")))
+    return next((caption for caption, pattern in captions.items() if re.fullmatch(pattern, words)), None)

@@ -13,8 +13,8 @@ from domain.errors import Refused
 from domain.files import Job, JobStatus, StoredFile
 from domain.findings import Finding, Wording
 from domain.messages import first_problem
-from domain.osv.cumulative import judge_cumulative
 from domain.osv.document import map_osv
+from domain.osv.series import judge_osv
 from domain.recognition import OSV_DOCUMENT, RecognitionResult, RecognizedDocument
 
 RESULT_INVALID = Wording(
@@ -57,7 +57,7 @@ class DocumentType:
     """Applies what the other documents of its series say about an unconfirmed one."""
 
 
-DOCUMENT_TYPES = {OSV_DOCUMENT: DocumentType(map_osv, judge_cumulative)}
+DOCUMENT_TYPES = {OSV_DOCUMENT: DocumentType(map_osv, judge_osv)}
 
 
 @dataclass(frozen=True)

@@ -109,8 +109,15 @@ class UploadEvent(FileMessage, frozen=True):
         default=None, description="The last day of the period that the file should cover."
     )
     uploaded_by: UUID | None = Field(
-        default=None, description="Set by Oborotka on its record of an HTTP upload."
+        default=None, description="Set by Oborotka on its record of an HTTP upload. A producer's is ignored."
     )
+
+    @field_validator("uploaded_by", mode="before")
+    @classmethod
+    def _ours_or_none(cls, value: object) -> UUID | None:
+        with suppress(ValueError):
+            return UUID(str(value))
+        return None
 
 
 class RecognitionRequest(FileMessage, frozen=True):

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, GetPydanticSchema
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
 from pydantic_core import core_schema
 
 from domain.findings import Finding, Text
@@ -44,7 +44,12 @@ class Row:
     """One row of a table's body. An amount is null only when its cell could not be read."""
 
     row_number: Annotated[int, Field(ge=0, lt=2**31)]
-    parent_row_number: int | None
+    parent_row_number: Annotated[
+        int | None,
+        Field(
+            description="A further indicator row (НУ, Кол.) has its item's first row as parent, and that row's level."
+        ),
+    ]
     level: Annotated[int, Field(ge=0, lt=2**15)]
     row_type: RowType
     name: str | None
@@ -94,6 +99,9 @@ class RecognizedDocument(BaseModel):
 
 
 class RecognitionResult(BaseModel):
+    # Amounts and names seldom repeat, so looking each one up among the strings met before only costs time.
+    model_config = ConfigDict(cache_strings="keys")
+
     schema_version: str = Field(default="1.1", pattern=r"^1(\.[0-9]+)?$")
     warnings: list[Finding] = Field(default=[], description="About the file; they flag no document.")
     documents: list[RecognizedDocument]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from api.backend import Admin, Caller, Given, Label, Paged
-from domain.access import Role, User
+from domain.access import Role, User, found
 from domain.cards import AuditCard, Page, UserCard
 from domain.usecases import users
 
@@ -73,4 +73,5 @@ async def list_audit(
     user: Caller, backend: Given, window: Paged, object_id: UUID | None = None
 ) -> Page[AuditCard]:
     """Oldest first. A replacement is listed under both of its files, and a confirmation under its file too."""
-    return await backend.reads.audit(user, object_id, window)
+    page = await backend.reads.audit(user, object_id, window)
+    return found(page if page.total or object_id is None or user.sees_everything else None)

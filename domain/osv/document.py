@@ -1,20 +1,19 @@
 """One recognised ОСВ sheet as a document."""
 
-import hashlib
 import re
 from datetime import date
 from uuid import UUID
 
-from pydantic_core import to_json
-
 from domain.directory import Directory, LegalEntity
-from domain.documents import Check, Document, MappedDocument, name_hash
+from domain.documents import Check, Document, Entry, MappedDocument, entries_digest, name_hash
+from domain.errors import Refused
 from domain.files import Job, StoredFile
 from domain.findings import Finding, Wording
 from domain.names import normalize_name
 from domain.osv.accounts import normalize_account_code
 from domain.osv.entries import map_entries
-from domain.recognition import Header, RecognizedDocument
+from domain.periods import classify_period
+from domain.recognition import MONEY_TYPES, Header, RecognizedDocument
 
 OTHER_COMPANY = Wording(
     "COUNTERPARTY_MISMATCH",
@@ -31,6 +30,16 @@ NO_PERIOD = Wording(
     "The report's period could not be read, so it counts for no period. Export it with its title.",
     "Не удалось прочитать период отчёта, поэтому он не отнесён ни к одному периоду. Выгрузите его с заголовком.",
 )
+UNREAD_AMOUNT = Wording(
+    "UNREADABLE_AMOUNT",
+    "The parser could not read an amount in row {row_number}.",
+    "В строке {row_number} не удалось прочитать сумму.",
+)
+NO_ROWS = Wording(
+    "RESULT_INVALID",
+    "A document of the recognition result has no «rows».",
+    "У документа в результате распознавания нет поля «rows».",
+)
 
 
 def map_osv(
@@ -41,8 +50,10 @@ def map_osv(
     job: Job,
     directory: Directory,
 ) -> MappedDocument:
-    """Raises Refused if the rows are not a tree."""
-    header, owner = sheet.header, directory.entities[file.legal_entity_id]
+    """Raises Refused if the rows are absent or not a tree."""
+    if "rows" not in sheet.model_fields_set:
+        raise Refused(NO_ROWS(sheet=sheet.locator))
+    header, owner = _completed(sheet.header), directory.entities[file.legal_entity_id]
     entries = map_entries(document_id, sheet.rows, directory, sheet.locator)
     root = next((entry for entry in entries if entry.level == 0), None)
     account = normalize_account_code(header.account_code_raw)
@@ -64,6 +75,8 @@ def map_osv(
         warnings.append(OTHER_PERIOD(sheet=sheet.locator, found=header.period_end, expected=expected))
     if period is None:
         warnings.append(NO_PERIOD(sheet=sheet.locator))
+    if not sheet.checks and (unread := next(filter(_lacks_an_amount, entries), None)):
+        warnings.append(UNREAD_AMOUNT(sheet=sheet.locator, row_number=unread.row_number))
 
     document = Document(
         id=document_id,
@@ -89,7 +102,7 @@ def map_osv(
         checks=[check.model_copy(update={"sheet": check.sheet or sheet.locator}) for check in sheet.checks],
         warnings=warnings,
         entry_count=len(entries),
-        entries_digest=hashlib.sha256(to_json(entries)).hexdigest(),
+        entries_digest=entries_digest(entries),
         name_hashes=sorted({name_hash(name) for name in names if name}),
         root_opening_debit=root.opening_debit if root else None,
         root_opening_credit=root.opening_credit if root else None,
@@ -99,6 +112,31 @@ def map_osv(
         series=series,
     )
     return MappedDocument(document, entries)
+
+
+def _completed(header: Header) -> Header:
+    """A parser may give the dates alone. Their quarter must still be one slot with the same quarter named."""
+    period = classify_period(header.period_start, header.period_end)
+    if period.quarter is None or (header.period_year and header.period_quarter):
+        return header
+    derived = {
+        "period_year": period.year,
+        "period_quarter": period.quarter,
+        "is_cumulative": period.is_cumulative,
+    }
+    return header.model_copy(update=derived)
+
+
+def _lacks_an_amount(entry: Entry) -> bool:
+    # `None in` would call Decimal's slow comparison six times a row.
+    return (
+        entry.opening_debit is None
+        or entry.opening_credit is None
+        or entry.turnover_debit is None
+        or entry.turnover_credit is None
+        or entry.closing_debit is None
+        or entry.closing_credit is None
+    ) and entry.data_type in MONEY_TYPES
 
 
 def _period_key(header: Header) -> str | None:

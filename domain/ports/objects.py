@@ -5,9 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import IO, Protocol
 
+from domain.errors import Outage
+
 
 class ObjectMissing(Exception):
     """The store answered, and has no such key."""
+
+
+class ObjectForbidden(Outage):
+    """The store answered, and will not let us read the key. For an object of ours, the operator mends that."""
 
 
 class ObjectTooLarge(Exception):
@@ -26,7 +32,7 @@ class ObjectStore(Protocol):
     def bucket(self) -> str: ...
 
     async def get(self, key: str, max_bytes: int) -> bytes:
-        """Raises ObjectMissing or ObjectTooLarge."""
+        """Raises ObjectMissing, ObjectForbidden or ObjectTooLarge."""
 
     async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
         """Write unless the key exists, and say whether this call wrote. Labels are ASCII."""

@@ -48,7 +48,7 @@ async def update_entity(uow: UnitOfWork, user: User, entity_id: UUID, changes: E
     async with uow:
         entity = await _edit(uow, user, entity_id)
         changed = replace(entity, **changes)
-        changed = replace(changed, inn=require_inn(changed.inn))
+        changed = replace(changed, inn=require_inn(changed.inn)).formerly(entity.name)
         await store_entity(uow, user, entity, changed)
         await uow.commit()
     return changed

@@ -31,8 +31,7 @@ async def import_entities(uow: UnitOfWork, listed: Collection[ListedEntity]) -> 
 def _updated(entity: LegalEntity, line: ListedEntity) -> LegalEntity:
     aliases = list(dict.fromkeys([*entity.aliases, *line.aliases]))
     updated = replace(entity, name=line.name, branch=line.branch or entity.branch, aliases=aliases)
-    # Reports of earlier periods still carry the former name.
-    return updated if updated.answers_to(entity.name) else replace(updated, aliases=[*aliases, entity.name])
+    return updated.formerly(entity.name)
 
 
 async def import_chart(uow: UnitOfWork, accounts: Collection[Account]) -> int:

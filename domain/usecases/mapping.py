@@ -14,6 +14,7 @@ from domain.mapping import MappedResult, map_result
 from domain.messages import RecognitionReport
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
+from domain.usecases.crash_loop import announce_mapping
 from domain.usecases.results import read_result
 from domain.usecases.revision import Revision, revise
 from domain.usecases.slots import store_family
@@ -51,25 +52,35 @@ async def map_report(uow: UnitOfWork, objects: ObjectStore, report: RecognitionR
             raise
 
 
-async def map_job(
-    uow: UnitOfWork, objects: ObjectStore, job: Job, *, dry_run: bool = False, compare_rows: bool = False
+async def map_job(uow: UnitOfWork, objects: ObjectStore, job: Job) -> None:
+    """Unless its file is gone or has moved on to another job. Raises Refused if the result cannot be mapped."""
+    async with uow:
+        file = await uow.files.get(job.stored_file_id)
+        directory = await uow.directory.snapshot()
+    if file and file.listens_to(job.id):
+        await map_file(uow, objects, file, job, directory)
+
+
+async def map_file(
+    uow: UnitOfWork,
+    objects: ObjectStore,
+    file: StoredFile,
+    job: Job,
+    directory: Directory,
+    *,
+    dry_run: bool = False,
+    compare_rows: bool = False,
 ) -> MappingReport:
     """One transaction, which writes nothing that is already so. Raises Refused if the result cannot be mapped.
 
     `compare_rows` reads the stored entries back instead of trusting their digest.
     """
-    report = MappingReport(job.stored_file_id)
-    async with uow:
-        file = await uow.files.get(job.stored_file_id)
-        directory = await uow.directory.snapshot()
-    if file is None or not file.listens_to(job.id):
-        return report
-    result = await _map(await read_result(objects, job), file, job, directory)
+    result = await _map(uow, await read_result(objects, job), file, job, directory)
 
     async with uow:
         locked = await lock_job(uow, file.id, job.id)
         if locked is None or locked[1].status not in RECOGNIZED:
-            return report
+            return MappingReport(file.id)
         file, job = locked
         first_time = file.status in UNFINISHED
         if first_time:
@@ -82,31 +93,32 @@ async def map_job(
         if file.next_recognition_job_id == job.id:
             file = replace(file, next_recognition_job_id=None)
         revision = await revise(uow, before, file, result.documents, compare_rows)
-        if not dry_run:
-            await _store(uow, revision, job, result, "MAPPED" if first_time else "REMAPPED")
+        warned = replace(job, warnings=result.warnings, mapping_warnings=result.mapping_warnings)
+        if not dry_run and (revision.has_news or warned != job):
+            await uow.jobs.save(warned, was=job)
+            await _store(uow, revision, file.id, "MAPPED" if first_time else "REMAPPED")
             if await uow.directory.hold_version() != directory.version:
                 # Whoever edited the directory meanwhile could not see these rows to have them re-mapped.
                 await uow.outbox.put(job.report())
             await uow.commit()
-    return replace(report, changes=revision.changes)
+    return MappingReport(file.id, revision.changes)
 
 
-async def _map(result_json: bytes, file: StoredFile, job: Job, directory: Directory) -> MappedResult:
+async def _map(
+    uow: UnitOfWork, result_json: bytes, file: StoredFile, job: Job, directory: Directory
+) -> MappedResult:
+    await announce_mapping(uow, job, len(result_json))
     if len(result_json) < _THREAD_FROM_BYTES:
         return map_result(result_json, file, job, directory)
     return await asyncio.to_thread(map_result, result_json, file, job, directory)
 
 
-async def _store(uow: UnitOfWork, revision: Revision, job: Job, result: MappedResult, event: str) -> None:
-    file_id = job.stored_file_id
+async def _store(uow: UnitOfWork, revision: Revision, file_id: UUID, event: str) -> None:
     await store_family(uow, revision.before, revision.after, cause=file_id)
     for document_id, entries in revision.rewrites.items():
         await uow.documents.remove_entries(document_id)
         await uow.documents.add_entries(document_id, entries)
-    await uow.jobs.save(
-        replace(job, warnings=result.warnings, mapping_warnings=result.mapping_warnings), was=job
-    )
-    if revision.after != revision.before or revision.rewrites:
+    if revision.has_news:
         ids: list[UUID] = [document.id for document in revision.after.of_file(file_id)]
         await uow.outbox.put(revision.after.files[file_id].outcome(event, uow.now(), document_ids=ids))
 

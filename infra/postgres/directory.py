@@ -28,9 +28,10 @@ class DirectoryCache:
     snapshot: Directory | None = None
 
 
-def _upsert(table: sa.Table) -> Insert:
+def _upsert(table: sa.Table, *keys: str) -> Insert:
+    """Leaves `id` and `keys` alone: writing a unique column waits for all who refer to the row."""
     statement = insert(table)
-    changes = {name: statement.excluded[name] for name in table.c.keys() if name != "id"}  # noqa: SIM118
+    changes = {column.name: column for column in statement.excluded if column.name not in ("id", *keys)}
     return statement.on_conflict_do_update(index_elements=[table.c.id], set_=changes)
 
 
@@ -76,7 +77,8 @@ class PostgresCompanies(Repository):
         stored = {known.code: known for known in await self._all(Account, _ACCOUNTS)}
         fresh = [new for new in accounts if new.code not in stored or (rename and new != stored[new.code])]
         if fresh:
-            await self._connection.execute(_upsert(account), [{"id": new.id, **as_row(new)} for new in fresh])
+            rows = [{"id": new.id, **as_row(new)} for new in fresh]
+            await self._connection.execute(_upsert(account, "code"), rows)
         return len(fresh)
 
 

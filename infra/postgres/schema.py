@@ -37,9 +37,12 @@ legal_entity = Table(
     metadata,
     Column("id", sa.Uuid, primary_key=True),
     Column("name", sa.Text, nullable=False),
-    Column("inn", sa.Text, nullable=False, unique=True),
+    Column("inn", sa.Text, nullable=False),
     Column("branch", sa.Text),
     Column("aliases", ARRAY(sa.Text), nullable=False),
+    # Partial in form only. Postgres takes a plain unique column for a key, and writing a key waits for
+    # every transaction that refers to the row: an edit of the directory would deadlock with a mapping.
+    Index("uq_legal_entity_inn", "inn", unique=True, postgresql_where=sa.text("inn IS NOT NULL")),
 )
 
 account = Table(
@@ -121,6 +124,7 @@ recognition_job = Table(
     Column("status", choice(JobStatus), nullable=False),
     Column("attempt", sa.Integer, nullable=False),
     Column("mapping_attempts", sa.Integer, nullable=False),
+    Column("mappers", ARRAY(sa.Uuid), nullable=False),
     Column("request_partition", sa.Integer),
     Column("request_offset", sa.BigInteger),
     Column("result_bucket", sa.Text),

@@ -81,7 +81,13 @@ def upgrade() -> None:
         sa.Column("branch", sa.Text, nullable=True),
         sa.Column("aliases", ARRAY(sa.Text), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_legal_entity"),
-        sa.UniqueConstraint("inn", name="uq_legal_entity_inn"),
+    )
+    op.create_index(
+        "uq_legal_entity_inn",
+        "legal_entity",
+        ["inn"],
+        unique=True,
+        postgresql_where=sa.text("inn IS NOT NULL"),
     )
     op.create_table(
         "outbox",
@@ -261,6 +267,7 @@ def upgrade() -> None:
         sa.Column("status", sa.String(40), nullable=False),
         sa.Column("attempt", sa.Integer, nullable=False),
         sa.Column("mapping_attempts", sa.Integer, nullable=False),
+        sa.Column("mappers", ARRAY(sa.Uuid), nullable=False),
         sa.Column("request_partition", sa.Integer, nullable=True),
         sa.Column("request_offset", sa.BigInteger, nullable=True),
         sa.Column("result_bucket", sa.Text, nullable=True),

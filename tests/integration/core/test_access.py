@@ -115,7 +115,7 @@ async def test_another_branch_learns_nothing_on_any_route(desk, moscow, role):
     assert await desk.installation.tables() == before
     assert (
         await desk.rest.get("/audit", params={"object_id": moscow["ids"]["files"]}, headers=outsider)
-    ).json()["total"] == 0
+    ).status_code == 404
 
 
 async def test_duplicate_check_and_links_reveal_no_file_of_another_branch(desk, moscow):

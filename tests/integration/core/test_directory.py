@@ -1,12 +1,16 @@
 """Entities, aliases and the chart of accounts."""
 
 from pathlib import Path
+from uuid import UUID
 
 import openpyxl
 import pytest
 
 from cli.generator import Line, from_lines, generate, invent_inn
+from domain.directory import Account
 from domain.messages import RecognitionReport
+from domain.usecases.imports import import_chart
+from domain.usecases.replay import remap_file
 from infra.postgres.documents import PostgresDocuments
 
 REAL_CHART = Path(__file__).parents[4] / "shared/samples/not-osv-chart-of-accounts.xlsx"
@@ -145,3 +149,26 @@ async def test_users_add_prints_a_token_that_works_until_it_is_revoked(desk):
     assert (me["email"], me["role"], me["branches"]) == ("buh@example.com", "editor", ["Москва"])
     await desk.installation.run("users", "revoke", "buh@example.com")
     assert (await desk.rest.get("/me", headers=headers)).status_code == 401
+
+
+async def test_directory_is_edited_without_waiting_for_a_mapping_that_refers_to_it(desk, alpha, monkeypatch):
+    add_entries = PostgresDocuments.add_entries
+
+    async def add_while_the_edits_come(*arguments):
+        monkeypatch.undo()
+        await add_entries(*arguments)
+        await alias(desk, alpha, "Первая буква")
+        await desk.rest.json("PATCH", f"/legal-entities/{alpha['id']}", json={"inn": invent_inn(3)})
+        assert await import_chart(desk.uow(), [Account("60.01", "Наши поставщики")]) == 1
+
+    monkeypatch.setattr(PostgresDocuments, "add_entries", add_while_the_edits_come)
+
+    assert (await desk.rest.card(await desk.load(alpha, OWES_B)))["status"] == "PROCESSED"
+
+
+async def test_renamed_company_still_answers_to_the_name_in_its_earlier_reports(desk, alpha):
+    file_id = await desk.load(alpha, generate())
+
+    await desk.rest.json("PATCH", f"/legal-entities/{alpha['id']}", json={"name": "АО Омега"})
+
+    assert (await remap_file(desk.uow(), desk.objects, UUID(file_id))).changes == []

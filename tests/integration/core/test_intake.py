@@ -8,6 +8,8 @@ from uuid import uuid4
 import pytest
 
 from cli.generator import generate, invent_inn, write
+from domain.errors import Outage
+from domain.ports.objects import ObjectForbidden
 from domain.usecases.intake import take_in
 
 SOUND = write(generate(seed=1))
@@ -38,6 +40,9 @@ async def test_object_and_event_are_a_full_upload_with_our_own_copy(desk, alpha)
         ({"object_key": "incoming/../uploads/a.xlsx"}, "OBJECT_KEY_NOT_ALLOWED"),
         ({"object_key": f"uploads/{uuid4()}/a.xlsx"}, "OBJECT_KEY_NOT_ALLOWED"),
         ({"uploaded_at": datetime.now(UTC) + timedelta(days=1)}, "UPLOADED_AT_IN_FUTURE"),
+        ({"uploaded_at": "0001-01-01T00:00:00Z"}, "UPLOADED_AT_UNSET"),
+        ({"uploaded_at": "0001-01-01T00:00:00+03:00"}, "UPLOADED_AT_UNSET"),
+        ({"uploaded_by": "ivanov", "name": "ОСВ.doc"}, "UNSUPPORTED_FILE"),
         ({"name": "ОСВ.exe"}, "UNSUPPORTED_FILE"),
     ],
 )
@@ -103,3 +108,20 @@ async def test_producer_cannot_name_an_uploader(desk, alpha):
     event = await desk.event(alpha, SOUND, uploaded_by=uuid4())
     await desk.deliver(event)
     assert (await desk.rest.card(event.file_id))["uploaded_by"] is None
+
+
+async def test_object_that_we_may_not_read_is_refused_unless_we_may_read_none(desk, alpha, monkeypatch):
+    event, get, denied = await desk.event(alpha, SOUND), desk.objects.get, ["incoming/", "uploads/"]
+
+    async def denying(key, max_bytes):
+        if key.startswith(tuple(denied)):
+            raise ObjectForbidden(key)
+        return await get(key, max_bytes)
+
+    monkeypatch.setattr(desk.objects, "get", denying)
+    with pytest.raises(Outage):
+        await desk.deliver(event)
+    denied.remove("uploads/")
+    await desk.deliver(event)
+
+    assert [outcome.error_code for outcome in await desk.drain()] == ["OBJECT_FORBIDDEN"]

@@ -1,7 +1,7 @@
 """A file's status, and the races around it."""
 
 import asyncio
-from uuid import uuid5
+from uuid import uuid4, uuid5
 
 import pytest
 
@@ -10,6 +10,7 @@ from domain.errors import Outage
 from domain.messages import DeadLetterNotice, RecognitionReport, RecognitionRequest, Topic
 from domain.ports.log import RejectedForGood
 from domain.recognition import RecognitionResult, RecognizedDocument
+from domain.usecases import crash_loop
 from infra.postgres.documents import PostgresDocuments
 from tests.support.desk import report_on
 from tests.support.rest import codes
@@ -186,6 +187,7 @@ HOPELESS = {
         {},
         "RESULT_INVALID",
     ),
+    "no rows": (b'{"documents": [{"type": "osvDocument", "lines": []}]}', {}, "RESULT_INVALID"),
     "row twice": (with_rows(REPORT.rows[:1] * 2), {}, "RESULT_INVALID"),
     "row without its parent": (with_rows(REPORT.rows[1:]), {}, "RESULT_INVALID"),
     "no ОСВ": (RecognitionResult(documents=[RecognizedDocument(type="invoice")]), {}, "NO_OSV_DOCUMENT"),
@@ -229,6 +231,22 @@ async def test_outage_spends_no_attempt(desk, request_, monkeypatch):
     await desk.mapper(report)
 
     assert await statuses(desk, request_) == ("PROCESSED", "done")
+
+
+async def test_large_result_that_kills_worker_after_worker_ends_in_an_error(desk, request_, monkeypatch):
+    report, deaths = await desk.recognized(request_), 2 * crash_loop.MOST_MAPPERS
+    monkeypatch.setattr(crash_loop, "LARGE_RESULT_BYTES", 1)
+    break_storing(monkeypatch, *[ConnectionResetError()] * deaths)
+
+    for attempt in range(deaths):
+        if attempt % 2 == 0:
+            monkeypatch.setattr(crash_loop, "THIS_PROCESS", uuid4())
+        with pytest.raises(Outage):
+            await desk.mapper(report)
+    monkeypatch.setattr(crash_loop, "THIS_PROCESS", uuid4())
+    await desk.mapper(report)
+
+    assert "for want of memory" in (await desk.rest.card(request_.file_id))["error_message"]
 
 
 async def test_two_mappers_of_one_result_store_it_once(desk, request_):

@@ -157,3 +157,8 @@ async def test_file_in_another_field_is_refused_rather_than_dropped(desk, alpha)
     parts = [("files", ("a.xlsx", SOUND)), ("file", ("b.xlsx", OTHER))]
     response = await desk.rest.post(f"/legal-entities/{alpha['id']}/files", files=parts)
     assert (response.status_code, response.json()["detail"]["code"]) == (422, "VALIDATION_ERROR")
+
+
+@pytest.mark.parametrize("sent", ['ОСВ "А".xlsx', "=?utf-8?B?0J7QodCSICLQkCIueGxzeA==?="])
+async def test_name_survives_the_escaping_of_browsers_and_of_dotnet(desk, alpha, sent):
+    assert (await desk.rest.card(await desk.rest.upload(alpha, SOUND, sent)))["name"] == 'ОСВ "А".xlsx'

@@ -210,3 +210,27 @@ async def test_no_message_brings_a_deleted_file_back_but_a_new_upload_works(desk
 
     assert await desk.sql("SELECT 1 FROM stored_file") == []
     assert await standing(desk, await desk.load(alpha, generate())) == [("PROCESSED", 1, [True])]
+
+
+async def test_filtered_report_that_replaces_a_wider_one_needs_a_check(desk, alpha):
+    partial = {"filter": 'Контрагенты Равно "Бета ООО"'}
+    files = [
+        await desk.load(alpha, generate(seed, **form))
+        for seed, form in enumerate([partial, {}, partial, partial])
+    ]
+
+    warnings = [codes((await desk.rest.document(file_id))["warnings"]) for file_id in files]
+
+    assert warnings == [[], [], ["FILTER_CHANGED"], ["FILTER_CHANGED"]]
+
+
+async def test_deleting_a_superseded_file_renumbers_as_if_it_had_never_come(desk, alpha):
+    old, new = [await desk.load(alpha, generate(seed)) for seed in (1, 2)]
+    await desk.rest.json("DELETE", f"/files/{old}", 204)
+    assert await standing(desk, new) == [("PROCESSED", 1, [True])]
+
+
+async def test_confirmed_suspect_takes_its_slot_back_from_a_later_suspect(desk, alpha):
+    old, new = [await desk.load(alpha, generate(seed, **STRANGER)) for seed in (1, 2)]
+    await confirm(desk, old)
+    assert await standing(desk, old, new) == [("PROCESSED", 1, [True]), ("PROCESSED", 1, [False])]

@@ -5,7 +5,7 @@ import io
 import pypdfium2 as pdfium
 import pytest
 
-from cli.generator import amounts_of
+from cli.generator import FORMATS, amounts_of, write
 from domain.errors import Refused
 from recognizer.readers.pdf import MAX_PAGES, read_pdf
 from recognizer.recognize import recognize
@@ -40,6 +40,15 @@ def test_a_printout_gives_the_true_rows_and_no_finding(name):
     assert substance(document.rows) == substance(REPORTS[name].rows)
     assert document.header == REPORTS[name].header
     assert (document.checks, recognition.result.warnings, recognition.needs_check) == ([], [], False)
+
+
+def test_every_other_format_gives_the_same_entries_as_the_printout():
+    (expected,) = recognize(printed("ruled"), "a.pdf").result.documents
+    for file_format, extension in FORMATS.items():
+        (found,) = recognize(write(REPORTS["ruled"], file_format), f"a{extension}").result.documents
+        assert (found.header, substance(found.rows)) == (expected.header, substance(expected.rows)), (
+            file_format
+        )
 
 
 def test_the_grid_looks_like_the_sheet_with_its_header_once():

@@ -36,6 +36,13 @@ def test_list_of_entities_reads_the_same_however_it_is_laid_out(rows):
     assert (list(listing.items.values()), listing.problems) == ([ALPHA], [])
 
 
+def test_columns_about_something_else_give_no_name_alias_or_inn():
+    others = ["Юридический адрес", "Организационно-правовая форма", "Наименование банка", "ИНН директора"]
+    others += ["Прочие сведения", "Parent company"]
+    rows = [[*others, "Наименование юридического лица", "ИНН"], [*["Сбербанк"] * 6, "ООО Альфа", INN]]
+    assert read_entities([rows]).items == {2: ALPHA}
+
+
 def test_branch_aliases_and_a_second_name_are_taken():
     rows = [
         ["Наименование", "Полное наименование", "ИНН", "Название филиала", "Другие названия"],

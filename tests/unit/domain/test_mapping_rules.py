@@ -182,3 +182,21 @@ def test_only_the_current_first_quarter_counts_and_a_cumulative_title_needs_no_w
     assert not judge_cumulative(of_quarter(2, "-100"), [first]).is_cumulative
     titled = judge_cumulative(of_quarter(2, "-100", cumulative=True), [replace(first, is_current=True)])
     assert (titled.is_cumulative, titled.warnings) == (True, [])
+
+
+def test_tax_row_named_after_its_ledger_is_no_child():
+    assert leaf_row_numbers([row(1, None, 0), row(2, 1, 1, data_type="NU", name="НУ")]) == {1, 2}
+
+
+def test_dates_alone_give_the_slot_of_their_quarter():
+    report = generate(period=quarter(2026, 2))
+    assert document(report, period_year=None, period_quarter=None).slot == document(report).slot
+
+
+def test_amount_that_a_parser_left_out_without_a_check_is_flagged():
+    report = generate()
+    rows = [replace(report.rows[0], closing_debit=None), *report.rows[1:]]
+
+    (warning,) = mapped(RecognizedDocument(header=report.header, rows=rows)).documents[0].document.warnings
+
+    assert (warning.code, warning.row_number) == ("UNREADABLE_AMOUNT", rows[0].row_number)
