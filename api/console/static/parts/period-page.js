@@ -20,6 +20,7 @@ export function chosenPeriod(query) {
 export function periodPage({ signal, query }, { name, title, about, actions = () => null, body }) {
   const content = h("div.stack");
   let shown, stay;
+  let address = location.hash;
   chosenPeriod(query);
   signal.addEventListener("abort", () => stay?.abort());
 
@@ -27,7 +28,11 @@ export function periodPage({ signal, query }, { name, title, about, actions = ()
     chosen ??= periods.default_period_end;
     // With no document yet, any date gives the same empty grid.
     const period = chosen ?? `${new Date().getFullYear() - 1}-12-31`;
-    if (chosen) history.replaceState(null, "", links.report(name, chosen));
+    // An answer can come between a click on a link and its `hashchange`, and must not undo the click.
+    if (chosen && location.hash === address) {
+      history.replaceState(null, "", links.report(name, chosen));
+      address = location.hash;
+    }
     if (period !== shown) {
       stay?.abort();
       [shown, stay] = [period, new AbortController()];
