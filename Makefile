@@ -15,8 +15,8 @@ install: $(INSTALLED) ## Create .venv with the pinned libraries
 demo: $(INSTALLED) ## Run the whole system with an invented group of companies (PORT, DATA_DIR)
 	exec $(BIN)/oborotka up --demo --port $(PORT) --data-dir "$(DATA_DIR)"
 
-test: $(INSTALLED) ## Run every test; they start the services that they need
-	$(BIN)/python -m pytest $(ARGS)
+test: $(INSTALLED) ## Run every test, two files at a time; they start the services that they need
+	$(BIN)/python -m pytest -n logical --maxprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(INSTALLED) ## Check formatting, lint, types and layers
 	$(BIN)/ruff format --check

@@ -40,7 +40,7 @@ def test_an_installed_package_runs_up_and_ingests_a_file(requirement, tmp_path, 
         monkeypatch.setenv("PATH", str(programs.ensure("git=2") / "bin"), prepend=os.pathsep)
     source, venv, home = tmp_path / "source", tmp_path / "venv", tmp_path / "home"
     products = shutil.ignore_patterns(
-        ".venv", ".git", ".*_cache", "__pycache__", "*.egg-info", "build", "dist"
+        ".venv", ".git", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "build", "dist"
     )
     shutil.copytree(ROOT, source, ignore=products)
     run(sys.executable, "-m", "venv", "--without-pip", venv)

@@ -138,7 +138,8 @@ async def test_interrupted_replay_holds_up_no_upload_and_can_be_run_again(system
 
     async with system.wiring.uow() as uow:
         await uow.files.lock(stuck["stored_file_id"])
-        command = [*OBOROTKA, "replay", "--entity", alpha["inn"]]
+        # A shell starts its background jobs with SIGINT ignored, and this suite may be one.
+        command = ["env", "--default-signal=INT", *OBOROTKA, "replay", "--entity", alpha["inn"]]
         with subprocess.Popen(
             command, env=system.installation.process_env(), stdout=subprocess.PIPE, text=True
         ) as replay:

@@ -13,10 +13,12 @@ import asyncpg
 
 from cli.installation import install
 from cli.wiring import Wiring
+from infra.kafka.topics import create_topics
 from infra.settings import ENV_PREFIX, Settings
 
 ADMIN_TOKEN = "obo_the-admin-token-of-the-tests"
 OBOROTKA = [sys.executable, "-P", "-m", "cli"]
+_making_template = asyncio.Lock()
 
 
 @dataclass
@@ -74,8 +76,30 @@ class Installation:
 async def fresh_installation(services, *, topics=True, migrated=True, **overrides):
     """Without `topics`, Kafka is not touched. Overrides are settings, by their lower-case names."""
     name = f"t{uuid4().hex[:12]}"
-    shared = Installation(services.env())
-    await shared.sql(f"CREATE DATABASE {name}")
+    shared, installation = Installation(services.env()), _installation(services, name, overrides)
+    template = await _migrated_template(services) if migrated else "template1"
+    await shared.sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+    if migrated and topics:
+        async with Wiring(installation.settings(kafka_create_topics=True)) as wiring:
+            await create_topics(wiring.cluster, wiring.settings)
+    yield installation
+    await shared.sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+async def _migrated_template(services):
+    """Copying a database is several times quicker than migrating one."""
+    name, shared = "migrated", Installation(services.env())
+    async with _making_template:
+        if not await shared.sql("SELECT FROM pg_database WHERE datname = $1", name):
+            await shared.sql(f"CREATE DATABASE {name}")
+            async with Wiring(
+                _installation(services, name, {}).settings(kafka_create_topics=False)
+            ) as wiring:
+                await install(wiring)
+    return name
+
+
+def _installation(services, name, overrides):
     settings = {
         "database_url": urlsplit(services.postgres.url)._replace(path=f"/{name}").geturl(),
         "kafka_topic_prefix": f"{name}.",
@@ -84,11 +108,4 @@ async def fresh_installation(services, *, topics=True, migrated=True, **override
         "token": ADMIN_TOKEN,
         **overrides,
     }
-    installation = Installation(
-        {**shared.env, **{ENV_PREFIX + k.upper(): str(v) for k, v in settings.items()}}
-    )
-    if migrated:
-        async with Wiring(installation.settings(kafka_create_topics=topics)) as wiring:
-            await install(wiring)
-    yield installation
-    await shared.sql(f"DROP DATABASE {name} WITH (FORCE)")
+    return Installation({**services.env(), **{ENV_PREFIX + k.upper(): str(v) for k, v in settings.items()}})

@@ -210,7 +210,7 @@ async def test_side_is_missing_until_a_report_could_have_named_the_other(group):
     await group.beta.sends(*PURCHASES, fields=())
     await expect(missing, "NO_BREAKDOWN")
     await group.beta.sends(stranger, filter="Контрагенты Равно ООО Чужая")
-    await expect(missing, "SOURCE_FILTERED", "NO_MIRROR_REPORT")
+    await expect(missing, "SOURCE_NEEDS_CHECK", "SOURCE_FILTERED", "NO_MIRROR_REPORT")
     await group.beta.sends(stranger)
     await expect(("DIFFERENT", "500.10", "0.00", "500.10"))
 
