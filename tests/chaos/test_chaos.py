@@ -11,13 +11,13 @@ def stack():
         yield services
 
 
-async def test_nothing_is_lost_or_doubled_and_no_healthy_file_fails_under_faults(stack):
+async def test_nothing_is_lost_or_doubled_and_no_healthy_file_fails_under_faults(stack, tmp_path):
     # The API is tried while Kafka is down. Adding and removing workers is in tests/e2e/scale.
     faults = ["kill_api", "kill_services", "freeze_worker", "kill_kafka", "kill_worker"]
 
-    result = await run_chaos(stack, Options(seed=1, files=60, faults=faults))
+    result = await run_chaos(stack, Options(seed=1, files=60, faults=faults, logs=tmp_path))
 
-    assert result.violations == []
+    assert result.violations == [], f"the logs are in {tmp_path}"
     for figure in (
         "deleted",
         "confirmed",

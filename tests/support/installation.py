@@ -92,10 +92,11 @@ async def _migrated_template(services):
     async with _making_template:
         if not await shared.sql("SELECT FROM pg_database WHERE datname = $1", name):
             await shared.sql(f"CREATE DATABASE {name}")
-            async with Wiring(
-                _installation(services, name, {}).settings(kafka_create_topics=False)
-            ) as wiring:
+            template = _installation(services, name, {})
+            async with Wiring(template.settings(kafka_create_topics=False)) as wiring:
                 await install(wiring)
+            # A copy would hand out the values that the template has logged ahead, and again after a crash.
+            await template.sql("SELECT setval(sequencename::text, last_value) FROM pg_sequences")
     return name
 
 
