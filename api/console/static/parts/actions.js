@@ -34,19 +34,20 @@ export const field = (label, control, hint) => h("label.field", h("span", label)
 /** Resolves to the values of the fields in `content`, or to null if the user backs out. */
 export function ask(title, content, verb, kind = "primary") {
   return new Promise((resolve) => {
-    let answer = null;
-    function onsubmit(event) {
-      event.preventDefault();
-      answer = Object.fromEntries(new FormData(event.target));
+    // The `close` event comes a frame late, and until then the button that asked would ignore a click.
+    function finish(answer) {
       dialog.close();
-    }
-    function onclose() {
       dialog.remove();
       resolve(answer);
     }
-    const cancel = h("button", { type: "button", onclick: () => dialog.close() }, t("Cancel", "Отмена"));
+    function onsubmit(event) {
+      event.preventDefault();
+      finish(Object.fromEntries(new FormData(event.target)));
+    }
+    const backOut = () => finish(null);
+    const cancel = h("button", { type: "button", onclick: backOut }, t("Cancel", "Отмена"));
     const form = h("form", { onsubmit }, h("h2", title), content, h("div.actions", cancel, h("button", { class: kind }, verb)));
-    const dialog = h("dialog", { "aria-label": title, onclose }, form);
+    const dialog = h("dialog", { "aria-label": title, oncancel: backOut, onclose: backOut }, form);
     document.body.append(dialog);
     dialog.showModal();
   });
