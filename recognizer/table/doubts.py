@@ -47,8 +47,8 @@ FLAT_LIST = Wording(
 )
 NO_LABELS = Wording(
     "NO_LABELS",
-    "No row of the table has a label: column {column} is empty.",
-    "Ни у одной строки таблицы нет названия: колонка {column} пуста.",
+    "No row of the table has a label: column {column} has no account or name.",
+    "Ни у одной строки таблицы нет названия: в колонке {column} нет ни счетов, ни наименований.",
 )
 OCR = Wording(
     "OCR",

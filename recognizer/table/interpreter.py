@@ -16,7 +16,7 @@ from recognizer.table.account_codes import family
 from recognizer.table.body import Body, read_body
 from recognizer.table.columns import Columns, find_columns
 from recognizer.table.hierarchy import build_tree
-from recognizer.table.indicators import CURRENCY, QUANTITY
+from recognizer.table.indicators import CURRENCY, QUANTITY, data_type_of
 from recognizer.table.items import Item, of_type
 from recognizer.table.labels import (
     complete_expanded_total,
@@ -160,7 +160,8 @@ class _Table:
             yield doubts.ACCOUNT_MISMATCH(
                 sheet=name, row_number=accounts[0].head.row_number, title=account, row=code
             )
-        if self._items and not any(item.head.name for item in self._items):
+        # With the labels' column deleted, the indicators' stands in its place.
+        if self._items and all(not item.head.name or data_type_of(item.head.name) for item in self._items):
             yield doubts.NO_LABELS(sheet=name, column=cell_name(0, self._columns.label).removesuffix("1"))
         if self._tree.doubt:
             yield doubts.AMBIGUOUS_TREE(sheet=name, row_number=self._tree.doubt.head.row_number)

@@ -118,8 +118,9 @@ def test_a_row_without_a_label_is_an_item_of_its_own():
     assert (outline(found), found.checks) == ("60 >_ >Б Итого", [])
 
 
-def test_a_table_without_labels_is_a_finding():
-    assert "NO_LABELS" in codes(document(report("=5|=4|=1|=5")).checks)
+@pytest.mark.parametrize("rows", ["=5|=4|=1|=5", "БУ=5|БУ=4|БУ=1|БУ=5"])
+def test_a_table_without_labels_is_a_finding(rows):
+    assert "NO_LABELS" in codes(document(report(rows)).checks)
 
 
 @pytest.mark.parametrize(
