@@ -51,10 +51,19 @@ class Bench(ExitStack):
 
 async def run_parts(bench, names):
     for name in names:
-        part, start = import_module(f"benchmarks.{name}"), time.monotonic()
+        part, start, stolen = import_module(f"benchmarks.{name}"), time.monotonic(), _stolen_seconds()
         print(f"\n{name}: {part.__doc__}\n  Load average {os.getloadavg()[0]:.2f}", flush=True)
         await part.run(bench)
-        print(f"  Took {time.monotonic() - start:.0f} s", flush=True)
+        seconds = time.monotonic() - start
+        share = (_stolen_seconds() - stolen) / seconds / os.cpu_count()
+        print(
+            f"  Took {seconds:.0f} s, and the host kept back {share:.0%} of the processors' time", flush=True
+        )
+
+
+def _stolen_seconds():
+    """What a virtual machine lost to its neighbours."""
+    return getattr(psutil.cpu_times(), "steal", 0)
 
 
 def main():

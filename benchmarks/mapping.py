@@ -14,6 +14,7 @@ from infra.postgres.schema import osv_entry
 _READY_ROWS = (
     f"SELECT $2::uuid AS document_id, {', '.join(Entry._fields)} FROM osv_entry WHERE document_id = $1"
 )
+_COUNT = "SELECT count(*) FROM osv_entry WHERE document_id = ANY($1)"
 _COLUMNS = ("document_id", *Entry._fields)
 _COPY_FORMATS = ("text", "binary")
 
@@ -32,8 +33,10 @@ async def _compare(stages, entity, size, rows, ordinals):
     # The first round only warms connections and caches, for every way alike.
     for ordinal in (None, *ordinals):
         given = sample(100) if ordinal is None else sample(rows, 0, ordinal)
+        # Only when the file would be a duplicate: after it, Postgres plans each of our statements anew.
+        if not ordinal:
+            await stages.sql("TRUNCATE upload_verdict CASCADE")
         await _round(stages, entity, given, size.inserted_rows, times)
-        await stages.sql("TRUNCATE upload_verdict CASCADE")
     ours, insert, *copies = (Series(series[1:]) for series in times.values())
     copy = min(copies, key=lambda series: series.median)
     heading(f"A document of {rows:,} rows")
@@ -53,7 +56,9 @@ async def _round(stages, entity, given, inserted_rows, times):
     await require_stored(stages.sql, {job.stored_file_id: given})
 
     connection = stages.connection
-    source = await connection.fetchval("SELECT id FROM document")
+    source = await connection.fetchval(
+        "SELECT id FROM document WHERE stored_file_id = $1", job.stored_file_id
+    )
     inserted, *copied = await copy_heads(connection, job.stored_file_id, 3)
     for form, target in zip(_COPY_FORMATS, copied, strict=True):
         ready = BytesIO()
@@ -65,8 +70,5 @@ async def _round(stages, entity, given, inserted_rows, times):
     rows = [dict(row) for row in await stages.sql(_READY_ROWS, source, inserted)][:inserted_rows]
     with times["insert"].timing(per=len(rows)):
         await insert_values(stages.wiring.database.engine, osv_entry, rows)
-    require_equal(
-        "rows of all four",
-        await connection.fetchval("SELECT count(*) FROM osv_entry"),
-        3 * given.rows + len(rows),
-    )
+    stored = await connection.fetchval(_COUNT, [source, inserted, *copied])
+    require_equal("rows of all four", stored, 3 * given.rows + len(rows))
