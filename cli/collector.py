@@ -3,7 +3,7 @@
 import gc
 
 # Python's 700 starts a collection several times in every file, while all its rows are still in use.
-_NEW_OBJECTS = 10_000
+_NEW_OBJECTS = 100_000
 
 
 def spare_the_collector() -> None:

@@ -1,12 +1,12 @@
 """How a command starts and ends: settings in, and a plain message and exit code out."""
 
-import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
+import uvloop
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 from rich.console import Console
@@ -90,4 +90,4 @@ def run_wired(work: Callable[["Wiring"], Awaitable[T]], *, check_schema: bool = 
 
     with configured() as settings:
         configure_logging(settings)
-        return asyncio.run(main(settings))
+        return uvloop.run(main(settings))

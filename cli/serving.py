@@ -15,6 +15,7 @@ from fastapi import FastAPI
 from api.app import create_app
 from api.health import health_router
 from api.metrics import RequestMetrics, metrics_router
+from cli.collector import spare_the_collector
 from cli.startup import check_api, check_worker
 from cli.status import status_of
 from cli.wiring import Wiring
@@ -66,6 +67,7 @@ async def serve_api(wiring: Wiring, host: str, port: int) -> None:
     # The server waits for its open responses, and an event stream never ends by itself.
     stopping = asyncio.create_task(stop.wait())
     stopping.add_done_callback(lambda _: backend.live.close())
+    spare_the_collector()
     await _Server(app, host, port).serve_until(stop)
 
 
@@ -85,6 +87,7 @@ async def serve_worker(wiring: Wiring, parts: Collection[str]) -> None:
     listener = _listen(host, port) if port else None
     stop = _stop_signal()
     worker = await build_worker(wiring, parts)
+    spare_the_collector()
 
     async def agents_joined() -> None:
         if not worker.is_ready:

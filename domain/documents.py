@@ -152,10 +152,15 @@ class MappedDocument(NamedTuple):
 
 
 _ENTRIES = TypeAdapter(list[Entry])
+# Digests are stored, and another number would change them.
+_DIGESTED_AT_ONCE = 500
 
 
 def entries_digest(entries: list[Entry]) -> str:
-    return hashlib.sha256(_ENTRIES.dump_json(entries)).hexdigest()
+    digest = hashlib.sha256()
+    for start in range(0, len(entries), _DIGESTED_AT_ONCE):
+        digest.update(_ENTRIES.dump_json(entries[start : start + _DIGESTED_AT_ONCE]))
+    return digest.hexdigest()
 
 
 def name_hash(normalized_name: str) -> int:

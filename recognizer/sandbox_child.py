@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _WARM_READERS = ("xlsx", "xls", "ods", "html", "text")
 # Python returns little of a peak to the system, so a worker that has grown this much is replaced.
-_WORN_OUT_BYTES = 300 * 1024**2
+_WORN_OUT_BYTES = 200 * 1024**2
 
 
 def main(lifeline: int, memory_mb: int) -> int:
