@@ -64,13 +64,14 @@ class Violation:
             row_number=self.row.row_number,
             name=name if self.row.data_type in MONEY_TYPES else f"{name}, {self.row.data_type}",
             figure=_FIGURES[self.figure],
-            shown=f"{self.shown:,.{self._places}f}".replace(",", " "),
-            expected=f"{self.expected:,.{self._places}f}".replace(",", " "),
+            shown=self._printed(self.shown),
+            expected=self._printed(self.expected),
         )
 
-    @property
-    def _places(self) -> int:
-        return max(2, *(-int(amount.as_tuple().exponent) for amount in (self.shown, self.expected)))
+    def _printed(self, amount: Decimal) -> Finding:
+        places = max(2, *(-int(each.as_tuple().exponent) for each in (self.shown, self.expected)))
+        text = f"{amount:,.{places}f}".replace(",", " ")
+        return Wording("", text, text.replace(".", ","))()
 
 
 class Arithmetic:

@@ -31,6 +31,17 @@ async def test_the_keyboard_walks_and_folds_the_tree(console, branch):
     await expect(rows).to_have_count(10)
 
 
+async def test_the_columns_of_the_head_of_accounts_and_of_other_rows_are_in_line(console, branch):
+    company = await branch.company()
+    page = await open_document(console, branch, company, report_of(company))
+    await expect(row_of(page, "Договор 1")).to_be_visible()
+
+    amounts = page.locator(".tree .row .amount")
+    edges = await amounts.evaluate_all("cells => cells.map((cell) => cell.getBoundingClientRect().right)")
+
+    assert len(edges) > 18 and len(set(edges)) == 6
+
+
 async def test_amounts_keep_the_kopecks_that_a_float_would_lose(console, branch):
     company = await branch.company()
     lines = [

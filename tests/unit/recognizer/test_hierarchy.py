@@ -101,6 +101,11 @@ def test_marked_levels_stand_when_a_row_was_deleted():
     assert places(found.checks) == [("CHILDREN_SUM", 5), ("CHILDREN_SUM", 6)]
 
 
+def test_a_finding_prints_amounts_as_its_language_does():
+    (check,) = document(report("60=9000|А=9000|Итого=1500")).checks[-1:]
+    assert "9 000.00" in check.message and "9 000,00" in check.message_ru
+
+
 def test_a_lower_level_may_keep_turnovers_only():
     body = (
         """51;15;;7;4;18;|Банк А;10;;7;4;13;|Выручка;;;7;;;|Налоги;;;;4;;|Банк Б;5;;;;5;|Итого;15;;7;4;18;"""
