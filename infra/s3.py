@@ -4,7 +4,8 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from typing import IO, TYPE_CHECKING
+from io import SEEK_END, BytesIO
+from typing import IO, TYPE_CHECKING, Any
 from uuid import uuid4
 
 import aioboto3
@@ -19,6 +20,7 @@ from infra.settings import BadSetting, Settings, reveal
 
 if TYPE_CHECKING:
     from types_aiobotocore_s3 import S3Client
+    from types_aiobotocore_s3.type_defs import GetObjectOutputTypeDef, HeadObjectOutputTypeDef
 
 # A key that the server cannot even hold is as missing as one that it does not hold.
 _MISSING = ("NoSuchKey", "KeyTooLongError", "InvalidURI", "InvalidObjectName", "XMinioInvalidObjectName")
@@ -27,6 +29,9 @@ _ARCHIVED = "InvalidObjectState"
 # AWS's answer to one of two conditional writes that overlap. botocore does not retry it.
 _CONFLICT = "ConditionalRequestConflict"
 _CONFLICT_PAUSES = (0.1, 0.4, 1.0)
+# SeaweedFS stores an empty object for a write whose sender died between the headers and the body,
+# whatever the checksum. So each object says how long it was meant to be.
+_LENGTH_LABEL = "oborotka-length"
 
 _WRONG_SETTING = {
     "NoSuchBucket": ("s3_bucket", "there is no such bucket"),
@@ -65,6 +70,10 @@ def _outages() -> Iterator[None]:
         raise S3Outage(error) from error
 
 
+def _is_cut_short(answer: "GetObjectOutputTypeDef | HeadObjectOutputTypeDef") -> bool:
+    return answer["Metadata"].get(_LENGTH_LABEL) not in (None, str(answer["ContentLength"]))
+
+
 class S3Objects:
     def __init__(self, client: "S3Client", bucket: str) -> None:
         self._client = client
@@ -75,6 +84,8 @@ class S3Objects:
             with _outages():
                 response = await self._client.get_object(Bucket=self.bucket, Key=key)
                 async with response["Body"]:
+                    if _is_cut_short(response):
+                        raise ObjectMissing(key)
                     if response["ContentLength"] > max_bytes:
                         raise ObjectTooLarge(key)
                     content = await response["Body"].read()
@@ -90,34 +101,42 @@ class S3Objects:
         return content
 
     async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
-        start = 0 if isinstance(body, bytes) else body.tell()
-        for pause in _CONFLICT_PAUSES:
-            try:
-                return await self._put_once(key, body, labels)
-            except S3Outage as outage:
-                if outage.code != _CONFLICT:
-                    raise
-            await asyncio.sleep(pause)
-            if not isinstance(body, bytes):
-                body.seek(start)
-        return await self._put_once(key, body, labels)
+        stream = BytesIO(body) if isinstance(body, bytes) else body
+        start = stream.tell()
+        metadata = {**(labels or {}), _LENGTH_LABEL: str(stream.seek(0, SEEK_END) - start)}
 
-    async def _put_once(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None) -> bool:
-        try:
-            with _outages():
-                await self._client.put_object(
-                    Bucket=self.bucket, Key=key, Body=body, Metadata=labels or {}, IfNoneMatch="*"
-                )
-        except S3Outage as outage:
-            if outage.code == "PreconditionFailed":
-                return False
-            raise
-        return True
+        async def write(**condition: Any) -> bool:
+            pauses = iter(_CONFLICT_PAUSES)
+            while True:
+                stream.seek(start)
+                try:
+                    with _outages():
+                        await self._client.put_object(
+                            Bucket=self.bucket, Key=key, Body=stream, Metadata=metadata, **condition
+                        )
+                    return True
+                except S3Outage as outage:
+                    if outage.code == "PreconditionFailed":
+                        return False
+                    if outage.code != _CONFLICT or (pause := next(pauses, None)) is None:
+                        raise
+                await asyncio.sleep(pause)
+
+        if await write(IfNoneMatch="*"):
+            return True
+        there = await self._head(key)
+        return there is not None and _is_cut_short(there) and await write(IfMatch=there["ETag"])
 
     async def labels(self, key: str) -> Mapping[str, str] | None:
+        there = await self._head(key)
+        if there is None or _is_cut_short(there):
+            return None
+        return {name: value for name, value in there["Metadata"].items() if name != _LENGTH_LABEL}
+
+    async def _head(self, key: str) -> "HeadObjectOutputTypeDef | None":
         try:
             with _outages():
-                return (await self._client.head_object(Bucket=self.bucket, Key=key))["Metadata"]
+                return await self._client.head_object(Bucket=self.bucket, Key=key)
         except S3Outage as outage:
             # The answer to HEAD has no body, so its code is the bare status.
             if outage.code == "404":

@@ -35,7 +35,10 @@ class ObjectStore(Protocol):
         """Raises ObjectMissing, ObjectForbidden or ObjectTooLarge."""
 
     async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
-        """Write unless the key exists, and say whether this call wrote. Labels are ASCII."""
+        """Write unless the key exists, and say whether this call wrote. Labels are ASCII.
+
+        A write that is cut off leaves no object, as far as `get`, `labels` and `put` can tell.
+        """
 
     async def labels(self, key: str) -> Mapping[str, str] | None:
         """None if there is no such key."""

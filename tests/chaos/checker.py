@@ -41,9 +41,13 @@ class Checker:
     def _admissions(self):
         admitted = self._state.admitted
         times = Counter(admitted.values())
+        refusals = {
+            str(each.file_id): each.error_code for each in self._messages(Outcome) if each.event == "REFUSED"
+        }
         for name, sending in self._sendings.items():
             if sending.told is Told.YES and admitted.get(sending.file_id) != name:
-                yield f"lost file: {name} was accepted and is not there"
+                refusal = refusals.get(sending.file_id)
+                yield f"lost file: {name} ({sending.file_id}) is not there; its refusal is {refusal}"
             if times[name] > (sending.told is not Told.NO):
                 yield f"extra file: {name} was told {sending.told} and got in {times[name]} time(s)"
             original = sending.duplicate_of

@@ -13,7 +13,7 @@ export const SIDE_NAMES = [t("Debit", "Дебет"), t("Credit", "Кредит")
 
 const DECIMAL = /^(-?)(\d+)(?:\.(\d+))?$/;
 
-export const isZero = (amount) => amount !== null && /^-?[0.]+$/.test(amount);
+const isZero = (amount) => amount !== null && /^-?[0.]+$/.test(amount);
 
 export const unsigned = (amount) => amount.replace("-", "");
 

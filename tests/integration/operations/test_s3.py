@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 from io import BytesIO
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import pytest
@@ -66,6 +67,43 @@ async def test_of_overlapping_writes_one_stands(objects):
     assert await objects.put(key, b"first")
     assert await asyncio.gather(*(objects.put(key, BytesIO(b"later")) for _ in range(3))) == [False] * 3
     assert await objects.get(key, 100) == b"first"
+
+
+async def die_while_writing(objects, key, content, sent):
+    """Sends the adapter's own request, and hangs up after that many bytes of its body."""
+
+    async def send(request, **_):
+        url = urlsplit(request.url)
+        head = [f"PUT {url.path} HTTP/1.1", f"Host: {url.netloc}"]
+        for name, value in request.headers.items():
+            head.append(f"{name}: {value.decode() if isinstance(value, bytes) else value}")
+        reader, writer = await asyncio.open_connection(url.hostname, url.port)
+        writer.write("\r\n".join([*head, "", ""]).encode())
+        assert b"100 Continue" in await reader.readuntil(b"\r\n\r\n")
+        writer.write(content[:sent])
+        writer.write_eof()
+        await reader.read()
+        writer.close()
+        raise asyncio.CancelledError
+
+    objects._client.meta.events.register("before-send.s3.PutObject", send)
+    with pytest.raises(asyncio.CancelledError):
+        await objects.put(key, BytesIO(content), {"status": "done"})
+    objects._client.meta.events.unregister("before-send.s3.PutObject", send)
+
+
+@pytest.mark.parametrize("sent", [0, 1000, 8 << 20])
+async def test_a_write_that_was_cut_off_leaves_nothing_to_read_and_can_be_repeated(objects, sent):
+    key, content = f"results/{uuid4()}", bytes(sent + 1000)
+
+    await die_while_writing(objects, key, content, sent)
+
+    assert await objects.labels(key) is None
+    with pytest.raises(ObjectMissing):
+        await objects.get(key, len(content))
+    assert await objects.put(key, BytesIO(content), {"status": "done"})
+    assert (await objects.get(key, len(content)), await objects.labels(key)) == (content, {"status": "done"})
+    assert not await objects.put(key, b"later")
 
 
 async def test_a_listing_goes_on_past_a_page(objects):
