@@ -3,6 +3,7 @@
 import typer
 
 from cli import directory, ingest, operations, processes, replay, users
+from cli.collector import collect_seldom
 from cli.contracts import contracts
 from cli.demo import demo
 from cli.generator.command import generate
@@ -11,6 +12,7 @@ from cli.up import up
 
 app = typer.Typer(
     help="Checked, versioned rows in Postgres from the 1C trial balances (ОСВ) of a group of companies.",
+    callback=collect_seldom,
     no_args_is_help=True,
     add_completion=False,
     # Rich's tracebacks can print local variables, and with them secrets.
