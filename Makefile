@@ -4,6 +4,8 @@ DATA_DIR ?= $(HOME)/.local/share/oborotka-demo
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
+UV := $(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --compile-bytecode -c .ci/constraints.txt
 
 .PHONY: help install demo test lint bench chaos constraints
 
@@ -16,7 +18,7 @@ demo: $(INSTALLED) ## Run the whole system with an invented group of companies (
 	exec $(BIN)/oborotka up --demo --port $(PORT) --data-dir "$(DATA_DIR)"
 
 test: $(INSTALLED) ## Run every test, two files at a time; they start the services that they need
-	$(BIN)/python -m pytest -n logical --maxprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest -n logical --maxprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: $(INSTALLED) ## Check formatting, lint, types and layers
 	$(BIN)/ruff format --check
@@ -31,12 +33,14 @@ chaos: $(INSTALLED) ## Run the long fault test
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 constraints: | $(BIN)/python ## Pin the libraries of pyproject.toml again (ARGS=--upgrade takes the newest)
-	$(BIN)/python -m pip install --quiet uv
+	$(PIP) uv
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make constraints" --quiet --output-file .ci/constraints.txt $(ARGS)
 
+# uv is several times quicker, but only pip reads pip.conf, which may name the one index in reach.
 $(INSTALLED): pyproject.toml .ci/constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt -e ".[dev]"
+	$(PIP) uv
+	$(UV) -e ".[dev]" || $(PIP) -e ".[dev]"
 	@touch $@
 
 $(BIN)/python:
