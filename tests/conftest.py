@@ -3,7 +3,20 @@ from pathlib import Path
 
 import pytest
 
+from cli.collector import spare_the_collector
 from cli.stack.services import Services
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays in one process. So does the console's folder, whose demo group takes long to load."""
+    for item in items:
+        shared = item.path.parent if item.path.parent.name == "console" else item.path
+        item.add_marker(pytest.mark.xdist_group(f"{shared.parent.name}.{shared.stem}"))
+
+
+def pytest_collection_finish():
+    spare_the_collector()
 
 
 @pytest.fixture(scope="session")

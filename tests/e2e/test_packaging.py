@@ -33,9 +33,20 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def libraries(tmp_path_factory):
+    """Only those that the package declares. Both venvs see this one copy, which pip takes minutes to make."""
+    folder = tmp_path_factory.mktemp("libraries")
+    pinned = ["--constraint", ROOT / ".ci/constraints.txt", "--requirement", ROOT / "pyproject.toml"]
+    run(sys.executable, "-m", "uv", "pip", "install", "--system-certs", "--target", folder, *pinned)
+    yield folder
+    shutil.rmtree(folder)
+
+
 @pytest.mark.parametrize("requirement", [wheel, git_url])
-def test_an_installed_package_runs_up_and_ingests_a_file(requirement, tmp_path, monkeypatch):
-    monkeypatch.delenv("PYTHONPATH", raising=False)
+def test_an_installed_package_runs_up_and_ingests_a_file(requirement, libraries, tmp_path, monkeypatch):
+    for variable in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
+        monkeypatch.delenv(variable, raising=False)
     if not shutil.which("git"):
         monkeypatch.setenv("PATH", str(programs.ensure("git=2") / "bin"), prepend=os.pathsep)
     source, venv, home = tmp_path / "source", tmp_path / "venv", tmp_path / "home"
@@ -44,9 +55,9 @@ def test_an_installed_package_runs_up_and_ingests_a_file(requirement, tmp_path, 
     )
     shutil.copytree(ROOT, source, ignore=products)
     run(sys.executable, "-m", "venv", "--without-pip", venv)
-    pip = [sys.executable, "-m", "pip", "--python", venv]
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / ".ci/constraints.txt", requirement(source))
     [installed] = venv.glob("lib/*/site-packages")
+    (installed / "libraries.pth").write_text(str(libraries))
+    run(sys.executable, "-m", "pip", "--python", venv, "install", requirement(source))
     packaged = [path for package in PACKAGES for path in (source / package).rglob("*.*") if path.is_file()]
     assert [path for path in packaged if not (installed / path.relative_to(source)).exists()] == []
     shutil.rmtree(source)
@@ -64,4 +75,3 @@ def test_an_installed_package_runs_up_and_ingests_a_file(requirement, tmp_path, 
         assert (card["name"], card["status"]) == ("ОСВ.xlsx", "PROCESSED")
         assert "ОСВ.xlsx" in printed
         assert up.end() == 0
-    shutil.rmtree(venv)

@@ -6,20 +6,11 @@ import subprocess
 from datetime import UTC, datetime
 from uuid import uuid4
 
-import pytest
-
 from cli.generator import Line, from_lines, generate, invent_inn, near_miss, quarter
 from domain.agents import Agent
 from domain.messages import Envelope, Outcome, Topic
 from tests.support.desk import upstream_event
 from tests.support.installation import OBOROTKA
-from tests.support.system import running_system
-
-
-@pytest.fixture(scope="module")
-async def system(services):
-    async with running_system(services) as system:
-        yield system
 
 
 async def load(system, entity, content):

@@ -17,7 +17,7 @@ async def alpha(desk):
     return await desk.rest.add_entity('ООО "Альфа"', branch="Москва")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 async def system(services):
     """One running API and worker, shared by tests that keep to entities of their own and stop nothing."""
     async with running_system(services) as system:
