@@ -8,8 +8,8 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from pydantic import StringConstraints
 
-from domain.access import Role, User
-from domain.cards import Window
+from domain.model.access import Role, User
+from domain.model.cards import Window
 from domain.ports.reads import Reads
 from domain.ports.records import UnitOfWork
 from domain.ports.reports import Live, OpenBooks, Spreadsheet

@@ -11,8 +11,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from domain.errors import Conflict, Forbidden, NotFound, Outage, Refused, Unauthenticated
-from domain.findings import Finding, Wording, storable
+from domain.model.errors import Conflict, Forbidden, NotFound, Outage, Refused, Unauthenticated
+from domain.model.findings import Finding, Wording, storable
 from domain.usecases.admission import Duplicate
 from domain.usecases.upload import Rejected
 

@@ -8,8 +8,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.backend import Backend
 from api.errors import TooLarge, error_response
-from domain.errors import Outage, Refused
-from domain.findings import Wording
+from domain.model.errors import Outage, Refused
+from domain.model.findings import Wording
 from domain.usecases.users import authenticate
 
 MAX_JSON_BYTES = 1 << 20

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.workload import FULL, QUICK
-from cli.collector import spare_the_collector
+from cli.runtime.collector import spare_the_collector
 from cli.stack.services import Services
 
 PARTS = (

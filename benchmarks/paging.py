@@ -9,8 +9,8 @@ from benchmarks.copies import copy_file
 from benchmarks.deployment import deployed
 from benchmarks.figures import Series, heading, require_equal, show_ratio, show_time
 from benchmarks.workload import company, sample
-from domain.cards import EntryCard
-from domain.recognition import AMOUNT_FIELDS
+from domain.model.cards import EntryCard
+from domain.model.recognition import AMOUNT_FIELDS
 
 _BARE = f"""
     SELECT {", ".join(EntryCard.model_fields)} FROM osv_entry

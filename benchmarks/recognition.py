@@ -7,8 +7,8 @@ from python_calamine import CalamineWorkbook
 
 from benchmarks.figures import Series, heading, require_equal, show_ratio, show_time
 from benchmarks.workload import sample
-from domain.leaves import leaf_row_numbers
-from domain.recognition import AMOUNT_FIELDS, RecognitionResult
+from domain.model.recognition import AMOUNT_FIELDS, RecognitionResult
+from domain.osv.leaves import leaf_row_numbers
 from recognizer.recognize import recognize
 
 

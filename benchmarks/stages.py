@@ -6,9 +6,9 @@ from uuid import uuid4
 
 import asyncpg
 
-from cli.wiring import Wiring
-from domain.directory import LegalEntity
-from domain.messages import RecognitionReport
+from cli.runtime.wiring import Wiring
+from domain.model.directory import LegalEntity
+from domain.model.messages import RecognitionReport
 from domain.usecases.mapping import map_job
 from domain.usecases.recognition import Parser
 from domain.usecases.results import read_result

@@ -2,13 +2,13 @@
 
 import typer
 
-from cli import directory, ingest, operations, processes, replay, users
-from cli.collector import collect_seldom
-from cli.contracts import contracts
+from cli.commands import directory, ingest, operations, processes, replay, users
+from cli.commands.contracts import contracts
+from cli.commands.parse import parse
+from cli.commands.up import up
 from cli.demo import demo
 from cli.generator.command import generate
-from cli.parse import parse
-from cli.up import up
+from cli.runtime.collector import collect_seldom
 
 app = typer.Typer(
     help="Checked, versioned rows in Postgres from the 1C trial balances (ОСВ) of a group of companies.",

@@ -13,8 +13,8 @@ import aiohttp
 from aiobotocore.config import AioConfig
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, ParamValidationError
 
-from domain.errors import Outage
-from domain.object_keys import UPLOADS
+from domain.model.errors import Outage
+from domain.model.object_keys import UPLOADS
 from domain.ports.objects import ListedObject, ObjectForbidden, ObjectMissing, ObjectTooLarge
 from infra.settings import BadSetting, Settings, reveal
 

@@ -13,7 +13,7 @@ from typing import IO
 
 import xlsxwriter
 
-from domain.flat_table import Line, Value
+from domain.osv.flat_table import Line, Value
 from domain.ports.reports import Table
 from domain.reports.cards import ExportFormat
 

@@ -1,7 +1,7 @@
 """The bounds on a table, all set above real use. Past one, the file is refused at once."""
 
-from domain.errors import Refused
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.findings import Wording
 
 MAX_ROWS = 1_048_576
 MAX_CELLS = 40_000_000

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import localcontext
 
-from domain.errors import Refused
-from domain.findings import Finding, Wording
-from domain.recognition import RecognitionResult
+from domain.model.errors import Refused
+from domain.model.findings import Finding, Wording
+from domain.model.recognition import RecognitionResult
 from recognizer.formats import read_sheets
 from recognizer.sheet import Sheet
 from recognizer.table.interpreter import Reading, interpret

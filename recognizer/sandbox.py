@@ -10,8 +10,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from domain.errors import Outage, Refused
-from domain.findings import Finding, Wording
+from domain.model.errors import Outage, Refused
+from domain.model.findings import Finding, Wording
 
 # The child reads files from strangers, so it is told nothing else: no address, key or password.
 _PASSED_VARIABLES = (

@@ -68,7 +68,7 @@ def _serve(memory_mb: int) -> None:
 
 
 def _answer(data: bytes, name: str) -> tuple["Reply", bytes]:
-    from domain.errors import Outage, Refused
+    from domain.model.errors import Outage, Refused
     from recognizer.recognize import recognize
     from recognizer.sandbox import Reply
 

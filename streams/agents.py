@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from domain.agents import PARSERS, Agent
-from domain.messages import Outcome, Pipeline, RecognitionReport, RecognitionRequest, UploadEvent
+from domain.model.agents import PARSERS, Agent
+from domain.model.messages import Outcome, Pipeline, RecognitionReport, RecognitionRequest, UploadEvent
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Gate

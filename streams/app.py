@@ -9,9 +9,9 @@ import faust
 from faust.app import BootStrategy
 from faust.types import StreamT, TransportT
 
-from domain.messages import Envelope
+from domain.model.messages import Envelope
 from streams.consume import Bury, Delivery, Route, consume
-from streams.transport import FAUST_LOGGER, Consumer, ConsumerDied, Membership, Transport
+from streams.faust_patches.transport import FAUST_LOGGER, Consumer, ConsumerDied, Membership, Transport
 
 BUFFER_MESSAGES = 50
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from enum import StrEnum
 
-from domain.errors import Outage
+from domain.model.errors import Outage
 from domain.ports.log import Log
 from domain.usecases.outbox import BATCH, relay
 from domain.usecases.watchdog import Watchdog

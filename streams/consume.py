@@ -9,9 +9,9 @@ from typing import Any, Generic, TypeVar
 
 from structlog.contextvars import bind_contextvars
 
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import Envelope, FileMessage, Undecodable
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import Envelope, FileMessage, Undecodable
 
 M = TypeVar("M", bound=FileMessage)
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.collector import spare_the_collector
+from cli.runtime.collector import spare_the_collector
 from cli.stack.services import Services
 
 

@@ -6,8 +6,8 @@ from uuid import UUID
 from fastapi import APIRouter, Query, Response
 
 from api.backend import MAX_PAGE, Caller, Given
-from domain.access import found
-from domain.cards import DocumentCard, EntryCard, Page, Window
+from domain.model.access import found
+from domain.model.cards import DocumentCard, EntryCard, Page, Window
 from domain.usecases import review
 
 router = APIRouter(tags=["documents"])

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, with_config
 from typing_extensions import TypedDict
 
 from api.backend import Admin, Caller, Given, Label, Paged
-from domain.access import Role, found
-from domain.cards import EntityCard, Page
+from domain.model.access import Role, found
+from domain.model.cards import EntityCard, Page
 from domain.usecases import directory
 
 router = APIRouter(tags=["directory"])

@@ -6,9 +6,9 @@ from fastapi import APIRouter
 
 from api.backend import Caller, Given, Paged
 from api.routes.uploads import gate_of
-from domain.access import found
-from domain.cards import FileCard, Page
-from domain.files import FileStatus
+from domain.model.access import found
+from domain.model.cards import FileCard, Page
+from domain.model.files import FileStatus
 from domain.usecases import review, statuses
 
 router = APIRouter(tags=["files"])

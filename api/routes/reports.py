@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import APIRouter, Query
 
 from api.backend import Caller, Given, Paged, PeriodEnd
-from domain.cards import FileCard, Page
+from domain.model.cards import FileCard, Page
 from domain.reports import changes, completeness, continuity, periods, reconciliation, unlinked
 from domain.reports.cards import (
     Changes,

@@ -11,8 +11,8 @@ from starlette.datastructures import FormData, UploadFile
 from api.backend import Backend, Caller, Given
 from api.errors import INVALID, NoneAccepted, Unconfigured
 from api.multipart import read_form
-from domain.errors import Refused
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.findings import Wording
 from domain.usecases import upload
 from domain.usecases.admission import Gate
 from domain.usecases.upload import Receipt, SentFile

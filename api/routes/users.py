@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from api.backend import Admin, Caller, Given, Label, Paged
-from domain.access import Role, User, found
-from domain.cards import AuditCard, Page, UserCard
+from domain.model.access import Role, User, found
+from domain.model.cards import AuditCard, Page, UserCard
 from domain.usecases import users
 
 router = APIRouter(tags=["users"])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cli.running import configured
+from cli.runtime.terminal import configured
 
 
 def demo(
@@ -16,8 +16,8 @@ def demo(
     ] = None,
 ) -> None:
     """Load an invented group with a few planted faults. Running it again adds only what is absent."""
-    from cli.client import open_client
     from cli.demo.loading import load_demo, save_corrections
+    from cli.remote.client import open_client
 
     with configured() as settings, open_client(settings) as client:
         loaded = load_demo(client, wait)

@@ -5,15 +5,15 @@ from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
-from cli.client import Client
 from cli.demo.books import COMPANIES, YEAR, Company
 from cli.demo.group import PLANTED, DemoFile, corrected_files, demo_files
-from cli.running import fail, say
-from domain.cards import EntityCard, FileCard, Page
-from domain.documents import DocumentStatus
-from domain.errors import Refused
-from domain.files import MAPPED, UNFINISHED
-from domain.findings import Finding
+from cli.remote.client import Client
+from cli.runtime.terminal import fail, say
+from domain.model.cards import EntityCard, FileCard, Page
+from domain.model.documents import DocumentStatus
+from domain.model.errors import Refused
+from domain.model.files import MAPPED, UNFINISHED
+from domain.model.findings import Finding
 
 _POLL_SECONDS = 0.2
 

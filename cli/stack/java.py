@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cli.stack import programs
 from cli.stack.process import run
-from domain.errors import Refused
+from domain.model.errors import Refused
 
 KAFKA_VERSION = "4.3.2"
 _OLDEST_JAVA = 17

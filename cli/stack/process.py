@@ -13,8 +13,8 @@ from typing import IO, Any
 import psutil
 
 from cli.stack.ports import require_free
-from domain.errors import Refused
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.findings import Wording
 
 START_FAILED = Wording(
     "STACK_START_FAILED",

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cli.stack.process import run, try_lock
-from domain.errors import Refused
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.findings import Wording
 
 INSTALL_FAILED = Wording(
     "STACK_INSTALL_FAILED",

@@ -14,8 +14,8 @@ from cli.stack.folder import write_private
 from cli.stack.ports import HOST, free_port, require_free
 from cli.stack.process import Server, run, stop_all, try_lock
 from cli.stack.services import Services
-from domain.errors import Refused
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.findings import Wording
 
 FOLDER_IN_USE = Wording(
     "STACK_FOLDER_IN_USE",

@@ -7,10 +7,11 @@ for ever. For those columns the document's digest vouches that they are still as
 from collections.abc import Iterator, Mapping, Sequence
 from uuid import UUID
 
-from domain.changes import entry_changes
-from domain.documents import Document, Entry, entries_digest
-from domain.findings import Finding, Wording
 from domain.invariants.evidence import Dossier, Violation, differences
+from domain.model.changes import entry_changes
+from domain.model.documents import Document
+from domain.model.findings import Finding, Wording
+from domain.osv.entry import Entry, entries_digest
 
 ROWS_DIFFER = Wording(
     "ROWS_DIFFER",

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from domain.audit import Action, AuditRecord
-from domain.documents import Document
-from domain.files import Job, StoredFile, Verdict
-from domain.findings import Finding
+from domain.model.audit import Action, AuditRecord
+from domain.model.documents import Document
+from domain.model.files import Job, StoredFile, Verdict
+from domain.model.findings import Finding
 
 
 @dataclass(frozen=True)

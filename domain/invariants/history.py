@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from uuid import UUID
 
-from domain.audit import Action, DocumentState, FileState
-from domain.files import MAPPED, FileStatus
-from domain.findings import Finding, Wording
 from domain.invariants.evidence import Dossier, Violation, differences
+from domain.model.audit import Action, DocumentState, FileState
+from domain.model.files import MAPPED, FileStatus
+from domain.model.findings import Finding, Wording
 
 LOST = Wording(
     "FILE_LOST",

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from domain.agents import PARSERS, Agent
-from domain.files import AWAITING_PARSER, UNFINISHED, Job
-from domain.findings import Finding, Wording
 from domain.invariants.evidence import Dossier
+from domain.model.agents import PARSERS, Agent
+from domain.model.files import AWAITING_PARSER, UNFINISHED, Job
+from domain.model.findings import Finding, Wording
 from domain.ports.log import Progress
 
 # No queue excuses more: its agent is there, and is not getting through it.

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from domain.documents import Document
-from domain.findings import Wording
 from domain.invariants.evidence import Violation, differences
-from domain.versions import Family
+from domain.model.documents import Document
+from domain.model.findings import Wording
+from domain.model.versions import Family
 
 NOT_ONE_CURRENT = Wording(
     "SLOT_NOT_ONE_CURRENT",

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
-from domain.documents import Document
-from domain.findings import Wording
+from domain.model.documents import Document
+from domain.model.findings import Wording
 
 CUMULATIVE_BY_DATA = Wording(
     "CUMULATIVE_BY_DATA",

@@ -4,16 +4,17 @@ import re
 from datetime import date
 from uuid import UUID
 
-from domain.directory import Directory, LegalEntity
-from domain.documents import Check, Document, Entry, MappedDocument, entries_digest, name_hash
-from domain.errors import Refused
-from domain.files import Job, StoredFile
-from domain.findings import Finding, Wording
-from domain.names import normalize_name
+from domain.model.directory import Directory, LegalEntity
+from domain.model.documents import Check, Document, MappedDocument, name_hash
+from domain.model.errors import Refused
+from domain.model.files import Job, StoredFile
+from domain.model.findings import Finding, Wording
+from domain.model.names import normalize_name
+from domain.model.periods import classify_period
+from domain.model.recognition import MONEY_TYPES, Header, RecognizedDocument
 from domain.osv.accounts import normalize_account_code
 from domain.osv.entries import map_entries
-from domain.periods import classify_period
-from domain.recognition import MONEY_TYPES, Header, RecognizedDocument
+from domain.osv.entry import Entry, entries_digest
 
 OTHER_COMPANY = Wording(
     "COUNTERPARTY_MISMATCH",

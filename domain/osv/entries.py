@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 from uuid import UUID
 
-from domain.directory import Directory
-from domain.documents import Entry
-from domain.errors import Refused
-from domain.findings import Wording, storable
-from domain.leaves import is_further_indicator, leaf_row_numbers
-from domain.names import normalize_name
+from domain.model.directory import Directory
+from domain.model.errors import Refused
+from domain.model.findings import Wording, storable
+from domain.model.names import normalize_name
+from domain.model.recognition import MONEY_TYPES, Row
 from domain.osv.accounts import account_root, normalize_account_code
-from domain.recognition import MONEY_TYPES, Row
+from domain.osv.entry import Entry
+from domain.osv.leaves import is_further_indicator, leaf_row_numbers
 
 REPEATED_ROW = Wording(
     "RESULT_INVALID",

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from domain.documents import Document
-from domain.findings import Wording
+from domain.model.documents import Document
+from domain.model.findings import Wording
 from domain.osv.cumulative import judge_cumulative
 
 NARROWER = Wording(

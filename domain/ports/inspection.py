@@ -6,12 +6,12 @@ from datetime import datetime
 from typing import Protocol
 from uuid import UUID
 
-from domain.census import Census
-from domain.dead_letters import DeadLetter
-from domain.documents import Entry
-from domain.findings import Finding
 from domain.invariants.evidence import Dossier
-from domain.versions import Family
+from domain.model.census import Census
+from domain.model.dead_letters import DeadLetter
+from domain.model.findings import Finding
+from domain.model.versions import Family
+from domain.osv.entry import Entry
 
 
 @dataclass(frozen=True)

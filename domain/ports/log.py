@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from domain.agents import Agent
-from domain.messages import Envelope, Topic
+from domain.model.agents import Agent
+from domain.model.messages import Envelope, Topic
 
 
 class RejectedForGood(Exception):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import IO, Protocol
 
-from domain.errors import Outage
+from domain.model.errors import Outage
 
 
 class ObjectMissing(Exception):

@@ -3,9 +3,9 @@
 from typing import Protocol
 from uuid import UUID
 
-from domain.access import User
-from domain.cards import AuditCard, DocumentCard, EntityCard, FileCard, Page, UserCard, Window
-from domain.files import FileStatus
+from domain.model.access import User
+from domain.model.cards import AuditCard, DocumentCard, EntityCard, FileCard, Page, UserCard, Window
+from domain.model.files import FileStatus
 
 
 class Reads(Protocol):

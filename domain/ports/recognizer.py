@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from domain.messages import Pipeline
+from domain.model.messages import Pipeline
 
 HEAD_BYTES = 8192
 

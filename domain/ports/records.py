@@ -10,14 +10,15 @@ from types import TracebackType
 from typing import Protocol, Self
 from uuid import UUID
 
-from domain.access import User
-from domain.audit import AuditRecord
-from domain.dead_letters import DeadLetter
-from domain.directory import Account, Directory, LegalEntity
-from domain.documents import Document, Entry
-from domain.files import FileStatus, Job, StoredFile, Verdict
-from domain.messages import Envelope, Message, Outcome, RecognitionRequest
-from domain.versions import Family
+from domain.model.access import User
+from domain.model.audit import AuditRecord
+from domain.model.dead_letters import DeadLetter
+from domain.model.directory import Account, Directory, LegalEntity
+from domain.model.documents import Document
+from domain.model.files import FileStatus, Job, StoredFile, Verdict
+from domain.model.messages import Envelope, Message, Outcome, RecognitionRequest
+from domain.model.versions import Family
+from domain.osv.entry import Entry
 
 
 class Files(Protocol):

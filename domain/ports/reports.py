@@ -8,11 +8,11 @@ from enum import Enum, auto
 from typing import Protocol
 from uuid import UUID
 
-from domain.access import User
-from domain.cards import FileCard, Page, Window
-from domain.directory import LegalEntity
-from domain.files import FileStatus
-from domain.flat_table import Line
+from domain.model.access import User
+from domain.model.cards import FileCard, Page, Window
+from domain.model.directory import LegalEntity
+from domain.model.files import FileStatus
+from domain.osv.flat_table import Line
 from domain.reports.books import Debt, Seam, SeamFigures, Slice, Source, StoredRow
 from domain.reports.cards import ExportFormat, FileEvent, SourceRow, UnlinkedCounterparty
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.documents import DocumentStatus
+from domain.model.documents import DocumentStatus
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, PlainSerializer
 
-from domain.cards import Page, Window
-from domain.documents import DocumentStatus
-from domain.findings import Finding
+from domain.model.cards import Page, Window
+from domain.model.documents import DocumentStatus
+from domain.model.findings import Finding
 
 T = TypeVar("T")
 

@@ -7,10 +7,10 @@ from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.access import User, found
-from domain.cards import FileCard, Page, Window
+from domain.model.access import User, found
+from domain.model.cards import FileCard, Page, Window
+from domain.model.recognition import AMOUNT_FIELDS, MONEY_TYPES
 from domain.ports.reports import OpenBooks
-from domain.recognition import AMOUNT_FIELDS, MONEY_TYPES
 from domain.reports.books import StoredRow
 from domain.reports.cards import ChangeKind, Changes, RowChange, RowVersion, windowed
 from domain.reports.stored_rows import batches_of

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from datetime import date
 from uuid import UUID
 
-from domain.access import User
-from domain.cards import FileCard, Page, Window
-from domain.files import UNFINISHED, FileStatus
-from domain.periods import month_end
+from domain.model.access import User
+from domain.model.cards import FileCard, Page, Window
+from domain.model.files import UNFINISHED, FileStatus
+from domain.model.periods import month_end
 from domain.ports.reports import OpenBooks
 from domain.reports.books import Source
 from domain.reports.cards import Cell, CellDocument, CellStatus, Completeness, CompletenessRow, windowed

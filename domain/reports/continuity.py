@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import NamedTuple, cast
 from uuid import UUID
 
-from domain.access import User
-from domain.cards import Window
+from domain.model.access import User
+from domain.model.cards import Window
 from domain.osv.accounts import account_root
 from domain.ports.reports import OpenBooks
 from domain.reports.books import (

@@ -6,16 +6,16 @@ from datetime import date
 from decimal import Decimal
 from uuid import UUID
 
-from domain.access import User, found
-from domain.directory import LegalEntity
-from domain.documents import DocumentStatus
-from domain.errors import NotFound
-from domain.findings import Wording
-from domain.flat_table import CONTROL_TOTAL, FlatTable, Line
+from domain.model.access import User, found
+from domain.model.directory import LegalEntity
+from domain.model.documents import DocumentStatus
+from domain.model.errors import NotFound
+from domain.model.findings import Wording
+from domain.model.recognition import MONEY_TYPES
+from domain.osv.flat_table import CONTROL_TOTAL, FlatTable, Line
 from domain.ports.objects import ObjectMissing, ObjectStore, ObjectTooLarge
 from domain.ports.records import UnitOfWork
 from domain.ports.reports import OpenBooks, Table
-from domain.recognition import MONEY_TYPES
 from domain.reports.books import Source, StoredRow
 from domain.reports.cards import PairStatus
 from domain.reports.reconciliation import reconcile

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Callable
 
-from domain.errors import Outage, Unauthenticated
+from domain.model.errors import Outage, Unauthenticated
 from domain.ports.records import UnitOfWork
 from domain.ports.reports import Live, OpenBooks, Signal
 from domain.reports.cards import FileEvent

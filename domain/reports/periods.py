@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import date
 
-from domain.access import User
-from domain.cards import Window
-from domain.periods import classify_period
+from domain.model.access import User
+from domain.model.cards import Window
+from domain.model.periods import classify_period
 from domain.ports.reports import OpenBooks
 from domain.reports.cards import PeriodCard, Periods, windowed
 

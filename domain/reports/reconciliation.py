@@ -9,9 +9,9 @@ from decimal import Decimal
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.access import User, found
-from domain.cards import Page, Window
-from domain.directory import LegalEntity
+from domain.model.access import User, found
+from domain.model.cards import Page, Window
+from domain.model.directory import LegalEntity
 from domain.ports.reports import Books, OpenBooks
 from domain.reports.books import Debt, Slice, Source, total
 from domain.reports.cards import Pair, PairStatus, PairWarning, SourceRow, windowed

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
-from domain.access import User, found
-from domain.directory import LegalEntity
+from domain.model.access import User, found
+from domain.model.directory import LegalEntity
 from domain.ports.reports import Books
 
 

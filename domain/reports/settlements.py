@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from uuid import UUID
 
-from domain.findings import Finding, Wording
+from domain.model.findings import Finding, Wording
 from domain.reports.books import Debt, Slice, Source, is_within, root_of, total
 from domain.reports.cards import PairWarning
 from domain.reports.selection import for_debts, select

@@ -2,8 +2,8 @@
 
 from collections.abc import AsyncIterator, Callable
 
-from domain.errors import Conflict
-from domain.findings import Wording
+from domain.model.errors import Conflict
+from domain.model.findings import Wording
 from domain.ports.reports import OpenBooks
 from domain.reports.books import Source, StoredRow
 

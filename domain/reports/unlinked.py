@@ -3,8 +3,8 @@
 from datetime import date
 from uuid import UUID
 
-from domain.access import User
-from domain.cards import Page, Window
+from domain.model.access import User
+from domain.model.cards import Page, Window
 from domain.ports.reports import OpenBooks
 from domain.reports.cards import UnlinkedCounterparty
 from domain.reports.periods import default_period

@@ -8,11 +8,11 @@ from datetime import date, datetime
 from typing import IO
 from uuid import UUID
 
-from domain.audit import Action, AuditRecord, FileState
-from domain.errors import Conflict, Outage, Refused
-from domain.files import StoredFile, Verdict, job_id
-from domain.findings import Wording
-from domain.object_keys import upload_key
+from domain.model.audit import Action, AuditRecord, FileState
+from domain.model.errors import Conflict, Outage, Refused
+from domain.model.files import StoredFile, Verdict, job_id
+from domain.model.findings import Wording
+from domain.model.object_keys import upload_key
 from domain.ports.objects import ObjectStore
 from domain.ports.recognizer import HEAD_BYTES, Identify
 from domain.ports.records import UnitOfWork

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from uuid import uuid4
 
-from domain.errors import Refused
-from domain.files import UNFINISHED, Job
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.files import UNFINISHED, Job
+from domain.model.findings import Wording
 from domain.ports.records import UnitOfWork
 from domain.usecases.statuses import lock_job
 

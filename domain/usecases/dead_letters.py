@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from uuid import UUID
 
-from domain.dead_letters import DeadLetter
-from domain.findings import storable
-from domain.messages import Envelope
+from domain.model.dead_letters import DeadLetter
+from domain.model.findings import storable
+from domain.model.messages import Envelope
 from domain.ports.records import UnitOfWork
 
 _REASON_LENGTH = 2000

@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import TypedDict
 from uuid import UUID, uuid4
 
-from domain.access import Role, User, found
-from domain.audit import Action, AuditRecord
-from domain.directory import LegalEntity
-from domain.documents import name_hash
-from domain.errors import Conflict, Refused
-from domain.findings import Wording
-from domain.names import normalize_name, require_inn
+from domain.model.access import Role, User, found
+from domain.model.audit import Action, AuditRecord
+from domain.model.directory import LegalEntity
+from domain.model.documents import name_hash
+from domain.model.errors import Conflict, Refused
+from domain.model.findings import Wording
+from domain.model.names import normalize_name, require_inn
 from domain.ports.records import UnitOfWork
 
 INN_TAKEN = Wording(

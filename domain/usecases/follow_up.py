@@ -1,6 +1,6 @@
 """What follows from an outcome."""
 
-from domain.messages import Outcome
+from domain.model.messages import Outcome
 from domain.ports.records import UnitOfWork
 
 

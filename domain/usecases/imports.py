@@ -7,9 +7,9 @@ from dataclasses import replace
 from importlib.resources import files
 from uuid import uuid4
 
-from domain.audit import Action, AuditRecord
-from domain.directory import Account, LegalEntity
-from domain.lists import ListedEntity
+from domain.model.audit import Action, AuditRecord
+from domain.model.directory import Account, LegalEntity
+from domain.model.lists import ListedEntity
 from domain.ports.records import UnitOfWork
 from domain.usecases.directory import store_entity
 
@@ -47,7 +47,7 @@ async def import_chart(uow: UnitOfWork, accounts: Collection[Account]) -> int:
 
 async def install_standard_chart(uow: UnitOfWork) -> None:
     """The Ministry of Finance's chart (order 94н) with 1C's usual sub-accounts. Users' own names stay."""
-    lines = files("domain").joinpath("standard_chart.csv").read_text(encoding="utf-8").splitlines()
+    lines = files("domain.model").joinpath("standard_chart.csv").read_text(encoding="utf-8").splitlines()
     async with uow:
         await uow.directory.begin_edit()
         if await uow.directory.put_accounts(

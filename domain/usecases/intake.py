@@ -3,12 +3,12 @@
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
-from domain.directory import LegalEntity
-from domain.errors import Refused
-from domain.files import StoredFile, Verdict
-from domain.findings import Wording
-from domain.messages import Outcome, UploadEvent, explained
-from domain.object_keys import INCOMING, display_name, is_under, upload_prefix
+from domain.model.directory import LegalEntity
+from domain.model.errors import Refused
+from domain.model.files import StoredFile, Verdict
+from domain.model.findings import Wording
+from domain.model.messages import Outcome, UploadEvent, explained
+from domain.model.object_keys import INCOMING, display_name, is_under, upload_prefix
 from domain.ports.objects import ObjectForbidden, ObjectMissing, ObjectTooLarge
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Claim, Duplicate, Gate, admit, refuse_duplicate

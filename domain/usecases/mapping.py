@@ -5,13 +5,13 @@ import logging
 from dataclasses import replace
 from uuid import UUID
 
-from domain.changes import MappingReport
-from domain.directory import Directory
-from domain.errors import Outage, Refused
-from domain.files import RECOGNIZED, UNFINISHED, Job, JobStatus, StoredFile
-from domain.findings import Finding, Wording
-from domain.mapping import MappedResult, map_result
-from domain.messages import RecognitionReport
+from domain.model.changes import MappingReport
+from domain.model.directory import Directory
+from domain.model.errors import Outage, Refused
+from domain.model.files import RECOGNIZED, UNFINISHED, Job, JobStatus, StoredFile
+from domain.model.findings import Finding, Wording
+from domain.model.mapping import MappedResult, map_result
+from domain.model.messages import RecognitionReport
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
 from domain.usecases.crash_loop import announce_mapping

@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from domain.files import AWAITING_PARSER, JobStatus
-from domain.findings import Wording
-from domain.messages import Envelope, RecognitionRequest, Topic, Undecodable
+from domain.model.files import AWAITING_PARSER, JobStatus
+from domain.model.findings import Wording
+from domain.model.messages import Envelope, RecognitionRequest, Topic, Undecodable
 from domain.ports.log import Log, RejectedForGood
 from domain.ports.records import UnitOfWork
 from domain.usecases.dead_letters import add_dead_letter

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from typing import Literal
 from uuid import UUID
 
-from domain.messages import Topic, Undecodable, UploadEvent
-from domain.object_keys import RESULTS, UPLOADS, is_under
+from domain.model.messages import Topic, Undecodable, UploadEvent
+from domain.model.object_keys import RESULTS, UPLOADS, is_under
 from domain.ports.inspection import Fate, Inspection
 from domain.ports.log import Log
 from domain.ports.objects import ListedObject, ObjectStore

@@ -5,11 +5,11 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 
-from domain.errors import Outage, Refused
-from domain.files import ATTEMPTS
-from domain.findings import Wording
-from domain.messages import RecognitionReport, RecognitionRequest, explained
-from domain.object_keys import is_under, result_prefix, upload_prefix
+from domain.model.errors import Outage, Refused
+from domain.model.files import ATTEMPTS
+from domain.model.findings import Wording
+from domain.model.messages import RecognitionReport, RecognitionRequest, explained
+from domain.model.object_keys import is_under, result_prefix, upload_prefix
 from domain.ports.log import Log
 from domain.ports.objects import ObjectMissing, ObjectStore, ObjectTooLarge
 from domain.ports.recognizer import Recognized, Recognizer

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from domain.changes import MappingReport
-from domain.errors import Outage, Refused
-from domain.files import MAPPED, FileStatus
-from domain.messages import RecognitionReport, Topic, Undecodable
+from domain.model.changes import MappingReport
+from domain.model.errors import Outage, Refused
+from domain.model.files import MAPPED, FileStatus
+from domain.model.messages import RecognitionReport, Topic, Undecodable
 from domain.ports.log import Log
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from domain.access import found
-from domain.changes import MappingReport, change_of, field_changes
-from domain.documents import Document
-from domain.files import MAPPED, FileStatus
+from domain.model.access import found
+from domain.model.changes import MappingReport, change_of, field_changes
+from domain.model.documents import Document
+from domain.model.files import MAPPED, FileStatus
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
 from domain.usecases.replay import remap_file

@@ -2,10 +2,10 @@
 
 from uuid import UUID
 
-from domain.errors import Refused
-from domain.files import Job
-from domain.findings import Wording
-from domain.object_keys import RESULTS, is_under, result_prefix
+from domain.model.errors import Refused
+from domain.model.files import Job
+from domain.model.findings import Wording
+from domain.model.object_keys import RESULTS, is_under, result_prefix
 from domain.ports.objects import ObjectMissing, ObjectStore, ObjectTooLarge
 
 MAX_RESULT_BYTES = 1 << 30

@@ -3,14 +3,14 @@
 from datetime import timedelta
 from uuid import UUID
 
-from domain.access import Role, User, found
-from domain.audit import Action, AuditRecord, DocumentState, FileState
-from domain.documents import Document
-from domain.errors import Conflict
-from domain.findings import Wording
+from domain.model.access import Role, User, found
+from domain.model.audit import Action, AuditRecord, DocumentState, FileState
+from domain.model.documents import Document
+from domain.model.errors import Conflict
+from domain.model.findings import Wording
+from domain.model.versions import Family
 from domain.ports.records import UnitOfWork
 from domain.usecases.slots import store_family
-from domain.versions import Family
 
 HAS_CONFIRMED = Wording(
     "FILE_HAS_CONFIRMED_DOCUMENTS",

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from domain.changes import DocumentChange, change_of, entry_changes, field_changes
-from domain.documents import Document, Entry, MappedDocument
-from domain.files import StoredFile
+from domain.model.changes import DocumentChange, change_of, entry_changes, field_changes
+from domain.model.documents import Document, MappedDocument
+from domain.model.files import StoredFile
+from domain.model.versions import Family
+from domain.osv.entry import Entry
 from domain.ports.records import UnitOfWork
-from domain.versions import Family
 
 _DECIDED_LATER = ("id", "status", "is_current", "replaced_by_document_id", "confirmed_by", "confirmed_at")
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from uuid import UUID
 
-from domain.audit import replacement
-from domain.documents import Document
+from domain.model.audit import replacement
+from domain.model.documents import Document
+from domain.model.versions import Family
 from domain.ports.records import UnitOfWork
-from domain.versions import Family
 
 
 async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UUID) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from domain.agents import Agent
-from domain.census import Census
-from domain.errors import Outage
+from domain.model.agents import Agent
+from domain.model.census import Census
+from domain.model.errors import Outage
 from domain.ports.inspection import Inspection
 from domain.ports.log import Log, Progress
 from domain.ports.objects import ObjectStore

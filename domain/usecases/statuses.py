@@ -3,12 +3,12 @@
 from dataclasses import replace
 from uuid import UUID
 
-from domain.access import Role, User, found
-from domain.audit import Action, AuditRecord, FileState
-from domain.errors import Conflict
-from domain.files import AWAITING_PARSER, FileStatus, Job, StoredFile
-from domain.findings import Wording
-from domain.messages import RecognitionReport
+from domain.model.access import Role, User, found
+from domain.model.audit import Action, AuditRecord, FileState
+from domain.model.errors import Conflict
+from domain.model.files import AWAITING_PARSER, FileStatus, Job, StoredFile
+from domain.model.findings import Wording
+from domain.model.messages import RecognitionReport
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import refuse_duplicate
 

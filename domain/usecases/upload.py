@@ -8,12 +8,12 @@ from uuid import UUID, uuid4
 
 from pydantic import BaseModel, Field
 
-from domain.access import Role, User, found
-from domain.directory import LegalEntity
-from domain.errors import Outage, Refused
-from domain.findings import Wording
-from domain.messages import UploadEvent
-from domain.object_keys import display_name
+from domain.model.access import Role, User, found
+from domain.model.directory import LegalEntity
+from domain.model.errors import Outage, Refused
+from domain.model.findings import Wording
+from domain.model.messages import UploadEvent
+from domain.model.object_keys import display_name
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Claim, Duplicate, Gate, admit, refuse_duplicate
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import TypedDict
 from uuid import UUID, uuid4
 
-from domain.access import Role, User, found, hash_token, new_token
-from domain.audit import Action, AuditRecord, UserState
-from domain.errors import Conflict, Refused, Unauthenticated
-from domain.findings import Wording
+from domain.model.access import Role, User, found, hash_token, new_token
+from domain.model.audit import Action, AuditRecord, UserState
+from domain.model.errors import Conflict, Refused, Unauthenticated
+from domain.model.findings import Wording
 from domain.ports.records import UnitOfWork
 
 FIRST_ADMIN = "admin@localhost"

@@ -11,18 +11,18 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from domain.agents import PARSERS, Agent
-from domain.directory import Directory
-from domain.documents import Document
-from domain.errors import Outage, Refused
-from domain.files import MAPPED, RECOGNIZED, Job, StoredFile
-from domain.findings import Wording
 from domain.invariants.content import ROWS_EDITED, check_documents, check_rows
 from domain.invariants.evidence import Dossier, Violation
 from domain.invariants.history import LOST, check_history
 from domain.invariants.progress import Queue, job_in_work, overdue, stranded
 from domain.invariants.slots import check_slots
-from domain.mapping import map_result
+from domain.model.agents import PARSERS, Agent
+from domain.model.directory import Directory
+from domain.model.documents import Document
+from domain.model.errors import Outage, Refused
+from domain.model.files import MAPPED, RECOGNIZED, Job, StoredFile
+from domain.model.findings import Wording
+from domain.model.mapping import map_result
 from domain.ports.inspection import FileRows, Inspection
 from domain.ports.log import Log
 from domain.ports.objects import ObjectStore

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from domain.agents import PARSERS, Agent
-from domain.files import ATTEMPTS, Job, JobStatus
-from domain.findings import Wording
-from domain.messages import Pipeline
+from domain.model.agents import PARSERS, Agent
+from domain.model.files import ATTEMPTS, Job, JobStatus
+from domain.model.findings import Wording
+from domain.model.messages import Pipeline
 from domain.ports.log import Log, Progress
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork

@@ -14,9 +14,9 @@ from aiokafka.errors import (
     UnsupportedSaslMechanismError,
 )
 
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import Topic
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import Topic
 from infra.settings import BadSetting, Settings, reveal
 
 REQUEST_SECONDS = 10

@@ -18,9 +18,9 @@ from aiokafka.errors import (
 )
 from aiokafka.protocol.metadata import MetadataRequest
 
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import Envelope, Topic
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import Envelope, Topic
 from domain.ports.log import Progress, RejectedForGood
 from infra.kafka.clients import KeptClient, close_client
 from infra.kafka.cluster import Cluster, outages

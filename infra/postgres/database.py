@@ -10,7 +10,7 @@ from sqlalchemy import event, exc
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from sqlalchemy.pool import ConnectionPoolEntry
 
-from domain.errors import Outage
+from domain.model.errors import Outage
 from infra.settings import Settings, reveal
 
 # SQLSTATEs that say nothing about the data: connection, authorisation, a missing database, deadlock,

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import Insert, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.access import User
-from domain.directory import Account, Directory, LegalEntity
+from domain.model.access import User
+from domain.model.directory import Account, Directory, LegalEntity
 from infra.postgres.columns import Repository, as_row
 from infra.postgres.schema import account, app_user, directory_version, legal_entity
 from infra.postgres.visibility import visible

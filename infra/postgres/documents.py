@@ -6,10 +6,11 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from domain.access import User
-from domain.documents import Document, DocumentStatus, Entry
-from domain.files import Job, StoredFile
-from domain.versions import Family
+from domain.model.access import User
+from domain.model.documents import Document, DocumentStatus
+from domain.model.files import Job, StoredFile
+from domain.model.versions import Family
+from domain.osv.entry import Entry
 from infra.postgres.columns import Repository
 from infra.postgres.entry_copy import copy_entries
 from infra.postgres.schema import document, osv_entry, recognition_job, stored_file

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.documents import Entry
+from domain.osv.entry import Entry
 from infra.postgres.schema import osv_entry
 
 # Postgres works on one batch while the next is encoded, and the loop breathes in between.

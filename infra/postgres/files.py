@@ -6,9 +6,9 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
-from domain.access import User
-from domain.files import AWAITING_PARSER, FileStatus, Job, StoredFile, Verdict
-from domain.messages import Envelope, RecognitionRequest
+from domain.model.access import User
+from domain.model.files import AWAITING_PARSER, FileStatus, Job, StoredFile, Verdict
+from domain.model.messages import Envelope, RecognitionRequest
 from infra.postgres.columns import Repository
 from infra.postgres.schema import recognition_job, s3_object, stored_file, upload_verdict
 from infra.postgres.visibility import visible

@@ -11,15 +11,15 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.audit import Action, AuditRecord
-from domain.census import Census
-from domain.dead_letters import DeadLetter
-from domain.documents import Document
-from domain.files import MAPPED, UNFINISHED, FileStatus, Job, StoredFile, Verdict
 from domain.invariants.evidence import Dossier
-from domain.messages import Topic
+from domain.model.audit import Action, AuditRecord
+from domain.model.census import Census
+from domain.model.dead_letters import DeadLetter
+from domain.model.documents import Document
+from domain.model.files import MAPPED, UNFINISHED, FileStatus, Job, StoredFile, Verdict
+from domain.model.messages import Topic
+from domain.model.versions import Family
 from domain.ports.inspection import Fate, FileRows
-from domain.versions import Family
 from infra.postgres.columns import Record
 from infra.postgres.database import Database
 from infra.postgres.documents import PostgresDocuments

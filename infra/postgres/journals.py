@@ -6,9 +6,9 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from domain.audit import AuditRecord
-from domain.dead_letters import DeadLetter
-from domain.messages import Envelope, Message, Outcome
+from domain.model.audit import AuditRecord
+from domain.model.dead_letters import DeadLetter
+from domain.model.messages import Envelope, Message, Outcome
 from infra.postgres.columns import Repository, as_row
 from infra.postgres.schema import audit_log, dead_letter, outbox
 

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from pydantic import ValidationError
 
-from domain.errors import Outage
+from domain.model.errors import Outage
 from domain.ports.reports import Signal, Subscription
 from domain.reports.cards import FileEvent
 from infra.postgres.database import Database

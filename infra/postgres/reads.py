@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from sqlalchemy.dialects.postgresql import JSONB, aggregate_order_by
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.access import User
-from domain.cards import (
+from domain.model.access import User
+from domain.model.cards import (
     AuditCard,
     DocumentCard,
     EntityCard,
@@ -22,9 +22,9 @@ from domain.cards import (
     UserCard,
     Window,
 )
-from domain.files import FileStatus
-from domain.messages import explained
-from domain.recognition import AMOUNT_FIELDS
+from domain.model.files import FileStatus
+from domain.model.messages import explained
+from domain.model.recognition import AMOUNT_FIELDS
 from infra.postgres.database import Database
 from infra.postgres.schema import (
     app_user,

@@ -4,13 +4,13 @@ import sqlalchemy as sa
 from sqlalchemy import Column, ForeignKey, Index, Table
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from domain.access import Role
-from domain.audit import Action, State
-from domain.documents import Check, DocumentStatus
-from domain.files import FileStatus, JobStatus
-from domain.findings import Finding
-from domain.messages import Topic
-from domain.recognition import AMOUNT_FIELDS
+from domain.model.access import Role
+from domain.model.audit import Action, State
+from domain.model.documents import Check, DocumentStatus
+from domain.model.files import FileStatus, JobStatus
+from domain.model.findings import Finding
+from domain.model.messages import Topic
+from domain.model.recognition import AMOUNT_FIELDS
 from infra.postgres.columns import TypedJson, choice
 
 metadata = sa.MetaData(

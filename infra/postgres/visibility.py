@@ -4,7 +4,7 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
-from domain.access import User
+from domain.model.access import User
 from infra.postgres.schema import legal_entity
 
 

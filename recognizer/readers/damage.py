@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from domain.errors import Refused
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.findings import Wording
 
 DAMAGED = Wording(
     "DAMAGED_FILE",

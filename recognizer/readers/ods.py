@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from domain.errors import Refused
+from domain.model.errors import Refused
 from recognizer.limits import check_extent, check_sheet_count
 from recognizer.readers.damage import NOT_A_WORKBOOK, PASSWORD
 from recognizer.readers.lengths import points

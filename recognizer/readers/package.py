@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from domain.errors import Refused
+from domain.model.errors import Refused
 from recognizer.limits import check_unpacked_size
 from recognizer.readers.damage import NOT_A_WORKBOOK, PASSWORD, refusing_damage
 from recognizer.sheet import Sheet

@@ -6,8 +6,8 @@ import shutil
 import subprocess
 import warnings
 
-from domain.errors import Outage, Refused
-from domain.findings import Wording
+from domain.model.errors import Outage, Refused
+from domain.model.findings import Wording
 from recognizer.readers.damage import refusing_damage
 from recognizer.sheet import Sheet
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 from charset_normalizer import from_bytes
 
-from domain.errors import Refused
-from domain.findings import Wording
+from domain.model.errors import Refused
+from domain.model.findings import Wording
 from recognizer.limits import MAX_ROWS, check_extent
 from recognizer.readers.damage import refusing_damage
 from recognizer.sheet import Cell, Sheet

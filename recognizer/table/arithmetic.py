@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice, pairwise
 
-from domain.findings import Finding, Wording
-from domain.recognition import MONEY_TYPES, Row
+from domain.model.findings import Finding, Wording
+from domain.model.recognition import MONEY_TYPES, Row
 from recognizer.table.account_codes import is_budget, is_off_balance
 from recognizer.table.indicators import CURRENCY, QUANTITY, TAX_LEDGERS
 from recognizer.table.items import NOTHING, Figures, Item, add_up, has_balances

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
 
-from domain.recognition import Row
+from domain.model.recognition import Row
 from recognizer.sheet import Cell, Sheet, cell_text
 from recognizer.table.account_codes import code_in
 from recognizer.table.amounts import Money, Quantities, UnreadableAmount, decimal_mark

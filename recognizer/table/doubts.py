@@ -1,6 +1,6 @@
 """What can be doubtful about a sheet besides its sums (checks), and what is worth a note (warnings)."""
 
-from domain.findings import Wording
+from domain.model.findings import Wording
 
 UNREADABLE_AMOUNT = Wording(
     "UNREADABLE_AMOUNT",

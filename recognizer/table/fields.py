@@ -2,7 +2,7 @@
 
 import re
 
-from domain.recognition import RowType
+from domain.model.recognition import RowType
 from recognizer.table.words import plain
 
 ACCOUNT_FIELD = "Счет"

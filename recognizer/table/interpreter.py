@@ -6,10 +6,10 @@ from decimal import Decimal
 from itertools import chain, islice
 from math import gcd
 
-from domain.errors import Refused
-from domain.findings import Finding
+from domain.model.errors import Refused
+from domain.model.findings import Finding
+from domain.model.recognition import AMOUNT_FIELDS, MONEY_TYPES, RecognizedDocument
 from domain.osv.accounts import normalize_account_code
-from domain.recognition import AMOUNT_FIELDS, MONEY_TYPES, RecognizedDocument
 from recognizer.sheet import Sheet, cell_name, cell_text
 from recognizer.table import doubts, fields
 from recognizer.table.account_codes import family

@@ -2,7 +2,7 @@
 
 import re
 
-from domain.findings import Finding, Wording
+from domain.model.findings import Finding, Wording
 from recognizer.sheet import Sheet
 from recognizer.table.account_codes import code_in
 from recognizer.table.columns import Columns

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from domain.names import valid_inn
-from domain.recognition import Row, RowType
+from domain.model.names import valid_inn
+from domain.model.recognition import Row, RowType
 from recognizer.table import fields
 from recognizer.table.account_codes import could_be_sub_account, extends, family, is_settlement
 from recognizer.table.items import Item

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.periods import classify_period
-from domain.recognition import Header
+from domain.model.periods import classify_period
+from domain.model.recognition import Header
 from recognizer.sheet import Sheet, cell_text
 from recognizer.table import fields
 from recognizer.table.account_codes import CODE

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from datetime import datetime
 from itertools import pairwise
 
-from domain.agents import Agent
-from domain.messages import DeadLetterNotice, Outcome, RecognitionRequest
+from domain.model.agents import Agent
+from domain.model.messages import DeadLetterNotice, Outcome, RecognitionRequest
 from tests.chaos.history import History, Told
 from tests.chaos.plan import SWALLOWED, Truth
 from tests.chaos.state import FinalState

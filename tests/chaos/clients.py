@@ -9,8 +9,8 @@ from uuid import UUID
 import httpx
 
 from cli.generator import invent_inn
-from domain.errors import Outage
-from domain.messages import UploadEvent
+from domain.model.errors import Outage
+from domain.model.messages import UploadEvent
 from tests.chaos.history import History, Sending, Told
 from tests.chaos.plan import PlannedFile, Truth
 from tests.support.rest import FINAL, leaf_totals

@@ -5,7 +5,7 @@ import os
 import signal
 import time
 
-from domain.messages import Topic
+from domain.model.messages import Topic
 from infra.kafka.log import open_admin
 from tests.chaos.fleet import exit_code, scripted_worker, shared_by
 

@@ -10,7 +10,7 @@ import sys
 from cli.main import app
 from domain.usecases.recognition import Parser
 from streams import consume
-from streams.offsets import OffsetLedger
+from streams.faust_patches.offsets import OffsetLedger
 from tests.chaos.plan import SWALLOWED
 
 

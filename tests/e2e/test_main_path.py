@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cli.generator import NEAR_MISSES, Amounts, generate, invent_inn, near_miss, spoil, write
-from domain.messages import Outcome
+from domain.model.messages import Outcome
 from tests.support.rest import codes, leaf_totals
 
 SAMPLES = Path(__file__).parents[3] / "shared/samples"

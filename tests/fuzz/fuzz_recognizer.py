@@ -22,8 +22,8 @@ with atheris.instrument_imports(include=["recognizer"]):
     from recognizer.recognize import recognize
 
 from cli.generator import generate, write
-from domain.errors import Refused
-from domain.recognition import RecognitionResult
+from domain.model.errors import Refused
+from domain.model.recognition import RecognitionResult
 
 FORMS = [
     {"period_rows": True, "counterparty_inn": "name"},

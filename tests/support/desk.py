@@ -12,8 +12,15 @@ import httpx
 
 from api.app import create_app
 from cli.generator import write
-from cli.wiring import Wiring
-from domain.messages import CONTRACTS, Outcome, RecognitionReport, RecognitionRequest, Topic, UploadEvent
+from cli.runtime.wiring import Wiring
+from domain.model.messages import (
+    CONTRACTS,
+    Outcome,
+    RecognitionReport,
+    RecognitionRequest,
+    Topic,
+    UploadEvent,
+)
 from domain.ports.log import Progress
 from domain.usecases.outbox import relay
 from domain.usecases.recognition import Parser

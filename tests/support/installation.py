@@ -11,8 +11,8 @@ from uuid import uuid4
 
 import asyncpg
 
-from cli.installation import install
-from cli.wiring import Wiring
+from cli.maintenance.migrate import install
+from cli.runtime.wiring import Wiring
 from infra.kafka.topics import create_topics
 from infra.settings import ENV_PREFIX, Settings
 

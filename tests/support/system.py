@@ -5,10 +5,10 @@ import tempfile
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from cli.runtime.wiring import Wiring
 from cli.stack.ports import free_port
 from cli.stack.system import ProductProcess
-from cli.wiring import Wiring
-from domain.agents import Agent
+from domain.model.agents import Agent
 from tests.support.installation import ADMIN_TOKEN, fresh_installation
 from tests.support.rest import Rest, eventually
 

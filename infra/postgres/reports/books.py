@@ -13,13 +13,13 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.access import User
-from domain.cards import FileCard, Page, Window
-from domain.directory import LegalEntity
-from domain.documents import Check
-from domain.files import UNFINISHED, FileStatus
+from domain.model.access import User
+from domain.model.cards import FileCard, Page, Window
+from domain.model.directory import LegalEntity
+from domain.model.documents import Check
+from domain.model.files import UNFINISHED, FileStatus
+from domain.model.recognition import MONEY_TYPES, OSV_DOCUMENT
 from domain.ports.reports import Books
-from domain.recognition import MONEY_TYPES, OSV_DOCUMENT
 from domain.reports.books import Debt, Seam, SeamFigures, Slice, Source, StoredRow
 from domain.reports.cards import SourceRow, UnlinkedCounterparty
 from infra.postgres.columns import Repository

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.recognition import MONEY_TYPES
+from domain.model.recognition import MONEY_TYPES
 
 MONEY = f"e.data_type IN {MONEY_TYPES!r}"
 _MONEY_LEAF = f"e.is_leaf AND {MONEY}"

@@ -17,13 +17,13 @@ from aiokafka.admin import NewTopic
 from prometheus_client.parser import text_string_to_metric_families
 
 from cli.generator import write
+from cli.runtime.wiring import Wiring
 from cli.stack.ports import free_port
 from cli.stack.services import Services
 from cli.stack.system import ProductProcess
-from cli.wiring import Wiring
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import Topic
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import Topic
 from infra.kafka.cluster import Cluster
 from infra.kafka.log import open_admin
 from tests.integration.operations.driving import command, environment, report

@@ -10,15 +10,15 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import NewTopic
 from aiokafka.errors import KafkaError
 
-from cli.wiring import Wiring
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import Envelope, RecognitionReport, Topic
+from cli.runtime.wiring import Wiring
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import Envelope, RecognitionReport, Topic
 from domain.ports.log import RejectedForGood
 from infra.kafka.log import open_admin
 from streams.app import BUFFER_MESSAGES, AgentApp
 from streams.consume import Route
-from streams.transport import FETCH_MESSAGES, Membership
+from streams.faust_patches.transport import FETCH_MESSAGES, Membership
 from streams.worker import Worker
 from tests.chaos.fleet import shared_by
 from tests.support.installation import fresh_installation

@@ -4,8 +4,8 @@ import asyncio
 from collections import Counter
 
 from cli.generator import generate, quarter
-from domain.agents import Agent
-from domain.messages import RecognitionRequest
+from domain.model.agents import Agent
+from domain.model.messages import RecognitionRequest
 from tests.chaos.fleet import exit_code, scripted_worker, shared_by
 from tests.support.rest import eventually, leaf_totals
 from tests.support.system import running_system
@@ -95,7 +95,8 @@ async def test_agents_run_apart_and_copies_of_the_relay_and_the_watchdog_do_each
 _DIES = """
 import asyncio
 from cli.main import app
-from streams import app as faust_app, transport
+from streams import app as faust_app
+from streams.faust_patches import transport
 
 async def raises(*_):
     raise RuntimeError("broken on purpose")

@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 
 from cli.generator import Line, from_lines, generate, quarter
-from domain.access import hash_token
+from domain.model.access import hash_token
 
 QUERY = {"period_end": "2026-06-30", "alias": "Первая буква"}
 ENDLESS = "text/event-stream"

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from cli.generator import Line, from_lines, generate, invent_inn
-from domain.directory import Account
-from domain.messages import RecognitionReport
+from domain.model.directory import Account
+from domain.model.messages import RecognitionReport
 from domain.usecases.imports import import_chart
 from domain.usecases.replay import remap_file
 from infra.postgres.documents import PostgresDocuments

@@ -8,7 +8,7 @@ from uuid import uuid4
 import pytest
 
 from cli.generator import generate, invent_inn, write
-from domain.errors import Outage
+from domain.model.errors import Outage
 from domain.ports.objects import ObjectForbidden
 from domain.usecases.intake import take_in
 

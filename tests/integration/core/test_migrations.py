@@ -4,8 +4,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from cli.generator import generate
-from cli.installation import install
-from cli.wiring import Wiring
+from cli.maintenance.migrate import install
+from cli.runtime.wiring import Wiring
 from infra.postgres.migrate import is_migrated, migrate
 from infra.postgres.schema import metadata
 from tests.support.installation import fresh_installation

@@ -9,7 +9,7 @@ from uuid import UUID
 import pytest
 
 from cli.generator import generate, quarter
-from domain.messages import RecognitionReport, UploadEvent
+from domain.model.messages import RecognitionReport, UploadEvent
 
 ACCOUNTS = ("60", "62", "76")
 START = datetime(2026, 7, 1, tzinfo=UTC)

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from cli.generator import generate
-from domain.cards import EntryCard, Page
-from domain.recognition import RecognitionResult, RecognizedDocument
+from domain.model.cards import EntryCard, Page
+from domain.model.recognition import RecognitionResult, RecognizedDocument
 
 
 async def test_entries_page_by_offset_and_by_row_alike(desk, alpha):

@@ -5,8 +5,8 @@ from uuid import UUID
 import pytest
 
 from cli.generator import Line, from_lines, generate, near_miss, quarter
-from domain.messages import RecognitionRequest
-from domain.recognition import RecognitionResult, RecognizedDocument
+from domain.model.messages import RecognitionRequest
+from domain.model.recognition import RecognitionResult, RecognizedDocument
 from domain.usecases.replay import remap_file, select_files
 from domain.usecases.rereading import check_rereading, recognize_again
 from tests.support.desk import report_on

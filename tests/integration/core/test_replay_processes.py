@@ -3,9 +3,9 @@ from uuid import UUID
 
 import pytest
 
-from cli import remapping
 from cli.generator import Line, from_lines, quarter
-from cli.remapping import Remapping
+from cli.maintenance import replay_processes as remapping
+from cli.maintenance.replay_processes import Remapping
 
 
 @pytest.fixture

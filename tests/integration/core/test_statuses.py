@@ -6,10 +6,10 @@ from uuid import uuid4, uuid5
 import pytest
 
 from cli.generator import generate, near_miss, spoil
-from domain.errors import Outage
-from domain.messages import DeadLetterNotice, RecognitionReport, RecognitionRequest, Topic
+from domain.model.errors import Outage
+from domain.model.messages import DeadLetterNotice, RecognitionReport, RecognitionRequest, Topic
+from domain.model.recognition import RecognitionResult, RecognizedDocument
 from domain.ports.log import RejectedForGood
-from domain.recognition import RecognitionResult, RecognizedDocument
 from domain.usecases import crash_loop
 from infra.postgres.documents import PostgresDocuments
 from tests.support.desk import report_on

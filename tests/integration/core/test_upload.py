@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from cli.generator import generate, near_miss, write
-from domain.errors import Outage
-from domain.messages import RecognitionRequest, UploadEvent
+from domain.model.errors import Outage
+from domain.model.messages import RecognitionRequest, UploadEvent
 from tests.support.rest import codes
 
 SOUND = write(generate(seed=1))

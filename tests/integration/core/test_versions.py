@@ -6,8 +6,8 @@ import asyncpg
 import pytest
 
 from cli.generator import Period, from_lines, generate, quarter
-from domain.messages import UploadEvent
-from domain.recognition import RecognitionResult, RecognizedDocument
+from domain.model.messages import UploadEvent
+from domain.model.recognition import RecognitionResult, RecognizedDocument
 from tests.support.rest import codes
 
 STRANGER = {"organization": "ООО Чужая"}

@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from cli.generator import generate
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import RecognitionRequest
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import RecognitionRequest
 from domain.usecases.watchdog import Watchdog
 from infra.postgres.unit_of_work import PostgresUnitOfWork
 from tests.support.desk import report_on

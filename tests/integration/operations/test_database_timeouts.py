@@ -5,8 +5,8 @@ import socket
 import pytest
 from sqlalchemy.exc import DBAPIError
 
-from cli.wiring import Wiring
-from domain.errors import Outage
+from cli.runtime.wiring import Wiring
+from domain.model.errors import Outage
 from infra.settings import Settings
 from tests.support.installation import Installation
 

@@ -4,7 +4,7 @@ import json
 from base64 import b64decode
 from uuid import uuid4
 
-from domain.messages import Envelope, Topic
+from domain.model.messages import Envelope, Topic
 from domain.usecases.dead_letters import bury
 from infra.postgres import inspection
 from tests.integration.operations.driving import closed_port, command, report

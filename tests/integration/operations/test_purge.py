@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 
-from domain.messages import UploadEvent
+from domain.model.messages import UploadEvent
 from domain.usecases.purge import Purge
 from infra.postgres.inspection import PostgresInspection
 from infra.postgres.unit_of_work import PostgresUnitOfWork

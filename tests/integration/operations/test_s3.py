@@ -10,7 +10,7 @@ import pytest
 from starlette.requests import Request
 from starlette.responses import Response
 
-from domain.errors import Outage
+from domain.model.errors import Outage
 from domain.ports.objects import ObjectForbidden, ObjectMissing
 from infra.s3 import open_objects
 from infra.settings import BadSetting, Settings

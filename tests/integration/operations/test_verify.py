@@ -10,9 +10,9 @@ from uuid import UUID
 import pytest
 
 from cli.generator import generate, quarter, spoil, write
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import RecognitionRequest
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import RecognitionRequest
 from domain.usecases.replay import remap_file
 from domain.usecases.rereading import recognize_again
 from domain.usecases.verification import Verification

@@ -12,7 +12,7 @@ import openpyxl
 import pytest
 
 from cli.generator import Line, Movement, Period, generate, write
-from domain.errors import Conflict
+from domain.model.errors import Conflict
 from domain.reports import exports
 from domain.usecases.users import authenticate
 from tests.integration.reports.group import Q2, owed, unreadable

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from cli.stack import java, programs
-from domain.errors import Refused
+from domain.model.errors import Refused
 
 
 @pytest.fixture

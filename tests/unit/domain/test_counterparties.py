@@ -3,9 +3,9 @@ from uuid import uuid4
 import pytest
 
 from cli.generator import invent_inn
-from domain.directory import Directory, LegalEntity
-from domain.errors import Refused
-from domain.names import normalize_name, require_inn
+from domain.model.directory import Directory, LegalEntity
+from domain.model.errors import Refused
+from domain.model.names import normalize_name, require_inn
 
 
 def entity(number, name, *aliases):

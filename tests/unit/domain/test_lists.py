@@ -1,8 +1,8 @@
 import pytest
 
-from domain.directory import Account
-from domain.errors import Refused
-from domain.lists import ListedEntity, Number, read_accounts, read_entities
+from domain.model.directory import Account
+from domain.model.errors import Refused
+from domain.model.lists import ListedEntity, Number, read_accounts, read_entities
 
 INN = "7701234560"
 ALPHA = ListedEntity(INN, "ООО Альфа", None, [])

@@ -6,13 +6,13 @@ from uuid import uuid4
 import pytest
 
 from cli.generator import Line, from_lines, generate, invent_inn, quarter
-from domain.directory import Account, Directory, LegalEntity
-from domain.files import JobStatus, StoredFile
-from domain.leaves import leaf_row_numbers
-from domain.mapping import map_result
+from domain.model.directory import Account, Directory, LegalEntity
+from domain.model.files import JobStatus, StoredFile
+from domain.model.mapping import map_result
+from domain.model.recognition import RecognitionResult, RecognizedDocument, Row
 from domain.osv.accounts import account_root, normalize_account_code
 from domain.osv.cumulative import judge_cumulative
-from domain.recognition import RecognitionResult, RecognizedDocument, Row
+from domain.osv.leaves import leaf_row_numbers
 
 NOW = datetime(2026, 4, 1, tzinfo=UTC)
 OWNER = LegalEntity(uuid4(), 'ООО "Альфа"', invent_inn(1), None, ["Первая буква"])

@@ -4,8 +4,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from cli.contracts import contract_files
-from domain.messages import Topic, Undecodable, UploadEvent
+from cli.commands.contracts import contract_files
+from domain.model.messages import Topic, Undecodable, UploadEvent
 
 PUBLISHED = Path(__file__).parents[3] / "docs/contracts"
 EVENT = {

@@ -15,8 +15,8 @@ from cli.generator import (
     spoil,
     write,
 )
-from domain.errors import Refused
-from domain.recognition import AMOUNT_FIELDS, RecognitionResult
+from domain.model.errors import Refused
+from domain.model.recognition import AMOUNT_FIELDS, RecognitionResult
 from recognizer.recognize import recognize
 
 INDICATORS = [("BU",), ("BU",), ("BU", "QTY"), ("BU", "NU"), ("BU", "NU", "PR", "VR"), ("BU", "CUR")]

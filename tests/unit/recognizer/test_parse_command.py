@@ -8,8 +8,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from cli.commands.parse import parse
 from cli.generator import generate, near_miss, spoil, write
-from cli.parse import parse
 
 REPORT = generate(1)
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from domain.errors import Refused
-from domain.leaves import leaf_row_numbers
-from domain.recognition import AMOUNT_FIELDS, MONEY_TYPES
+from domain.model.errors import Refused
+from domain.model.recognition import AMOUNT_FIELDS, MONEY_TYPES
+from domain.osv.leaves import leaf_row_numbers
 from recognizer.recognize import recognize
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "samples"

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from cli.generator import generate, near_miss, write
-from domain.errors import Refused
+from domain.model.errors import Refused
 from recognizer.readers.scan import OcrEngineMissing
 from recognizer.recognize import recognize
 from recognizer.sandbox import Sandbox, SandboxFailure

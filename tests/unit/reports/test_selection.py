@@ -6,7 +6,7 @@ from uuid import UUID
 
 import pytest
 
-from domain.documents import DocumentStatus
+from domain.model.documents import DocumentStatus
 from domain.reports.books import Slice, Source
 from domain.reports.selection import for_debts, for_totals, select
 

@@ -6,9 +6,9 @@ from uuid import UUID
 
 import pytest
 
-from domain.agents import Agent
-from domain.errors import Outage
-from domain.messages import Envelope, RecognitionReport, Topic
+from domain.model.agents import Agent
+from domain.model.errors import Outage
+from domain.model.messages import Envelope, RecognitionReport, Topic
 from streams import consume
 from streams.consume import ATTEMPTS, MAX_MESSAGE_BYTES, Delivery, Route
 

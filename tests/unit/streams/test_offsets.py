@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from streams.offsets import OffsetLedger
+from streams.faust_patches.offsets import OffsetLedger
 
 
 def ledger_with(*offsets):

@@ -1,0 +1,75 @@
+"""`oborotka entities` and `oborotka chart`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.runtime.terminal import fail, run_wired, say
+from domain.model.errors import Refused
+from domain.model.findings import Finding
+
+entities = typer.Typer(help="The group's legal entities.", no_args_is_help=True)
+chart = typer.Typer(help="The chart of accounts.", no_args_is_help=True)
+
+ListFile = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="CSV or a workbook.")]
+
+_MAX_BYTES = 10 * 2**20
+
+
+@entities.command("import")
+def import_entities(file: ListFile) -> None:
+    """Add or update entities from a list with the columns Наименование and ИНН (also Филиал, Синонимы)."""
+    from domain.model.lists import read_entities
+    from domain.usecases import imports
+
+    try:
+        listing = read_entities(_grids(file))
+    except Refused as refusal:
+        fail(f"{refusal.finding.code}: {refusal}")
+    counts = run_wired(lambda wiring: imports.import_entities(wiring.uow(), listing.items.values()))
+    summary = ", ".join(f"{counts[kind]} {kind}" for kind in ("added", "changed", "unchanged"))
+    _finish(f"Entities: {summary}", bool(counts["added"] or counts["changed"]), listing.problems)
+
+
+@chart.command("import")
+def import_chart(file: ListFile) -> None:
+    """Add or rename accounts from a list with the columns Код and Наименование, such as 1C's План счетов."""
+    from domain.model.lists import read_accounts
+    from domain.usecases import imports
+
+    try:
+        listing = read_accounts(_grids(file))
+    except Refused as refusal:
+        fail(f"{refusal.finding.code}: {refusal}")
+    changed = run_wired(lambda wiring: imports.import_chart(wiring.uow(), listing.items.values()))
+    _finish(
+        f"Accounts: {len(listing.items)} read, {changed} added or renamed", bool(changed), listing.problems
+    )
+
+
+def _grids(file: Path) -> list[list[list[str]]]:
+    from domain.model.lists import Number
+    from recognizer.formats import identify, read_sheets
+    from recognizer.sheet import Cell, Formatted, cell_text
+
+    def text(cell: Cell) -> str:
+        is_bare_number = isinstance(cell, int | float) and not isinstance(cell, Formatted)
+        return Number(cell_text(cell)) if is_bare_number else cell_text(cell)
+
+    if file.stat().st_size > _MAX_BYTES:
+        fail(f"A list may be {_MAX_BYTES // 2**20} MiB at most.")
+    content = file.read_bytes()
+    if identify(file.name, content) != "table":
+        fail("A list must be CSV or a workbook, not a PDF or a picture.")
+    return [[list(map(text, row)) for row in sheet.rows] for sheet in read_sheets(content, file.name)]
+
+
+def _finish(summary: str, changed: bool, problems: list[Finding]) -> None:
+    """The good lines are in; exit 1 says that there were others."""
+    for problem in problems:
+        say(f"line {problem.row_number}: {problem.code}: {problem.message}")
+    say(f"{summary}; {len(problems)} bad line(s).")
+    if changed:
+        say("To link the rows that are already stored, run `oborotka replay`.")
+    raise typer.Exit(1 if problems else 0)

@@ -1,0 +1,113 @@
+"""`oborotka parse`: recognise one file, with no services."""
+
+import os
+import sys
+from contextlib import nullcontext
+from enum import StrEnum
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from domain.model.findings import Finding
+    from domain.model.recognition import RecognitionResult
+    from recognizer.recognize import Recognition
+
+
+class Format(StrEnum):
+    JSON = "json"
+    CSV = "csv"
+    XLSX = "xlsx"
+
+
+def parse(
+    file: Annotated[Path, typer.Argument(help="A trial balance: xlsx, xls, ods, HTML, CSV, PDF or a scan.")],
+    output_format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            show_default="json, or as the output's extension says",
+            help="json is the whole result; csv and xlsx are a flat table of the leaves.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write here instead of to standard output.")
+    ] = None,
+) -> None:
+    """Read a trial balance (ОСВ) and print it. Findings go to stderr; exit 1 if the file is no ОСВ."""
+    from domain.model.errors import Outage, Refused
+
+    if output_format is None:
+        suffix = output.suffix.lower().lstrip(".") if output else ""
+        output_format = Format(suffix) if suffix in tuple(Format) else Format.JSON
+    if output_format is Format.XLSX and not output and sys.stdout.isatty():
+        raise typer.BadParameter(
+            "a workbook cannot be shown in a terminal; name a file", param_hint="--output"
+        )
+    try:
+        if output and output.exists() and output.samefile(file):
+            raise typer.BadParameter("it would overwrite the file being read", param_hint="--output")
+        recognition = _recognize(file.read_bytes(), file.name)
+        result = recognition.result
+        for finding in (*result.warnings, *(check for each in result.documents for check in each.checks)):
+            typer.echo(_line(finding), err=True)
+        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as target:
+            if output_format is Format.JSON:
+                target.writelines((recognition.to_json(), b"\n"))
+            else:
+                _write_flat(result, output_format, target)
+    except Refused as refusal:
+        _fail(f"{file}: {_line(refusal.finding)}")
+    except Outage as outage:
+        _fail(f"{file}: {outage}")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        _fail(f"{error.filename or file}: {error.strerror}")
+
+
+def _recognize(data: bytes, name: str) -> "Recognition":
+    """Tesseract is installed only when a page turns out to need it."""
+    from domain.model.errors import Outage
+    from recognizer.recognize import recognize
+
+    try:
+        return recognize(data, name)
+    except Outage as outage:
+        from cli.stack.programs import ensure_tesseract
+        from recognizer.readers.scan import OcrEngineMissing
+
+        if not isinstance(outage, OcrEngineMissing) or os.environ.get("OBOROTKA_TESSERACT"):
+            raise
+        os.environ["OBOROTKA_TESSERACT"] = str(ensure_tesseract())
+    return recognize(data, name)
+
+
+def _write_flat(result: "RecognitionResult", output_format: Format, target: IO[bytes]) -> None:
+    from domain.osv.flat_table import FlatTable
+    from domain.osv.leaves import leaf_row_numbers
+    from infra.spreadsheets import WRITERS
+
+    group_fields = (field for document in result.documents for field in document.group_schema)
+    table = FlatTable(("Организация", "Лист", "Начало периода", "Конец периода"), group_fields)
+    writer = WRITERS[output_format](target, table.columns)
+    for document in result.documents:
+        header, leaves = document.header, leaf_row_numbers(document.rows)
+        leading = (header.organization_name, document.locator, header.period_start, header.period_end)
+        table.start_document()
+        for row in document.rows:
+            if line := table.line(row, is_leaf=row.row_number in leaves, leading=leading):
+                writer.write(line)
+    writer.finish(table.control_totals())
+
+
+def _line(finding: "Finding") -> str:
+    place = f" [{finding.sheet}]" if finding.sheet else ""
+    return f"{finding.code}{place}: {finding.message}"
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(1)

@@ -1,0 +1,65 @@
+"""The output of `oborotka status`."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+
+from cli.runtime.terminal import say, say_json
+from cli.runtime.wiring import Wiring
+from domain.model.census import Census
+from domain.model.errors import Outage
+from domain.usecases.status import Status, take_status
+from infra.postgres.inspection import PostgresInspection
+
+_PATIENCE_SECONDS = 15
+
+
+async def status_of(wiring: Wiring, seconds: float) -> Status:
+    """Of the services that the settings name: the API may run without Kafka or S3."""
+    settings = wiring.settings
+    log = wiring.log if settings.kafka_servers else None
+    objects = await wiring.objects() if settings.s3_bucket else None
+    return await take_status(PostgresInspection(wiring.database), log, objects, seconds)
+
+
+async def show_status(wiring: Wiring, as_json: bool) -> bool:
+    """Returns whether every service answered."""
+    with suppress(Outage):
+        await wiring.database.ping()
+        await wiring.check_database()
+    status = await status_of(wiring, _PATIENCE_SECONDS)
+    if as_json:
+        say_json(
+            {
+                "services": {name: problem or "ok" for name, problem in status.services.items()},
+                **(asdict(status.census) if status.census else {}),
+                "agents": {name: {"lag": p.lag, "members": p.members} for name, p in status.agents.items()},
+            }
+        )
+    else:
+        lines = [
+            (name, f"UNAVAILABLE. {problem}" if problem else "ok")
+            for name, problem in status.services.items()
+        ]
+        lines += _census_lines(status.census) if status.census else []
+        lines += [
+            (
+                f"agent {agent}",
+                f"lag {each.lag}, {f'{each.members} running' if each.members else 'NOT RUNNING'}",
+            )
+            for agent, each in status.agents.items()
+        ]
+        say("\n".join(f"{name:<19}{value}" for name, value in lines))
+    return not any(status.services.values())
+
+
+def _census_lines(census: Census) -> list[tuple[str, str]]:
+    file_age = timedelta(seconds=round(census.oldest_unfinished_seconds))
+    outbox_age = f", the oldest for {timedelta(seconds=round(census.outbox_oldest_seconds))}"
+    oldest = census.oldest_unfinished_file
+    return [
+        ("files", ", ".join(f"{count} {status}" for status, count in census.files.items())),
+        ("oldest unfinished", f"{oldest}, for {file_age}" if oldest else "none"),
+        ("outbox", f"{census.outbox_messages} waiting{outbox_age if census.outbox_messages else ''}"),
+        ("dead letters", str(census.dead_letters)),
+    ]

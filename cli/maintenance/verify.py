@@ -1,0 +1,52 @@
+"""The report of `oborotka verify`."""
+
+from collections import Counter
+from datetime import timedelta
+
+from cli.runtime.startup import check_storage
+from cli.runtime.terminal import say, say_json
+from cli.runtime.wiring import Wiring
+from domain.usecases.verification import Verification
+from infra.postgres.inspection import PostgresInspection
+
+# By then a watchdog has noticed a silent job, even one that has just started.
+_SILENCES = 3
+
+
+async def verify_installation(
+    wiring: Wiring, inn: str | None, with_rows: bool, stuck_after: float | None, as_json: bool
+) -> bool:
+    """Returns whether every invariant holds."""
+    await check_storage(wiring, writing=False)
+    if stuck_after is None:
+        stuck_after = _SILENCES * wiring.settings.job_silence_seconds
+    verification = Verification(
+        PostgresInspection(wiring.database),
+        await wiring.objects(),
+        wiring.log,
+        timedelta(seconds=stuck_after),
+        with_rows,
+    )
+    broken: Counter[str] = Counter()
+    async for violation in verification.violations(wiring.uow(), inn):
+        finding = violation.finding
+        broken[finding.code] += 1
+        if as_json:
+            place = {"file_id": violation.file_id, "document_id": violation.document_id}
+            say_json({**finding.model_dump(exclude_none=True), **place})
+        else:
+            document = f", document {violation.document_id}" if violation.document_id else ""
+            say(f"{finding.code} file {violation.file_id}{document}: {finding.message}")
+
+    counts = verification.counts
+    if as_json:
+        checked = {name: counts[name] for name in ("files", "in_work", "documents", "rows")}
+        say_json({"checked": checked, "violations": broken.total()})
+    else:
+        rows = (
+            f"{counts['documents']} document(s), {counts['rows']} row(s)" if with_rows else "not their rows"
+        )
+        kinds = ", ".join(f"{count} {code}" for code, count in broken.most_common())
+        verdict = f"{broken.total()} violation(s): {kinds}." if broken else "Every invariant holds."
+        say(f"Checked {counts['files']} file(s) ({counts['in_work']} unfinished), {rows}. {verdict}")
+    return not broken

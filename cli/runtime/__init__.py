@@ -1,0 +1,1 @@
+"""What every process needs: the wiring, start-up checks, serving and the terminal."""

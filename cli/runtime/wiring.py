@@ -1,0 +1,93 @@
+"""The one place where ports meet their implementations. A service is connected when first asked for."""
+
+from contextlib import AsyncExitStack
+from datetime import timedelta
+from functools import cached_property
+from typing import Self
+
+from api.backend import Backend
+from domain.model.errors import Outage
+from domain.ports.objects import ObjectStore
+from domain.ports.records import UnitOfWork
+from domain.usecases.admission import Gate
+from infra.kafka.cluster import Cluster
+from infra.kafka.log import KafkaLog
+from infra.postgres.database import Database
+from infra.postgres.directory import DirectoryCache
+from infra.postgres.live import PostgresLive
+from infra.postgres.migrate import is_migrated
+from infra.postgres.reads import PostgresReads
+from infra.postgres.reports.books import Library
+from infra.postgres.unit_of_work import PostgresUnitOfWork
+from infra.s3 import open_objects
+from infra.settings import BadSetting, Settings
+from infra.spreadsheets import stream_table
+from recognizer.formats import identify
+
+
+class Wiring:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.resources = AsyncExitStack()
+        self._directory_cache = DirectoryCache()
+        self._objects: ObjectStore | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.resources.aclose()
+
+    @cached_property
+    def database(self) -> Database:
+        database = Database(self.settings)
+        self.resources.push_async_callback(database.close)
+        return database
+
+    def uow(self) -> UnitOfWork:
+        return PostgresUnitOfWork(self.database, self._directory_cache)
+
+    async def check_database(self) -> None:
+        try:
+            migrated = await is_migrated(self.database)
+        except Outage as outage:
+            raise BadSetting("database_url", str(outage)) from None
+        if not migrated:
+            raise BadSetting("database_url", "the schema is not this release's; run `oborotka migrate`")
+
+    @cached_property
+    def cluster(self) -> Cluster:
+        return Cluster(self.settings)
+
+    @cached_property
+    def log(self) -> KafkaLog:
+        log = KafkaLog(self.cluster)
+        self.resources.push_async_callback(log.close)
+        return log
+
+    async def objects(self) -> ObjectStore:
+        if self._objects is None:
+            self._objects = await self.resources.enter_async_context(open_objects(self.settings))
+        return self._objects
+
+    async def gate(self) -> Gate:
+        return Gate(await self.objects(), identify, self.settings.max_file_bytes)
+
+    async def backend(self) -> Backend:
+        """The API needs no Kafka: its messages wait in the outbox."""
+        settings = self.settings
+        settlement_accounts = {root.strip().zfill(2) for root in settings.settlement_accounts.split(",")}
+        live = PostgresLive(self.database)
+        self.resources.callback(live.close)
+        return Backend(
+            uow=self.uow,
+            reads=PostgresReads(self.database),
+            books=Library(self.database, settlement_accounts).open,
+            spreadsheet=stream_table,
+            live=live,
+            gate=await self.gate() if settings.s3_bucket else None,
+            probes={"postgres": self.database.ping},
+            max_request_bytes=settings.max_request_bytes,
+            max_request_files=settings.max_request_files,
+            keep_deleted_objects_for=timedelta(days=settings.deleted_object_days),
+        )

@@ -1,0 +1,1 @@
+"""What the product is about: files, documents, companies, users, messages, and the rules on them."""

@@ -1,0 +1,63 @@
+"""Who may see and do what."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeVar
+from uuid import UUID
+
+from domain.model.errors import Forbidden, NotFound
+from domain.model.findings import Wording
+
+T = TypeVar("T")
+
+NOT_FOUND = Wording("NOT_FOUND", "Not found.", "Не найдено.")
+FORBIDDEN = Wording("FORBIDDEN", "This needs the role «{role}».", "Для этого нужна роль «{role}».")
+
+
+class Role(StrEnum):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = "viewer"
+    EDITOR = "editor"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True)
+class User:
+    id: UUID
+    email: str
+    role: Role
+    branches: list[str]
+    token_hash: str | None
+
+    @property
+    def sees_everything(self) -> bool:
+        """Others see the entities of their branches, so an entity without one is for admins alone."""
+        return self.role is Role.ADMIN
+
+    @property
+    def has_token(self) -> bool:
+        return self.token_hash is not None
+
+    def require(self, role: Role) -> None:
+        ranks = list(Role)
+        if ranks.index(self.role) < ranks.index(role):
+            raise Forbidden(FORBIDDEN(role=role))
+
+
+def found(thing: T | None) -> T:
+    """Raises NotFound in the same words for what is missing and for what is another branch's."""
+    if thing is None:
+        raise NotFound(NOT_FOUND())
+    return thing
+
+
+def new_token() -> str:
+    return "obo_" + secrets.token_urlsafe(32)
+
+
+def hash_token(token: str) -> str:
+    """Tokens are long and random, so a fast hash is enough."""
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,0 +1,141 @@
+"""What readers are shown."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Generic, TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel, Field, JsonValue
+
+from domain.model.access import Role
+from domain.model.audit import Action
+from domain.model.documents import Check, DocumentStatus
+from domain.model.files import FileStatus, JobStatus
+from domain.model.findings import Finding
+from domain.model.messages import Explained, Pipeline
+from domain.model.recognition import Amount, RowType
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Window:
+    limit: int = 100
+    offset: int = 0
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    total: int
+
+
+class Card(BaseModel, from_attributes=True):
+    id: UUID
+
+
+class EntityCard(Card):
+    name: str
+    inn: str
+    branch: str | None
+    aliases: list[str]
+
+
+class UserCard(Card):
+    email: str
+    role: Role
+    branches: list[str]
+    has_token: bool
+
+
+class DocumentCard(Card):
+    stored_file_id: UUID
+    legal_entity_id: UUID
+    document_type: str
+    locator: str | None = Field(description="The sheet.")
+    osv_account_code: str | None = Field(description="Null for a whole-chart report.")
+    organization_name: str | None
+    organization_inn: str | None
+    filter: str | None = Field(description="The report's «Отбор»: it covers part of the account.")
+    status: DocumentStatus
+    is_current: bool
+    replaced_by_document_id: UUID | None
+    period_start: date | None
+    period_end: date | None
+    period_year: int | None
+    period_quarter: int | None
+    is_cumulative: bool
+    period_check: Check
+    counterparty_check: Check
+    group_schema: list[str]
+    checks: list[Finding]
+    warnings: list[Finding]
+    entry_count: int
+    confirmed_by: UUID | None
+    confirmed_at: datetime | None
+
+
+class JobCard(Explained, frozen=True):
+    id: UUID
+    status: JobStatus
+    pipeline: Pipeline
+    attempt: int
+    error: Finding | None = Field(description="The error with its sheet and row.")
+    warnings: list[Finding]
+    mapping_warnings: list[Finding]
+
+
+class FileCard(Card):
+    legal_entity_id: UUID
+    name: str
+    size_bytes: int
+    sha256: str
+    uploaded_at: datetime
+    uploaded_by: UUID | None
+    expected_period_end: date | None
+    status: FileStatus
+    error_code: str | None
+    error_message: str | None
+    version_no: int
+    superseded_by_file_id: UUID | None
+    job: JobCard
+    rerecognition: JobCard | None = Field(description="A later job that is under way or has failed.")
+    documents: list[DocumentCard]
+
+
+class EntryCard(Card):
+    """Amounts are exact decimals as strings; null is a cell that could not be read."""
+
+    parent_entry_id: UUID | None
+    row_number: int
+    parent_row_number: int | None
+    level: int
+    row_type: RowType
+    name: str | None
+    group_field: str | None
+    is_leaf: bool
+    account_code_raw: str | None
+    account_code: str | None
+    account_root: str | None
+    account_id: UUID | None
+    data_type: str
+    counterparty_name: str | None
+    counterparty_inn: str | None
+    counterparty_id: UUID | None
+    opening_debit: Amount | None
+    opening_credit: Amount | None
+    turnover_debit: Amount | None
+    turnover_credit: Amount | None
+    closing_debit: Amount | None
+    closing_credit: Amount | None
+    is_modified: bool
+
+
+class AuditCard(Card):
+    action: Action
+    user_id: UUID | None
+    object_id: UUID | None
+    related_object_id: UUID | None
+    before_value: JsonValue
+    after_value: JsonValue
+    description: str
+    created_at: datetime

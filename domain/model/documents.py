@@ -1,0 +1,118 @@
+"""A document (one sheet of a file)."""
+
+import zlib
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple, Self
+from uuid import UUID
+
+from domain.model.errors import Conflict
+from domain.model.findings import Finding, Wording
+from domain.osv.entry import Entry
+
+ALREADY_CONFIRMED = Wording(
+    "DOCUMENT_ALREADY_CONFIRMED", "The document is already confirmed.", "Документ уже подтверждён."
+)
+
+
+class DocumentStatus(StrEnum):
+    RECOGNIZED = "RECOGNIZED"
+    NEEDS_CHECK = "NEEDS_CHECK"
+    CONFIRMED = "CONFIRMED"
+
+
+class Check(StrEnum):
+    MATCH = "MATCH"
+    MISMATCH = "MISMATCH"
+    UNKNOWN = "UNKNOWN"
+
+
+@dataclass(frozen=True)
+class Document:
+    id: UUID
+    stored_file_id: UUID
+    legal_entity_id: UUID
+    # The job whose result its entries came from.
+    recognition_job_id: UUID
+    document_type: str
+    locator: str | None
+    position: int
+    osv_account_code: str | None
+    organization_name: str | None
+    organization_inn: str | None
+    filter: str | None
+    period_start: date | None
+    period_end: date | None
+    period_year: int | None
+    period_quarter: int | None
+    titled_cumulative: bool
+    is_cumulative: bool
+    period_check: Check
+    counterparty_check: Check
+    group_schema: list[str]
+    checks: list[Finding]
+    warnings: list[Finding]
+    entry_count: int
+    # Lets a re-map see that nothing changed without reading the entries back.
+    entries_digest: str
+    # `name_hash` of every company name in it: finds the documents that a new alias may touch.
+    name_hashes: list[int]
+    root_opening_debit: Decimal | None
+    root_opening_credit: Decimal | None
+    root_closing_debit: Decimal | None
+    root_closing_credit: Decimal | None
+    # Of the documents that share a slot, one is current. None if the period could not be read.
+    slot: str | None
+    # The slots of one type, account and year, which rules may compare with each other.
+    series: str
+    status: DocumentStatus = DocumentStatus.RECOGNIZED
+    is_current: bool = False
+    replaced_by_document_id: UUID | None = None
+    confirmed_by: UUID | None = None
+    confirmed_at: datetime | None = None
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.status is DocumentStatus.CONFIRMED
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it may displace any other document of its slot."""
+        mismatch = Check.MISMATCH in (self.period_check, self.counterparty_check)
+        return self.is_confirmed or (self.entry_count > 0 and not mismatch)
+
+    def stepped_down(self) -> Self:
+        """Neither current nor replaced."""
+        return replace(self, is_current=False, replaced_by_document_id=None)
+
+    def warned(self, wording: Wording, warning: Finding | None) -> Self:
+        """With `warning` as its one warning of that kind, or with none, and the status that follows."""
+        warnings = [other for other in self.warnings if other.code != wording.code]
+        if warning:
+            warnings.append(warning)
+        return replace(self, warnings=sorted(warnings, key=lambda finding: finding.code)).judged()
+
+    def judged(self) -> Self:
+        """Every reason for `NEEDS_CHECK` is a check or a warning, so the card always explains it."""
+        if self.is_confirmed:
+            return self
+        doubtful = self.checks or self.warnings
+        return replace(self, status=DocumentStatus.NEEDS_CHECK if doubtful else DocumentStatus.RECOGNIZED)
+
+    def confirm(self, by: UUID, at: datetime) -> Self:
+        """Raises Conflict the second time."""
+        if self.is_confirmed:
+            raise Conflict(ALREADY_CONFIRMED())
+        return replace(self, status=DocumentStatus.CONFIRMED, confirmed_by=by, confirmed_at=at)
+
+
+class MappedDocument(NamedTuple):
+    document: Document
+    entries: list[Entry]
+
+
+def name_hash(normalized_name: str) -> int:
+    """A collision only costs a re-map that changes nothing."""
+    return zlib.crc32(normalized_name.encode()) >> 1

@@ -1,0 +1,176 @@
+"""A stored file, its recognition jobs, and the only moves that their statuses can make."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Self
+from uuid import UUID, uuid5
+
+from domain.model.findings import Finding, Wording
+from domain.model.messages import Outcome, Pipeline, RecognitionReport, RecognitionRequest, explained
+from domain.model.object_keys import result_prefix
+
+ATTEMPTS: dict[Pipeline, int] = {"table": 3, "ocr": 1}
+
+UNEXPLAINED = Wording(
+    "RECOGNITION_FAILED",
+    "The parser could not read the file and gave no reason.",
+    "Файл не удалось распознать; причина не указана.",
+)
+
+
+class FileStatus(StrEnum):
+    UPLOADED = "UPLOADED"
+    PROCESSING = "PROCESSING"
+    PROCESSED = "PROCESSED"
+    SUPERSEDED = "SUPERSEDED"
+    ERROR = "ERROR"
+
+
+class JobStatus(StrEnum):
+    QUEUED = "queued"
+    PROCESSING = "processing"
+    DONE = "done"
+    NEEDS_CHECK = "needs_check"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    DLQ = "dlq"
+
+
+UNFINISHED = (FileStatus.UPLOADED, FileStatus.PROCESSING)
+MAPPED = (FileStatus.PROCESSED, FileStatus.SUPERSEDED)
+AWAITING_PARSER = (JobStatus.QUEUED, JobStatus.PROCESSING)
+RECOGNIZED = (JobStatus.DONE, JobStatus.NEEDS_CHECK)
+
+
+def job_id(file_id: UUID, ordinal: int) -> UUID:
+    return uuid5(file_id, f"job/{ordinal}")
+
+
+@dataclass(frozen=True)
+class Job:
+    id: UUID
+    stored_file_id: UUID
+    ordinal: int
+    pipeline: Pipeline
+    heard_at: datetime
+    status: JobStatus = JobStatus.QUEUED
+    attempt: int = 1
+    mapping_attempts: int = 0
+    # The processes that have begun to map its result, if that is large.
+    mappers: list[UUID] = field(default_factory=list)
+    # Where the latest request lies in the log; None while it is still in the outbox.
+    request_partition: int | None = None
+    request_offset: int | None = None
+    result_bucket: str | None = None
+    result_key: str | None = None
+    error: Finding | None = None
+    warnings: list[Finding] = field(default_factory=list)
+    mapping_warnings: list[Finding] = field(default_factory=list)
+
+    def after(self, report: RecognitionReport, now: datetime) -> Self:
+        """The first final word stands: whatever a parser says later changes nothing."""
+        if self.status not in AWAITING_PARSER:
+            return self
+        heard = replace(self, status=JobStatus(report.status), heard_at=now)
+        if heard.status in RECOGNIZED:
+            return replace(heard, result_bucket=report.bucket, result_key=report.result_key)
+        if heard.status is JobStatus.ERROR:
+            return replace(heard, error=_error_of(report))
+        return heard
+
+    def report(self) -> RecognitionReport:
+        """A recognised job's result as its parser announced it. Publishing that again re-maps."""
+        return RecognitionReport(
+            file_id=self.stored_file_id,
+            job_id=self.id,
+            status="done" if self.status is JobStatus.DONE else "needs_check",
+            bucket=self.result_bucket,
+            result_key=self.result_key,
+        )
+
+
+def _error_of(report: RecognitionReport) -> Finding:
+    unexplained = UNEXPLAINED()
+    return Finding(
+        code=report.error_code or unexplained.code,
+        message=report.error_message or unexplained.message,
+        message_ru=report.error_message_ru if report.error_message else unexplained.message_ru,
+        sheet=report.error_sheet,
+        row_number=report.error_row_number,
+    )
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    id: UUID
+    legal_entity_id: UUID
+    name: str
+    size_bytes: int
+    sha256: str
+    object_key: str
+    pipeline: Pipeline
+    uploaded_at: datetime
+    uploaded_by: UUID | None
+    expected_period_end: date | None
+    accepted_at: datetime
+    current_recognition_job_id: UUID
+    # A re-recognition under way. It becomes the current job only when its result maps.
+    next_recognition_job_id: UUID | None = None
+    status: FileStatus = FileStatus.UPLOADED
+    error_code: str | None = None
+    error_message: str | None = None
+    version_no: int = 1
+    superseded_by_file_id: UUID | None = None
+
+    @property
+    def upload_order(self) -> tuple[datetime, UUID]:
+        return self.uploaded_at, self.id
+
+    def listens_to(self, job_id: UUID) -> bool:
+        return job_id in (self.current_recognition_job_id, self.next_recognition_job_id)
+
+    def new_job(self, ordinal: int, now: datetime) -> Job:
+        return Job(job_id(self.id, ordinal), self.id, ordinal, self.pipeline, heard_at=now)
+
+    def following(self, job: Job) -> Self:
+        """The file once `job`, which it listens to, has moved."""
+        if job.id == self.next_recognition_job_id:
+            return replace(self, next_recognition_job_id=None) if job.error else self
+        if self.status not in UNFINISHED or job.status is JobStatus.QUEUED:
+            return self
+        if job.error:
+            return replace(
+                self, status=FileStatus.ERROR, error_code=job.error.code, error_message=job.error.message
+            )
+        return replace(self, status=FileStatus.PROCESSING)
+
+    def request(self, job: Job, bucket: str) -> RecognitionRequest:
+        return RecognitionRequest(
+            file_id=self.id,
+            job_id=job.id,
+            attempt=job.attempt,
+            pipeline=self.pipeline,
+            name=self.name,
+            bucket=bucket,
+            object_key=self.object_key,
+            result_prefix=result_prefix(self.id, job.id),
+        )
+
+    def outcome(self, event: str, now: datetime, error: Finding | None = None, **fields: object) -> Outcome:
+        about = {"file_id": self.id, "legal_entity_id": self.legal_entity_id, "status": self.status.value}
+        return Outcome.model_validate(
+            {**about, "event": event, "occurred_at": now, **explained(error), **fields}
+        )
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What was decided about a `file_id`. It outlives the file, so no replayed event brings one back."""
+
+    file_id: UUID
+    name: str
+    legal_entity_id: UUID | None
+    decided_at: datetime
+    refusal: Finding | None = None
+    deleted_at: datetime | None = None

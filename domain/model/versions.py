@@ -1,0 +1,106 @@
+"""Which document is current, and how files supersede each other.
+
+The answer is a function of the files that exist and their upload order. It never looks at the previous
+answer, so the order of mapping cannot matter.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from domain.model.documents import Document
+from domain.model.files import FileStatus, StoredFile
+from domain.model.findings import Wording
+from domain.model.mapping import DOCUMENT_TYPES
+
+WAITING = Wording(
+    "WAITING_FOR_CONFIRMATION",
+    "This document is empty or does not match its upload, so the one in «{current}» stays current "
+    "until this one is confirmed.",
+    "Документ пуст или не соответствует загрузке, поэтому до его подтверждения действует документ "
+    "из файла «{current}».",
+)
+
+
+@dataclass(frozen=True)
+class Family:
+    """Mapped files of one entity that are tied together by shared series, with all their documents."""
+
+    files: dict[UUID, StoredFile]
+    documents: dict[UUID, Document]
+
+    def of_file(self, file_id: UUID) -> list[Document]:
+        own = (document for document in self.documents.values() if document.stored_file_id == file_id)
+        return sorted(own, key=lambda document: document.position)
+
+    def without(self, file_id: UUID) -> "Family":
+        return Family(
+            {key: file for key, file in self.files.items() if key != file_id},
+            {key: document for key, document in self.documents.items() if document.stored_file_id != file_id},
+        )
+
+    def including(self, file: StoredFile, documents: Iterable[Document]) -> "Family":
+        """With `documents` as all the documents of `file`."""
+        others = self.without(file.id)
+        own = {document.id: document for document in documents}
+        return Family({**others.files, file.id: file}, {**others.documents, **own})
+
+    def judged(self, document: Document) -> Document:
+        series = (other for other in self.documents.values() if other.series == document.series)
+        return DOCUMENT_TYPES[document.document_type].judge_in_series(document, series)
+
+    def settled(self) -> "Family":
+        """Every slot, status, link and version number as they must be."""
+        slots: defaultdict[str | None, list[Document]] = defaultdict(list)
+        for document in sorted(
+            self.documents.values(), key=lambda d: self.files[d.stored_file_id].upload_order
+        ):
+            slots[document.slot].append(document.stepped_down().warned(WAITING, None))
+        placed = slots.pop(None, [])
+        for slot in slots.values():
+            placed.extend(self._place(slot))
+        family = Family(self.files, {document.id: document for document in placed})
+        judged = {d.id: d if d.is_confirmed else family.judged(d) for d in placed}
+        return Family(_number_files(self.files.values(), judged), judged)
+
+    def _place(self, slot: list[Document]) -> Iterator[Document]:
+        current, *later = slot
+        waiting: list[Document] = []
+        for document in later:
+            if current.is_sound and not document.is_sound:
+                waiting.append(document)
+                continue
+            # Those that waited could no longer become current by a confirmation, so they go too.
+            yield from (replace(old, replaced_by_document_id=document.id) for old in (current, *waiting))
+            current, waiting = document, []
+        yield replace(current, is_current=True)
+        holder = self.files[current.stored_file_id].name
+        yield from (other.warned(WAITING, WAITING(sheet=other.locator, current=holder)) for other in waiting)
+
+
+def _number_files(files: Iterable[StoredFile], documents: dict[UUID, Document]) -> dict[UUID, StoredFile]:
+    by_id = {file.id: file for file in files}
+    successors: defaultdict[UUID, list[StoredFile | None]] = defaultdict(list)
+    for document in documents.values():
+        successor = documents[document.replaced_by_document_id] if document.replaced_by_document_id else None
+        successors[document.stored_file_id].append(by_id[successor.stored_file_id] if successor else None)
+
+    versions = dict.fromkeys(by_id, 1)
+    numbered: dict[UUID, StoredFile] = {}
+    for file in sorted(by_id.values(), key=lambda file: file.upload_order):
+        replacing = [successor for successor in successors[file.id] if successor]
+        for other in replacing:
+            versions[other.id] = max(versions[other.id], versions[file.id] + 1)
+        last = (
+            max(replacing, key=lambda file: file.upload_order)
+            if replacing and all(successors[file.id])
+            else None
+        )
+        numbered[file.id] = replace(
+            file,
+            version_no=versions[file.id],
+            status=FileStatus.SUPERSEDED if last else FileStatus.PROCESSED,
+            superseded_by_file_id=last.id if last else None,
+        )
+    return numbered

@@ -1,0 +1,52 @@
+from decimal import Decimal
+from typing import NamedTuple
+
+from domain.osv.entry import Entry, entries_digest
+
+# What the first release computes for `_entries()`. Documents carry such digests for ever.
+RELEASED = "a1afae14f2faeb7dedb59877b02acc89087d4b31677a8ac5ce1f8006e9554d58"
+
+
+def _entries():
+    """More than two batches, with every kind of value that a field can hold."""
+    return [
+        Entry(
+            id=f"id-{n}",
+            parent_entry_id=None,
+            row_number=n,
+            parent_row_number=None,
+            level=0,
+            row_type="COUNTERPARTY",
+            name=f'ООО "Ёж"\t{n}',
+            group_field=None,
+            is_leaf=n % 2 == 0,
+            account_code_raw="60.1",
+            account_code="60.01",
+            account_root="60",
+            account_id=None,
+            data_type="BU",
+            counterparty_name="Ёж",
+            counterparty_inn=None,
+            counterparty_id=None,
+            party_row_number=n,
+            party_key="еж",
+            party_id=None,
+            opening_debit=Decimal("0.00"),
+            opening_credit=Decimal(n) / 100,
+            turnover_debit=None,
+            turnover_credit=Decimal("-1E+3"),
+            closing_debit=Decimal("1.500"),
+            closing_credit=Decimal("0E-8"),
+        )
+        for n in range(1201)
+    ]
+
+
+def test_the_digest_is_the_released_one():
+    assert entries_digest(_entries()) == RELEASED
+
+
+def test_a_new_field_of_an_entry_leaves_the_digest_as_it_was():
+    wider = NamedTuple("Wider", [("added", str), *((name, object) for name in Entry._fields)])
+
+    assert entries_digest([wider("new", *entry) for entry in _entries()]) == RELEASED
