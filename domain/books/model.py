@@ -1,0 +1,179 @@
+"""A company's books for a period. Every report, export, screen and SQL view takes its figures from these."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from domain.model.documents import DocumentStatus
+from domain.model.findings import Finding
+from domain.reports.books import is_within
+from domain.reports.cards import Money
+
+
+class Span(NamedTuple):
+    """Both days are included."""
+
+    start: date
+    end: date
+
+
+class Figure(StrEnum):
+    """A pair of columns, debit and credit. Each of the three may come from other reports."""
+
+    OPENING = "opening"
+    TURNOVER = "turnover"
+    CLOSING = "closing"
+
+
+class Detail(StrEnum):
+    """How much the books tell about an account, from the least."""
+
+    NOT_SENT = "NOT_SENT"
+    # Only a report with an «Отбор» has it.
+    FILTERED = "FILTERED"
+    # Its total is known, but some of it is under no counterparty.
+    TOTAL = "TOTAL"
+    # A counterparty that no line names has nothing on it. So it is with an account that is proven empty.
+    BY_COUNTERPARTY = "BY_COUNTERPARTY"
+
+
+class LineKind(StrEnum):
+    # A row of a report, or such rows added up.
+    ROW = "ROW"
+    # What the finer rows leave unexplained for a good reason: the balance of 90.01, the rest of an account.
+    UNSPLIT = "UNSPLIT"
+    # What a report by account lacks, or has too much, against the whole chart.
+    MISMATCH = "MISMATCH"
+
+
+@dataclass(slots=True)
+class BookLine:
+    """The lines of one set of books never hold the same money twice. A null amount is not known."""
+
+    account: str
+    kind: LineKind
+    # Where it stands: in the report that gives its closing balance, else in the latest that has it.
+    document_id: UUID
+    row_number: int | None
+    opening_debit: Decimal | None
+    opening_credit: Decimal | None
+    turnover_debit: Decimal | None
+    turnover_credit: Decimal | None
+    closing_debit: Decimal | None
+    closing_credit: Decimal | None
+    # The row's own label.
+    name: str | None = None
+    counterparty_name: str | None = None
+    counterparty_inn: str | None = None
+    # The normalised name.
+    counterparty_key: str | None = None
+    # The company of the directory that it is linked to, whether or not that is a member on these dates.
+    counterparty_id: UUID | None = None
+    contract: str | None = None
+    # Where the report has «Вал.» rows: the currency as it names it, if it does, and closing debit less credit.
+    currency: str | None = None
+    currency_balance: Decimal | None = None
+    # The turnover is a difference of reports, such as a year to date less the earlier one.
+    is_derived: bool = False
+    # From a report with an «Отбор», so it may be only a part of what the counterparty has.
+    is_filtered: bool = False
+
+    @property
+    def balance(self) -> Decimal | None:
+        """Closing debit less credit."""
+        if self.closing_debit is None or self.closing_credit is None:
+            return None
+        return self.closing_debit - self.closing_credit
+
+
+class AccountBalance(BaseModel):
+    """A row of the trial balance. Debits and credits of its lines are added apart, never netted."""
+
+    account: str
+    name: str | None = Field(description="From the chart of accounts, else as a report prints it.")
+    parent: str | None = Field(description="The account above it; null for a top-level one.")
+    is_leaf: bool = Field(description="The leaves add up to the whole.")
+    kind: LineKind = Field(
+        description="`UNSPLIT` and `MISMATCH` hold what the other rows under `parent` do not explain."
+    )
+    is_off_balance: bool = Field(description="It stands apart: leave it out of a sum.")
+    is_derived: bool = Field(description="The turnover is a year to date less the earlier one.")
+    opening_debit: Money | None
+    opening_credit: Money | None
+    turnover_debit: Money | None
+    turnover_credit: Money | None
+    closing_debit: Money | None
+    closing_credit: Money | None
+
+
+class BookFinding(Finding, frozen=True):
+    account: str | None = Field(default=None, description="Null when it is about the whole chart.")
+    document_ids: list[UUID] = Field(default_factory=list)
+    date_from: date | None = None
+    date_to: date | None = None
+
+
+class BookSource(BaseModel):
+    """A document that the books take figures from, or were checked against."""
+
+    document_id: UUID
+    stored_file_id: UUID
+    file_name: str
+    account: str | None = Field(description="Null for a whole chart.")
+    filter: str | None
+    period_start: date | None
+    period_end: date
+    status: DocumentStatus
+
+
+class Coverage(BaseModel):
+    """Which accounts one figure is known for, and how finely."""
+
+    # The accounts in the titles of the full reports; None is the whole chart.
+    sent: list[str | None] = []
+    # The same, of the reports with an «Отбор».
+    filtered: list[str | None] = []
+    # The accounts on which something stands under no counterparty.
+    unsplit: list[str] = []
+
+    def of(self, account: str) -> Detail:
+        def overlapping(others: Iterable[str | None]) -> Iterator[bool]:
+            return (o is None or is_within(account, o) or is_within(o, account) for o in others)
+
+        if not any(title is None or is_within(account, title) for title in self.sent):
+            return Detail.FILTERED if any(overlapping(self.filtered)) else Detail.NOT_SENT
+        return Detail.TOTAL if any(overlapping(self.unsplit)) else Detail.BY_COUNTERPARTY
+
+
+class Summary(BaseModel):
+    """The books without their lines."""
+
+    currency: str | None = Field(description="An ISO code; null for roubles.")
+    has_whole_chart: bool = Field(description="One without an «Отбор» gives the closing balances.")
+    items: list[AccountBalance]
+    findings: list[BookFinding]
+    sources: list[BookSource]
+    coverage: dict[Figure, Coverage]
+
+
+@dataclass(frozen=True)
+class Books:
+    legal_entity_id: UUID
+    span: Span
+    # Changes with any document that could change the books, so results can be kept under it.
+    version: str
+    summary: Summary
+    # All of them, or those that were asked for.
+    lines: Sequence[BookLine]
+
+    def detail(self, account: str, figure: Figure = Figure.CLOSING) -> Detail:
+        return self.summary.coverage[figure].of(account)
+
+    def found(self, code: str) -> list[BookFinding]:
+        return [finding for finding in self.summary.findings if finding.code == code]
