@@ -121,6 +121,13 @@ class Settings(BaseSettings):
             self.require("s3_access_key", "s3_secret_key")
         return self
 
+    @property
+    def settlement_roots(self) -> frozenset[str] | None:
+        """The accounts that `settlement_accounts` lists, as two digits each. None means the whole table of classes."""
+        if "settlement_accounts" not in self.model_fields_set:
+            return None
+        return frozenset(root.strip().zfill(2) for root in self.settlement_accounts.split(","))
+
     def require(self, *names: str) -> None:
         for name in names:
             if getattr(self, name) is None:

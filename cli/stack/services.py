@@ -11,7 +11,10 @@ from cli.stack.seaweedfs import SeaweedFS
 
 
 class Services:
-    """Each of `kafka`, `postgres` and `s3` also starts, stops and is killed alone, keeping ports and data."""
+    """Each of `kafka`, `postgres` and `s3` also starts, stops and is killed alone, keeping ports and data.
+
+    With `start_kafka=False`, Kafka runs only after `add_kafka`. Its address is in `env` from the start.
+    """
 
     def __init__(
         self,
@@ -21,12 +24,18 @@ class Services:
         kafka_sasl: bool = False,
         kafka_tls: bool = False,
         postgres_tls: bool = False,
+        start_kafka: bool = True,
     ) -> None:
         self.folder = DataFolder(data_dir)
         self.kafka = Kafka(self.folder, brokers, sasl=kafka_sasl, tls=kafka_tls)
         self.postgres = Postgres(self.folder, tls=postgres_tls)
         self.s3 = SeaweedFS(self.folder)
-        self.servers: list[Server] = [self.s3, *self.kafka.brokers, self.postgres]
+        self.servers: list[Server] = [self.s3, *(self.kafka.brokers if start_kafka else ()), self.postgres]
+
+    def add_kafka(self) -> None:
+        """Start Kafka unless it is running, and from now on start and stop it with the rest. Blocks."""
+        self.servers += [broker for broker in self.kafka.brokers if broker not in self.servers]
+        self.kafka.start()
 
     def start(self) -> None:
         """Start, side by side, those that are not running. If one fails, stop all and raise Refused."""

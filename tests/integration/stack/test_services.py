@@ -27,8 +27,10 @@ def stack(tmp_path_factory):
     """A stack of its own, since these tests kill it, under a folder that only its owner can enter."""
     private = tmp_path_factory.mktemp("private")
     private.chmod(0o700)
-    stack = Services(private / "данные 1", postgres_tls=True)
+    stack = Services(private / "данные 1", postgres_tls=True, start_kafka=False)
     stack.start()
+    assert stack.kafka.brokers[0].pid is None
+    stack.add_kafka()
     yield stack
     stack.kill()
 
