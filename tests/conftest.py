@@ -21,9 +21,12 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def services():
-    """Real Kafka, Postgres and S3 on free ports, shared by the whole run."""
+    """Real Postgres, S3 and Kafka on free ports, shared by the whole run.
+
+    Kafka takes the longest to start, so it waits until an installation needs it.
+    """
     with tempfile.TemporaryDirectory(prefix="oborotka-test-") as folder:
-        stack = Services(Path(folder))
+        stack = Services(Path(folder), start_kafka=False)
         stack.start()
         yield stack
         stack.kill()

@@ -13,24 +13,36 @@ import asyncpg
 
 from cli.maintenance.migrate import install
 from cli.runtime.wiring import Wiring
+from cli.stack.services import Services
 from infra.kafka.topics import create_topics
 from infra.settings import ENV_PREFIX, Settings
 
 ADMIN_TOKEN = "obo_the-admin-token-of-the-tests"
 OBOROTKA = [sys.executable, "-P", "-m", "cli"]
+_COMMANDS_WITHOUT_KAFKA = ("chart", "entities", "ingest", "report", "users")
 _making_template = asyncio.Lock()
 
 
 @dataclass
 class Installation:
     env: dict[str, str]
+    services: Services | None = None
+    """Whose Kafka to start when something first needs it."""
+
+    def start_kafka(self):
+        """Only the first call starts it, so a test that has killed a broker does not get it back."""
+        services, self.services = self.services, None
+        if services:
+            services.add_kafka()
 
     def settings(self, **overrides):
         values = {name.removeprefix(ENV_PREFIX).lower(): value for name, value in self.env.items()}
         return Settings(**{**values, **overrides})
 
-    def process_env(self, **overrides):
+    def process_env(self, *, with_kafka=True, **overrides):
         """The environment of a product process. Overrides are settings, by their lower-case names."""
+        if with_kafka:
+            self.start_kafka()
         ambient = {name: value for name, value in os.environ.items() if not name.startswith(ENV_PREFIX)}
         cache = {name: os.environ[name] for name in ["OBOROTKA_CACHE_DIR"] if name in os.environ}
         settings = {ENV_PREFIX + name.upper(): str(value) for name, value in overrides.items()}
@@ -41,7 +53,7 @@ class Installation:
         return await asyncio.to_thread(
             subprocess.run,
             [*OBOROTKA, *map(str, arguments)],
-            env=self.process_env(**overrides),
+            env=self.process_env(with_kafka=arguments[0] not in _COMMANDS_WITHOUT_KAFKA, **overrides),
             capture_output=True,
             text=True,
             timeout=180,
@@ -74,11 +86,13 @@ class Installation:
 
 @asynccontextmanager
 async def fresh_installation(services, *, topics=True, migrated=True, **overrides):
-    """Without `topics`, Kafka is not touched. Overrides are settings, by their lower-case names."""
+    """Without `topics`, Kafka is not started until a product process is. Overrides are settings, in lower case."""
     name = f"t{uuid4().hex[:12]}"
     shared, installation = Installation(services.env()), _installation(services, name, overrides)
     template = await _migrated_template(services) if migrated else "template1"
     await shared.sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+    if topics:
+        await asyncio.to_thread(installation.start_kafka)
     if migrated and topics:
         async with Wiring(installation.settings(kafka_create_topics=True)) as wiring:
             await create_topics(wiring.cluster, wiring.settings)
@@ -109,4 +123,5 @@ def _installation(services, name, overrides):
         "token": ADMIN_TOKEN,
         **overrides,
     }
-    return Installation({**services.env(), **{ENV_PREFIX + k.upper(): str(v) for k, v in settings.items()}})
+    env = {ENV_PREFIX + name.upper(): str(value) for name, value in settings.items()}
+    return Installation({**services.env(), **env}, services)
