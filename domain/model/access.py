@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import TypeVar
 from uuid import UUID
@@ -31,11 +32,19 @@ class User:
     role: Role
     branches: list[str]
     token_hash: str | None
+    # With the role of a viewer, this makes an auditor.
+    all_branches: bool = False
+    token_expires_at: datetime | None = None
 
     @property
     def sees_everything(self) -> bool:
-        """Others see the entities of their branches, so an entity without one is for admins alone."""
-        return self.role is Role.ADMIN
+        """Others see the entities of their branches, and no entity that is without one."""
+        return self.role is Role.ADMIN or self.all_branches
+
+    @property
+    def audit_id(self) -> UUID | None:
+        """The author that the audit log records. The system is nobody."""
+        return None if self is SYSTEM else self.id
 
     @property
     def has_token(self) -> bool:
@@ -45,6 +54,15 @@ class User:
         ranks = list(Role)
         if ranks.index(self.role) < ranks.index(role):
             raise Forbidden(FORBIDDEN(role=role))
+
+
+SYSTEM = User(UUID(int=0), "system", Role.ADMIN, [], None)
+"""The caller when an agent or an operator's command acts, and no person is signed in."""
+
+
+def as_caller(user: User) -> User:
+    """Programs written against the first release pass None for the system. Our own code names `SYSTEM`."""
+    return user or SYSTEM
 
 
 def found(thing: T | None) -> T:

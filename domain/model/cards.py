@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, JsonValue
 
 from domain.model.access import Role
 from domain.model.audit import Action
-from domain.model.documents import Check, DocumentStatus
+from domain.model.documents import Check, DocumentStatus, Total
 from domain.model.files import FileStatus, JobStatus
 from domain.model.findings import Finding
 from domain.model.messages import Explained, Pipeline
@@ -38,6 +38,8 @@ class EntityCard(Card):
     inn: str
     branch: str | None
     aliases: list[str]
+    member_from: date | None = None
+    member_to: date | None = None
 
 
 class UserCard(Card):
@@ -45,6 +47,8 @@ class UserCard(Card):
     role: Role
     branches: list[str]
     has_token: bool
+    all_branches: bool = Field(default=False, description="Sees the whole group, whatever the role.")
+    token_expires_at: datetime | None = None
 
 
 class DocumentCard(Card):
@@ -72,6 +76,17 @@ class DocumentCard(Card):
     entry_count: int
     confirmed_by: UUID | None
     confirmed_at: datetime | None
+    currency: str | None = Field(default=None, description="An ISO code. Null for roubles, or if not stated.")
+    totals: list[Total] | None = Field(
+        default=None, description="The sheet's own «Итого» rows. Null under version 1 of the rules."
+    )
+    has_money: bool = Field(default=True, description="False if it holds only НУ or quantities.")
+    rules_version: int = Field(default=1, description="The version of the rules that mapped it.")
+    withdrawn_by: UUID | None = None
+    withdrawn_at: datetime | None = None
+    withdrawal_reason: str | None = None
+    held_for: date | None = Field(default=None, description="The signed period for which it waits.")
+    signed_for: list[date] = Field(default=[], description="The signed periods whose books it is part of.")
 
 
 class JobCard(Explained, frozen=True):

@@ -19,6 +19,7 @@ _UNREPORTED = (
     "slot",
     "position",
     "entry_count",
+    "totals",
 )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Self
 from uuid import UUID, uuid5
 
@@ -17,6 +18,12 @@ class LegalEntity:
     inn: str
     branch: str | None
     aliases: list[str]
+    # Its first and last day in the group. Outside them it owes no report and is an outsider.
+    member_from: date | None = None
+    member_to: date | None = None
+
+    def is_member_on(self, day: date) -> bool:
+        return (self.member_from or date.min) <= day <= (self.member_to or date.max)
 
     def answers_to(self, name: str) -> bool:
         key = normalize_name(name)

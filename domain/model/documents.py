@@ -1,15 +1,18 @@
 """A document (one sheet of a file)."""
 
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple, Self
 from uuid import UUID
 
+from pydantic import BaseModel
+
 from domain.model.errors import Conflict
 from domain.model.findings import Finding, Wording
+from domain.model.recognition import Amount
 from domain.osv.entry import Entry
 
 ALREADY_CONFIRMED = Wording(
@@ -27,6 +30,19 @@ class Check(StrEnum):
     MATCH = "MATCH"
     MISMATCH = "MISMATCH"
     UNKNOWN = "UNKNOWN"
+
+
+class Total(BaseModel, frozen=True, from_attributes=True):
+    """One of the sheet's own «Итого» rows, as it is printed."""
+
+    row_number: int
+    data_type: str
+    opening_debit: Amount | None
+    opening_credit: Amount | None
+    turnover_debit: Amount | None
+    turnover_credit: Amount | None
+    closing_debit: Amount | None
+    closing_credit: Amount | None
 
 
 @dataclass(frozen=True)
@@ -72,16 +88,49 @@ class Document:
     replaced_by_document_id: UUID | None = None
     confirmed_by: UUID | None = None
     confirmed_at: datetime | None = None
+    # An ISO code. None for roubles, or if the report does not say.
+    currency: str | None = None
+    # None if it was mapped by the first version of the rules, which did not keep them.
+    totals: list[Total] | None = None
+    # False if it has rows, but none with money of the accounting ledger: only НУ or quantities.
+    has_money: bool = True
+    # The version of the rules that mapped it, and by which it is judged. See `rules.py`.
+    rules_version: int = 1
+    withdrawn_by: UUID | None = None
+    withdrawn_at: datetime | None = None
+    withdrawal_reason: str | None = None
+    # The end of the signed period whose books it would change. It waits until that period is reopened.
+    held_for: date | None = None
+    # The ends of the signed periods whose books it is part of.
+    signed_for: list[date] = field(default_factory=list)
 
     @property
     def is_confirmed(self) -> bool:
         return self.status is DocumentStatus.CONFIRMED
 
     @property
+    def is_withdrawn(self) -> bool:
+        return self.withdrawn_at is not None
+
+    @property
+    def is_frozen(self) -> bool:
+        """Whether mapping must leave it as it is."""
+        return self.is_confirmed or bool(self.signed_for)
+
+    @property
+    def is_misplaced(self) -> bool:
+        """It names another company or period than its upload did, and nobody has confirmed it."""
+        return not self.is_confirmed and Check.MISMATCH in (self.period_check, self.counterparty_check)
+
+    @property
+    def counts(self) -> bool:
+        """Whether its figures are in the company's books."""
+        return self.is_current and not self.is_misplaced
+
+    @property
     def is_sound(self) -> bool:
-        """Whether it may displace any other document of its slot."""
-        mismatch = Check.MISMATCH in (self.period_check, self.counterparty_check)
-        return self.is_confirmed or (self.entry_count > 0 and not mismatch)
+        """Nothing in the document itself makes it wait for a confirmation."""
+        return self.is_confirmed or (self.entry_count > 0 and self.has_money and not self.is_misplaced)
 
     def stepped_down(self) -> Self:
         """Neither current nor replaced."""

@@ -17,19 +17,20 @@ INN_CHECK_DIGITS = Wording(
     "INVALID_INN", "The INN «{inn}» has wrong check digits.", "В ИНН «{inn}» неверные контрольные цифры."
 )
 
-_SHORT_FORMS = (
-    "ооо ooo оао зао пао нао ао одо ип пбоюл чп муп гуп фгуп ано нко тсн тсж снт кфх тоо llc ltd jsc"
-)
-_LONG_FORMS = (
-    "общество с (?:ограниченной|дополнительной) ответственностью",
-    "(?:(?:открытое|закрытое|публичное|непубличное) )?акционерное общество",
-    "индивидуальный предприниматель",
-    "(?:муниципальное|(?:федеральное )?государственное) унитарное предприятие",
-    "автономная некоммерческая организация",
-    "товарищество собственников (?:жилья|недвижимости)",
-    "о о о",
-)
-_FORM = "|".join((*_LONG_FORMS, *_SHORT_FORMS.split()))
+# Each legal form with its spellings. A joint-stock company stays the same one when ЗАО or ОАО becomes АО.
+_FORMS = {
+    "ООО": "общество с ограниченной ответственностью|о о о|ооо|ooo|llc",
+    "АО": "(?:(?:открытое|закрытое|публичное|непубличное) )?акционерное общество|оао|зао|пао|нао|ао|jsc",
+    "ОДО": "общество с дополнительной ответственностью|одо",
+    "ИП": "индивидуальный предприниматель|ип|пбоюл|чп",
+    "УП": "(?:муниципальное|(?:федеральное )?государственное) унитарное предприятие|муп|гуп|фгуп",
+    "НКО": "автономная некоммерческая организация|ано|нко",
+    "ТСН": "товарищество собственников (?:жилья|недвижимости)|тсн|тсж|снт",
+    "КФХ": "кфх",
+    "ТОО": "тоо",
+}
+# «Ltd» translates both ООО and ЗАО, so it is dropped from a name but says nothing of its form.
+_FORM = "|".join((*_FORMS.values(), "ltd"))
 _LEGAL_FORM = re.compile(f"^(?:{_FORM})(?: |$)| (?:{_FORM})$")
 _WORD = re.compile(r"[^\W_]+")
 _INN = re.compile("[0-9]{10}|[0-9]{12}")
@@ -38,8 +39,19 @@ _INN = re.compile("[0-9]{10}|[0-9]{12}")
 @lru_cache(maxsize=16_384)
 def normalize_name(name: str) -> str:
     """Drop case, spacing, quotes, ё, punctuation and a legal form at either end. May leave nothing."""
-    words = " ".join(_WORD.findall(name.casefold().replace("ё", "е")))
-    return _LEGAL_FORM.sub("", words).replace(" ", "")
+    return _LEGAL_FORM.sub("", _words(name)).replace(" ", "")
+
+
+@lru_cache(maxsize=16_384)
+def legal_form(name: str) -> str | None:
+    """ООО, АО, ИП and so on, or None if the name gives none. ЗАО, ОАО and ПАО are all АО."""
+    written = _LEGAL_FORM.search(_words(name))
+    spelling = written.group().strip() if written else ""
+    return next((form for form, spellings in _FORMS.items() if re.fullmatch(spellings, spelling)), None)
+
+
+def _words(name: str) -> str:
+    return " ".join(_WORD.findall(name.casefold().replace("ё", "е")))
 
 
 def valid_inn(text: str) -> str | None:

@@ -5,7 +5,7 @@ from datetime import date
 from uuid import UUID
 
 from domain.model.directory import Directory, LegalEntity
-from domain.model.documents import Check, Document, MappedDocument, name_hash
+from domain.model.documents import Check, Document, MappedDocument, Total, name_hash
 from domain.model.errors import Refused
 from domain.model.files import Job, StoredFile
 from domain.model.findings import Finding, Wording
@@ -111,6 +111,7 @@ def map_osv(
         root_closing_credit=root.closing_credit if root else None,
         slot=f"{series}/{period}" if period else None,
         series=series,
+        totals=[Total.model_validate(row) for row in sheet.rows if row.row_type == "TOTAL"],
     )
     return MappedDocument(document, entries)
 

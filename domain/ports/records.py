@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import Protocol, Self
 from uuid import UUID
 
-from domain.model.access import User
+from domain.model.access import SYSTEM, User
 from domain.model.audit import AuditRecord
 from domain.model.dead_letters import DeadLetter
 from domain.model.directory import Account, Directory, LegalEntity
@@ -22,7 +22,7 @@ from domain.osv.entry import Entry
 
 
 class Files(Protocol):
-    async def get(self, file_id: UUID, visible_to: User | None = None) -> StoredFile | None: ...
+    async def get(self, file_id: UUID, visible_to: User = SYSTEM) -> StoredFile | None: ...
 
     async def with_job(self, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:
         """None unless the file exists and the job is one of its own."""
@@ -65,7 +65,7 @@ class Jobs(Protocol):
 
 
 class Documents(Protocol):
-    async def get(self, document_id: UUID, visible_to: User | None = None) -> Document | None: ...
+    async def get(self, document_id: UUID, visible_to: User = SYSTEM) -> Document | None: ...
 
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
         """Lock the entity's slots. Returns `file` and all that is tied to its documents or to `series`."""
@@ -97,7 +97,7 @@ class Companies(Protocol):
     async def begin_edit(self) -> None:
         """Wait for those who hold the version, keep other editors out, and move the version on."""
 
-    async def get(self, entity_id: UUID, visible_to: User | None = None) -> LegalEntity | None: ...
+    async def get(self, entity_id: UUID, visible_to: User = SYSTEM) -> LegalEntity | None: ...
 
     async def by_inn(self, inn: str) -> LegalEntity | None: ...
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import Insert, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.model.access import User
+from domain.model.access import SYSTEM, User
 from domain.model.directory import Account, Directory, LegalEntity
 from infra.postgres.columns import Repository, as_row
 from infra.postgres.schema import account, app_user, directory_version, legal_entity
@@ -62,7 +62,7 @@ class PostgresCompanies(Repository):
         await self._lock("directory")
         await self._connection.execute(directory_version.update().values(version=uuid4()))
 
-    async def get(self, entity_id: UUID, visible_to: User | None = None) -> LegalEntity | None:
+    async def get(self, entity_id: UUID, visible_to: User = SYSTEM) -> LegalEntity | None:
         return await self._one(
             LegalEntity, _ENTITY.where(visible(legal_entity.c.id, visible_to)), id=entity_id
         )

@@ -6,7 +6,7 @@ from uuid import UUID
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from domain.model.access import User
+from domain.model.access import SYSTEM, User
 from domain.model.documents import Document, DocumentStatus
 from domain.model.files import Job, StoredFile
 from domain.model.versions import Family
@@ -44,7 +44,7 @@ _ENTRIES = (
 
 
 class PostgresDocuments(Repository):
-    async def get(self, document_id: UUID, visible_to: User | None = None) -> Document | None:
+    async def get(self, document_id: UUID, visible_to: User = SYSTEM) -> Document | None:
         query = document.select().where(
             document.c.id == document_id, visible(document.c.legal_entity_id, visible_to)
         )

@@ -6,7 +6,7 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
-from domain.model.access import User
+from domain.model.access import SYSTEM, User
 from domain.model.files import AWAITING_PARSER, FileStatus, Job, StoredFile, Verdict
 from domain.model.messages import Envelope, RecognitionRequest
 from infra.postgres.columns import Repository
@@ -33,8 +33,8 @@ _REQUESTED = recognition_job.update().where(
 
 
 class PostgresFiles(Repository):
-    async def get(self, file_id: UUID, visible_to: User | None = None) -> StoredFile | None:
-        query = _FILE.where(visible(stored_file.c.legal_entity_id, visible_to)) if visible_to else _FILE
+    async def get(self, file_id: UUID, visible_to: User = SYSTEM) -> StoredFile | None:
+        query = _FILE if visible_to is SYSTEM else _FILE.where(visible(stored_file.c.legal_entity_id, visible_to))
         return await self._one(StoredFile, query, id=file_id)
 
     async def with_job(self, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:

@@ -6,7 +6,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from domain.model.access import Role
 from domain.model.audit import Action, State
-from domain.model.documents import Check, DocumentStatus
+from domain.model.documents import Check, DocumentStatus, Total
 from domain.model.files import FileStatus, JobStatus
 from domain.model.findings import Finding
 from domain.model.messages import Topic
@@ -40,9 +40,20 @@ legal_entity = Table(
     Column("inn", sa.Text, nullable=False),
     Column("branch", sa.Text),
     Column("aliases", ARRAY(sa.Text), nullable=False),
+    Column("member_from", sa.Date),
+    Column("member_to", sa.Date),
     # Partial in form only. Postgres takes a plain unique column for a key, and writing a key waits for
     # every transaction that refers to the row: an edit of the directory would deadlock with a mapping.
     Index("uq_legal_entity_inn", "inn", unique=True, postgresql_where=sa.text("inn IS NOT NULL")),
+)
+
+counterparty_link = Table(
+    "counterparty_link",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("legal_entity_id", ForeignKey("legal_entity.id", ondelete="CASCADE"), nullable=False),
+    Column("name", sa.Text, nullable=False),
+    Column("counterparty_id", ForeignKey("legal_entity.id", ondelete="CASCADE")),
 )
 
 account = Table(
@@ -64,6 +75,8 @@ app_user = Table(
     Column("role", choice(Role), nullable=False),
     Column("branches", ARRAY(sa.Text), nullable=False),
     Column("token_hash", sa.Text, unique=True),
+    Column("all_branches", sa.Boolean, nullable=False, server_default=sa.false()),
+    Column("token_expires_at", Moment),
 )
 
 upload_verdict = Table(
@@ -137,7 +150,8 @@ recognition_job = Table(
 )
 
 # The index below allows a slot at most one current document. The migrations add a trigger,
-# `slot_has_current`, which demands at least one when the transaction commits.
+# `slot_has_current`, which demands at least one when the transaction commits, unless all are withdrawn
+# or held for a signed period.
 document = Table(
     "document",
     metadata,
@@ -177,6 +191,15 @@ document = Table(
     Column("replaced_by_document_id", sa.Uuid, _at_commit("document.id"), index=True),
     Column("confirmed_by", ForeignKey("app_user.id")),
     Column("confirmed_at", Moment),
+    Column("currency", sa.Text),
+    Column("totals", TypedJson(list[Total])),
+    Column("has_money", sa.Boolean, nullable=False, server_default=sa.true()),
+    Column("rules_version", sa.SmallInteger, nullable=False, server_default="1"),
+    Column("withdrawn_by", sa.Uuid),
+    Column("withdrawn_at", Moment),
+    Column("withdrawal_reason", sa.Text),
+    Column("held_for", sa.Date),
+    Column("signed_for", ARRAY(sa.Date), nullable=False, server_default="{}"),
     sa.UniqueConstraint(
         "stored_file_id",
         "document_type",
@@ -215,7 +238,8 @@ osv_entry = Table(
     Column("data_type", sa.Text, nullable=False),
     Column("counterparty_name", sa.Text),
     Column("counterparty_inn", sa.Text),
-    Column("counterparty_id", ForeignKey("legal_entity.id")),
+    # No foreign key: a confirmed row keeps its link after the company is removed.
+    Column("counterparty_id", sa.Uuid),
     Column("party_row_number", sa.Integer),
     Column("party_key", sa.Text),
     Column("party_id", sa.Uuid),
@@ -233,8 +257,11 @@ audit_log = Table(
     Column("user_id", sa.Uuid),
     Column("object_id", sa.Uuid, index=True),
     Column("related_object_id", sa.Uuid, index=True),
-    Column("legal_entity_id", ForeignKey("legal_entity.id")),
+    # No foreign key: the records outlive a company that is removed.
+    Column("legal_entity_id", sa.Uuid, index=True),
     Column("description", sa.Text, nullable=False),
+    Column("description_ru", sa.Text),
+    Column("reason", sa.Text),
     Column("before_value", TypedJson(State)),
     Column("after_value", TypedJson(State)),
     Column("created_at", Moment, nullable=False),
