@@ -111,6 +111,7 @@ def map_osv(
         root_closing_credit=root.closing_credit if root else None,
         slot=f"{series}/{period}" if period else None,
         series=series,
+        currency=header.currency,
         totals=[Total.model_validate(row) for row in sheet.rows if row.row_type == "TOTAL"],
     )
     return MappedDocument(document, entries)

@@ -34,7 +34,9 @@ _REQUESTED = recognition_job.update().where(
 
 class PostgresFiles(Repository):
     async def get(self, file_id: UUID, visible_to: User = SYSTEM) -> StoredFile | None:
-        query = _FILE if visible_to is SYSTEM else _FILE.where(visible(stored_file.c.legal_entity_id, visible_to))
+        query = (
+            _FILE if visible_to is SYSTEM else _FILE.where(visible(stored_file.c.legal_entity_id, visible_to))
+        )
         return await self._one(StoredFile, query, id=file_id)
 
     async def with_job(self, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:
