@@ -1,0 +1,1 @@
+"""What a release promises: programs written against it keep working, and what it stored still opens."""

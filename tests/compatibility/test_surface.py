@@ -1,0 +1,88 @@
+"""Programs written against the release keep working. docs/compatibility.md says what that covers."""
+
+import json
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from tests.compatibility import breaks, surface
+
+
+def released(part):
+    return json.loads((Path(__file__).with_name("release") / f"{part}.json").read_bytes())
+
+
+def require_none(problems):
+    assert not problems, "\n".join(["These break programs written against the release:", *problems])
+
+
+def test_released_routes_keep_their_parameters_fields_and_values():
+    require_none(breaks.of_each(released("routes"), surface.routes(), breaks.of_route))
+
+
+def test_released_messages_are_read_and_written_as_before():
+    require_none(breaks.of_each(released("messages"), surface.messages(), breaks.of_message))
+
+
+def test_released_commands_keep_their_flags_and_arguments():
+    require_none(breaks.of_each(released("commands"), surface.commands(), breaks.of_input))
+
+
+def test_released_settings_take_the_same_values():
+    require_none(list(breaks.of_input(released("settings"), surface.settings())))
+
+
+def test_released_python_names_import_from_their_old_paths_and_take_the_same_calls():
+    old, new = released("python"), {}
+    for path, name in (each.split(":") for each in old):
+        if "." not in name and hasattr(module := import_module(path), name):
+            new |= surface.describe(f"{path}:{name}", getattr(module, name))
+
+    require_none(breaks.of_each(old, new, breaks.of_python_name))
+
+
+@pytest.mark.parametrize(
+    ("new", "is_break"),
+    [
+        (lambda a, b=1, *, c=2: 0, False),
+        (lambda a=0, b=1, c=2, d=3: 0, False),
+        (lambda a, b=1, **others: 0, False),
+        (lambda a, b, *, c=2: 0, True),
+        (lambda a, new=0, b=1, *, c=2: 0, True),
+        (lambda a, *, b=1, c=2: 0, True),
+        (lambda renamed, b=1, *, c=2: 0, True),
+        (lambda a, b=1: 0, True),
+        (lambda a, b=1, *, c=2, d: 0, True),
+        ("no function", True),
+    ],
+)
+def test_a_changed_signature_is_a_break_only_if_an_old_call_fails(new, is_break):
+    old = surface.describe("f", lambda a, b=1, *, c=2: 0)
+
+    assert bool(breaks.of_each(old, surface.describe("f", new), breaks.of_python_name)) is is_break
+
+
+@pytest.mark.parametrize(
+    ("properties", "required", "breaks_writers", "breaks_readers"),
+    [
+        ({"a": {"type": "string", "enum": ["x", "y"]}, "b": {"type": "string"}}, ["a"], False, False),
+        ({"a": {"type": "string", "enum": ["x", "y"]}, "b": {"type": "string"}}, ["a", "b"], True, False),
+        ({"a": {"type": "string", "enum": ["x", "y"]}}, [], False, True),
+        ({"a": {"type": "string", "enum": ["x", "y", "z"]}}, ["a"], False, True),
+        ({"a": {"type": "string", "enum": ["x"]}}, ["a"], True, True),
+        ({"a": {"type": "string", "enum": ["x", "y"], "maxLength": 1}}, ["a"], True, False),
+        ({"a": {"anyOf": [{"type": "string", "enum": ["x", "y"]}, {"type": "null"}]}}, ["a"], False, True),
+        ({}, [], True, True),
+    ],
+)
+def test_a_changed_schema_is_judged_for_writers_and_for_readers(
+    properties, required, breaks_writers, breaks_readers
+):
+    old = surface.fields({"properties": {"a": {"type": "string", "enum": ["x", "y"]}}, "required": ["a"]}, {})
+    new = surface.fields({"properties": properties, "required": required}, {})
+
+    assert (any(breaks.of_input(old, new)), any(breaks.of_output(old, new))) == (
+        breaks_writers,
+        breaks_readers,
+    )
