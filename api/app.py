@@ -9,21 +9,11 @@ from api import console, errors
 from api.backend import Backend
 from api.guard import Guard
 from api.health import health_router
-from api.routes import documents, entities, events, exports, files, reports, uploads, users
-
-_ROUTERS = (
-    uploads.router,
-    files.router,
-    documents.router,
-    entities.router,
-    users.router,
-    reports.router,
-    exports.router,
-    events.router,
-)
+from api.heavy import HeavyLimits, HeavyWork
+from api.routes import ROUTERS
 
 
-def create_app(backend: Backend) -> FastAPI:
+def create_app(backend: Backend, heavy: HeavyLimits | None = None) -> FastAPI:
     app = FastAPI(
         title="Oborotka",
         version=version("oborotka"),
@@ -33,11 +23,12 @@ def create_app(backend: Backend) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.backend = backend
+    app.add_middleware(HeavyWork, limits=heavy or HeavyLimits())
     app.add_middleware(Guard)
     errors.install(app)
     # The guard checks the token. This only declares the scheme in the OpenAPI document.
     bearer = Depends(HTTPBearer(auto_error=False))
-    for router in _ROUTERS:
+    for router in ROUTERS:
         app.include_router(router, dependencies=[bearer], responses=errors.DOCUMENTED)
     app.include_router(health_router(backend.probes))
     console.install(app)

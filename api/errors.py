@@ -11,8 +11,9 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from api.validation import FieldProblem, field_problem
 from domain.model.errors import Conflict, Forbidden, NotFound, Outage, Refused, Unauthenticated
-from domain.model.findings import Finding, Wording, storable
+from domain.model.findings import Finding, Wording
 from domain.usecases.admission import Duplicate
 from domain.usecases.upload import Rejected
 
@@ -28,6 +29,8 @@ INTERNAL = Wording(
     "Внутренняя ошибка; она записана в журнал.",
 )
 
+_FIELDS_IN_MESSAGE = 5
+_FIELDS_LISTED = 100
 _logger = logging.getLogger(__name__)
 
 
@@ -37,6 +40,10 @@ class TooLarge(Refused):
 
 class Unconfigured(Refused):
     """The operator has not set up what this needs."""
+
+
+class Busy(Refused):
+    """The server has no room for this now. Unlike other refusals, it is worth repeating after a pause."""
 
 
 class NoneAccepted(Refused):
@@ -51,6 +58,7 @@ class Problem(BaseModel):
     message_ru: str | None = None
     file_id: UUID | None = Field(default=None, description="With `DUPLICATE_FILE`.")
     rejected: list[Rejected] | None = Field(default=None, description="With `NO_FILE_ACCEPTED`.")
+    fields: list[FieldProblem] | None = Field(default=None, description="With `VALIDATION_ERROR`.")
 
 
 class ErrorBody(BaseModel):
@@ -64,10 +72,11 @@ _STATUSES = {
     Conflict: 409,
     TooLarge: 413,
     Unconfigured: 503,
+    Busy: 503,
 }
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
     status: {"model": ErrorBody, "description": HTTPStatus(status).phrase}
-    for status in sorted((400, 422, *_STATUSES.values()))
+    for status in sorted({400, 422, *_STATUSES.values()})
 }
 
 
@@ -77,10 +86,15 @@ def error_response(error: Exception) -> JSONResponse:
         **finding.model_dump(),
         file_id=error.file_id if isinstance(error, Duplicate) else None,
         rejected=error.rejected if isinstance(error, NoneAccepted) else None,
+        fields=_fields(error) if isinstance(error, RequestValidationError) else None,
     )
     headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}.get(status)
     body = ErrorBody(detail=problem).model_dump(mode="json", exclude_none=True)
     return JSONResponse(body, status, error.headers if isinstance(error, HTTPException) else headers)
+
+
+def _fields(error: RequestValidationError) -> list[FieldProblem]:
+    return [field_problem(each) for each in error.errors()[:_FIELDS_LISTED]]
 
 
 def _explain(error: Exception) -> tuple[int, Finding]:
@@ -90,8 +104,13 @@ def _explain(error: Exception) -> tuple[int, Finding]:
                 (code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422
             ), error.finding
         case RequestValidationError():
-            problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
-            return 422, INVALID(problem=storable("; ".join(problems)))
+            named = _fields(error)[:_FIELDS_IN_MESSAGE]
+            problem = Finding(
+                code=INVALID.code,
+                message=" ".join(f"«{each.label}»: {each.message}" for each in named),
+                message_ru=" ".join(f"«{each.label}»: {each.message_ru}" for each in named),
+            )
+            return 422, INVALID(problem=problem)
         case HTTPException(__cause__=Refused() as cause):
             # FastAPI wraps whatever goes wrong while it reads a body.
             return _explain(cause)

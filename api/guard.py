@@ -22,7 +22,7 @@ REQUEST_TOO_LARGE = Wording(
 
 # Whatever is not named here needs a token, so a new route cannot be left open by accident.
 _PUBLIC = re.compile(r"/(|console/.*|favicon\.ico|healthz|readyz|metrics|openapi\.json)")
-_UPLOAD = re.compile(r"/legal-entities/[^/]+/files")
+_UPLOAD = re.compile(r"(/legal-entities/[^/]+)?/files")
 
 
 class Guard:

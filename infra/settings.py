@@ -14,6 +14,7 @@ _NAME = r"^[A-Za-z0-9._-]*$"
 _SERVER = r"\s*[^\s,/@]+:[0-9]{1,5}\s*"
 _ADDRESS = r"(\[[0-9A-Fa-f:.]+\]|[^\s\[\]@:/?#,]*)(:[0-9]{1,5})?"
 _DATABASE_URL = re.compile(rf"postgres(ql)?://([^\[\]@/?#]*@)?{_ADDRESS}(,{_ADDRESS})*(/[^@?#]*)?(\?[^#]*)?")
+_ORIGIN = re.compile(r"\*|https?://(\[[0-9A-Fa-f:.]+\]|[A-Za-z0-9._-]+)(:[0-9]{1,5})?/?", re.IGNORECASE)
 
 # Read where they are used, by code that runs without the other settings.
 OTHER_VARIABLES = ("OBOROTKA_CACHE_DIR", "OBOROTKA_CONDA_CHANNEL", "OBOROTKA_TESSERACT")
@@ -78,6 +79,10 @@ class Settings(BaseSettings):
     deleted_object_days: float = Field(default=30, ge=0, le=36500)
     settlement_accounts: str = Field(default="58,60,62,66,67,76", pattern=r"^ *[0-9]+ *(, *[0-9]+ *)*$")
 
+    cors_origins: str | None = None
+    heavy_concurrency: int = Field(default=3, ge=1)
+    heavy_wait_seconds: float = Field(default=15, ge=0)
+
     job_silence_seconds: float = Field(default=300, gt=0)
     recognizer_concurrency: int = Field(default=2, ge=1)
     recognizer_seconds: float = Field(default=300, gt=0)
@@ -101,6 +106,15 @@ class Settings(BaseSettings):
                 "with any of @ / ? # [ ] in the password percent-encoded"
             )
         return url
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _are_origins(cls, origins: str | None) -> str | None:
+        if origins and not all(_ORIGIN.fullmatch(origin.strip()) for origin in origins.split(",")):
+            raise ValueError(
+                "write each origin as https://HOST or https://HOST:PORT, with commas between, or *"
+            )
+        return origins
 
     @field_validator("kafka_security_protocol", "kafka_sasl_mechanism", "log_level", mode="before")
     @classmethod
@@ -127,6 +141,12 @@ class Settings(BaseSettings):
         if "settlement_accounts" not in self.model_fields_set:
             return None
         return frozenset(root.strip().zfill(2) for root in self.settlement_accounts.split(","))
+
+    @property
+    def allowed_origins(self) -> list[str]:
+        """`cors_origins` as a browser sends them: in lower case, with no slash and no default port."""
+        origins = (origin.strip().lower().rstrip("/") for origin in (self.cors_origins or "").split(","))
+        return [each.removesuffix(":443" if each.startswith("https:") else ":80") for each in origins if each]
 
     def require(self, *names: str) -> None:
         for name in names:

@@ -11,9 +11,12 @@ from functools import partial
 
 import uvicorn
 from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from api.app import create_app
+from api.cors import allowing_origins
 from api.health import health_router
+from api.heavy import HeavyLimits
 from api.metrics import RequestMetrics, metrics_router
 from cli.maintenance.status import status_of
 from cli.runtime.collector import spare_the_collector
@@ -26,7 +29,7 @@ _logger = logging.getLogger(__name__)
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, app: FastAPI, host: str, port: int) -> None:
+    def __init__(self, app: ASGIApp, host: str, port: int) -> None:
         super().__init__(
             uvicorn.Config(
                 app,
@@ -59,8 +62,8 @@ def _stop_signal() -> asyncio.Event:
 
 async def serve_api(wiring: Wiring, host: str, port: int) -> None:
     await check_api(wiring)
-    backend = await wiring.backend()
-    app = create_app(backend)
+    settings, backend = wiring.settings, await wiring.backend()
+    app = create_app(backend, HeavyLimits(settings.heavy_concurrency, settings.heavy_wait_seconds))
     app.include_router(metrics_router(partial(status_of, wiring)))
     app.add_middleware(RequestMetrics)
     stop = _stop_signal()
@@ -68,7 +71,7 @@ async def serve_api(wiring: Wiring, host: str, port: int) -> None:
     stopping = asyncio.create_task(stop.wait())
     stopping.add_done_callback(lambda _: backend.live.close())
     spare_the_collector()
-    await _Server(app, host, port).serve_until(stop)
+    await _Server(allowing_origins(app, settings.allowed_origins), host, port).serve_until(stop)
 
 
 def _listen(host: str, port: int) -> socket.socket:
