@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from api.validation import FieldProblem, field_problem
 from domain.model.errors import Conflict, Forbidden, NotFound, Outage, Refused, Unauthenticated
 from domain.model.findings import Finding, Wording
+from domain.model.refusals import Blocked, Blocker, Replaced
 from domain.usecases.admission import Duplicate
 from domain.usecases.upload import Rejected
 
@@ -56,7 +57,13 @@ class Problem(BaseModel):
     code: str
     message: str
     message_ru: str | None = None
-    file_id: UUID | None = Field(default=None, description="With `DUPLICATE_FILE`.")
+    file_id: UUID | None = Field(default=None, description="With `DUPLICATE_FILE` or `DOCUMENT_REPLACED`.")
+    document_id: UUID | None = Field(
+        default=None, description="With `DOCUMENT_REPLACED`: the newest version."
+    )
+    blockers: list[Blocker] | None = Field(
+        default=None, description="With `CLOSE_BLOCKED`: what stands in the way."
+    )
     rejected: list[Rejected] | None = Field(default=None, description="With `NO_FILE_ACCEPTED`.")
     fields: list[FieldProblem] | None = Field(default=None, description="With `VALIDATION_ERROR`.")
 
@@ -84,7 +91,9 @@ def error_response(error: Exception) -> JSONResponse:
     status, finding = _explain(error)
     problem = Problem(
         **finding.model_dump(),
-        file_id=error.file_id if isinstance(error, Duplicate) else None,
+        file_id=error.file_id if isinstance(error, Duplicate | Replaced) else None,
+        document_id=error.document_id if isinstance(error, Replaced) else None,
+        blockers=error.blockers if isinstance(error, Blocked) else None,
         rejected=error.rejected if isinstance(error, NoneAccepted) else None,
         fields=_fields(error) if isinstance(error, RequestValidationError) else None,
     )
