@@ -84,13 +84,16 @@ class Settings(BaseSettings):
     heavy_wait_seconds: float = Field(default=15, ge=0)
 
     job_silence_seconds: float = Field(default=300, gt=0)
+    set_aside_seconds: float = Field(default=120, gt=0)
     recognizer_concurrency: int = Field(default=2, ge=1)
     recognizer_seconds: float = Field(default=300, gt=0)
+    recognizer_quick_seconds: float = Field(default=3, gt=0)
     recognizer_memory_mb: int = Field(default=4096, ge=256)
     ocr_concurrency: int = Field(default=1, ge=1)
     ocr_seconds: float = Field(default=3600, gt=0)
     install_ocr: bool = False
     mapper_concurrency: int = Field(default=3, ge=1)
+    mapper_memory_mb: int = Field(default=4096, ge=256)
 
     worker_host: str = "127.0.0.1"
     worker_port: int | None = Field(default=None, ge=1, le=65535)
