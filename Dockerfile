@@ -1,7 +1,9 @@
 FROM python:3.11-bookworm AS build
 RUN python -m venv /opt/oborotka
 COPY . /src
-RUN /opt/oborotka/bin/pip install --no-cache-dir --constraint /src/.ci/constraints.txt /src
+# py-rattler only installs the programs of `oborotka up`, which this image never runs.
+RUN /opt/oborotka/bin/pip install --no-cache-dir --constraint /src/.ci/constraints.txt /src \
+    && /opt/oborotka/bin/pip uninstall --yes py-rattler
 
 FROM python:3.11-slim-bookworm
 RUN apt-get update \

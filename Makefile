@@ -7,10 +7,10 @@ INSTALLED := .venv/.installed
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
 UV := $(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --compile-bytecode -c .ci/constraints.txt
 
-.PHONY: help install demo test lint bench chaos constraints
+.PHONY: help install demo test test-fast lint bench chaos constraints
 
 help: ## List the targets
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
 
 install: $(INSTALLED) ## Create .venv with the pinned libraries
 
@@ -19,6 +19,9 @@ demo: $(INSTALLED) ## Run the whole system with an invented group of companies (
 
 test: $(INSTALLED) ## Run every test, two files at a time; they start the services that they need
 	$(BIN)/python -m pytest -n logical --maxprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
+
+test-fast: $(INSTALLED) ## Test the business rules and the released interface, with no service
+	$(BIN)/python -m pytest tests/unit tests/compatibility/test_surface.py -m "not slow" $(ARGS)
 
 lint: $(INSTALLED) ## Check formatting, lint, types and layers
 	$(BIN)/ruff format --check

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
-import uvloop
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 from rich.console import Console
@@ -77,6 +76,8 @@ def configured() -> Iterator["Settings"]:
 
 def run_wired(work: Callable[["Wiring"], Awaitable[T]], *, check_schema: bool = True) -> T:
     """Run `work` against the services that the settings name."""
+    import uvloop
+
     from cli.runtime.startup import check_database_url
     from cli.runtime.wiring import Wiring
     from infra.logs import configure_logging
