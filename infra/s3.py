@@ -1,77 +1,47 @@
 """The bucket, on any S3 server that honours `If-None-Match` on writes."""
 
 import asyncio
+import hashlib
 import logging
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from base64 import b64encode
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
 from io import SEEK_END, BytesIO
 from typing import IO, TYPE_CHECKING, Any
 from uuid import uuid4
 
 import aioboto3
-import aiohttp
 from aiobotocore.config import AioConfig
-from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, ParamValidationError
+from botocore.exceptions import BotoCoreError
 
-from domain.model.errors import Outage
 from domain.model.object_keys import UPLOADS
-from domain.ports.objects import ListedObject, ObjectForbidden, ObjectMissing, ObjectTooLarge
+from domain.ports.objects import ListedObject, ObjectMissing, ObjectTooLarge
+from infra.s3_errors import S3Outage, outages, read_errors, setting_errors
 from infra.settings import BadSetting, Settings, reveal
 
 if TYPE_CHECKING:
     from types_aiobotocore_s3 import S3Client
     from types_aiobotocore_s3.type_defs import GetObjectOutputTypeDef, HeadObjectOutputTypeDef
 
-# A key that the server cannot even hold is as missing as one that it does not hold.
-_MISSING = ("NoSuchKey", "KeyTooLongError", "InvalidURI", "InvalidObjectName", "XMinioInvalidObjectName")
-# An archived object stays unreadable however long we wait, and would hold up its partition.
-_ARCHIVED = "InvalidObjectState"
 # AWS's answer to one of two conditional writes that overlap. botocore does not retry it.
 _CONFLICT = "ConditionalRequestConflict"
 _CONFLICT_PAUSES = (0.1, 0.4, 1.0)
 # SeaweedFS stores an empty object for a write whose sender died between the headers and the body,
 # whatever the checksum. So each object says how long it was meant to be.
 _LENGTH_LABEL = "oborotka-length"
-
-_WRONG_SETTING = {
-    "NoSuchBucket": ("s3_bucket", "there is no such bucket"),
-    "InvalidBucketName": ("s3_bucket", "is not a bucket's name"),
-    "InvalidAccessKeyId": ("s3_access_key", "the server does not know the access key"),
-    "SignatureDoesNotMatch": ("s3_secret_key", "the secret key is not that of the access key"),
-    "InvalidToken": ("s3_access_key", "the session token is not valid"),
-    "ExpiredToken": ("s3_access_key", "the session token has expired"),
-    "AccessDenied": ("s3_access_key", "it must list OBOROTKA_S3_BUCKET, and get, put and delete its objects"),
-    "AuthorizationHeaderMalformed": ("s3_region", "is not the bucket's"),
-    "PermanentRedirect": ("s3_region", "it, or OBOROTKA_S3_ENDPOINT, is not the bucket's"),
-    "NotImplemented": ("s3_endpoint", "the server does not support conditional writes"),
-    NoCredentialsError.__name__: ("s3_access_key", "is not set, and the AWS credential chain gives none"),
-}
+_CHUNK_BYTES = 1 << 20
 _logger = logging.getLogger(__name__)
-
-
-class S3Outage(Outage):
-    """`code` is the server's or, if it did not answer, the name of the client's error."""
-
-    def __init__(self, error: Exception) -> None:
-        super().__init__(f"S3: {str(error) or type(error).__name__}")
-        answer = error.response.get("Error", {}) if isinstance(error, ClientError) else {}
-        self.code = answer.get("Code") or type(error).__name__
-
-
-@contextmanager
-def _outages() -> Iterator[None]:
-    # Denied access and a missing bucket are here too: the operator mends those, and no file is to blame.
-    # RuntimeError is botocore's word for a credential source that hands out expired keys.
-    try:
-        yield
-    except ParamValidationError:
-        raise
-    except (BotoCoreError, ClientError, aiohttp.ClientError, OSError, RuntimeError) as error:
-        raise S3Outage(error) from error
 
 
 def _is_cut_short(answer: "GetObjectOutputTypeDef | HeadObjectOutputTypeDef") -> bool:
     return answer["Metadata"].get(_LENGTH_LABEL) not in (None, str(answer["ContentLength"]))
+
+
+def _md5(stream: IO[bytes]) -> str:
+    digest = hashlib.md5(usedforsecurity=False)
+    while chunk := stream.read(_CHUNK_BYTES):
+        digest.update(chunk)
+    return b64encode(digest.digest()).decode()
 
 
 class S3Objects:
@@ -80,39 +50,56 @@ class S3Objects:
         self.bucket = bucket
 
     async def get(self, key: str, max_bytes: int) -> bytes:
-        try:
-            with _outages():
-                response = await self._client.get_object(Bucket=self.bucket, Key=key)
-                async with response["Body"]:
-                    if _is_cut_short(response):
-                        raise ObjectMissing(key)
-                    if response["ContentLength"] > max_bytes:
-                        raise ObjectTooLarge(key)
-                    content = await response["Body"].read()
-        except S3Outage as outage:
-            if outage.code in (*_MISSING, _ARCHIVED):
-                raise ObjectMissing(key) from None
-            if outage.code == "AccessDenied":
-                raise ObjectForbidden(str(outage)) from outage
-            raise
+        with read_errors(key):
+            response = await self._client.get_object(Bucket=self.bucket, Key=key)
+            async with response["Body"]:
+                if _is_cut_short(response):
+                    raise ObjectMissing(key)
+                if response["ContentLength"] > max_bytes:
+                    raise ObjectTooLarge(key)
+                content = await response["Body"].read()
         # SeaweedFS answers GET of a folder as of an empty object. Its HEAD tells them apart.
         if not content and await self.labels(key) is None:
             raise ObjectMissing(key)
         return content
 
+    async def chunks(self, key: str, size: int) -> AsyncIterator[bytes]:
+        if not size:
+            await self.get(key, 0)
+        for start in range(0, size, _CHUNK_BYTES):
+            span = f"{start}-{min(start + _CHUNK_BYTES, size) - 1}"
+            with read_errors(key):
+                response = await self._client.get_object(Bucket=self.bucket, Key=key, Range=f"bytes={span}")
+                async with response["Body"]:
+                    if not response["ContentLength"]:
+                        raise ObjectMissing(key)
+                    if response.get("ContentRange") != f"bytes {span}/{size}":
+                        raise ObjectTooLarge(key)
+                    chunk = await response["Body"].read()
+            yield chunk
+
     async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
         stream = BytesIO(body) if isinstance(body, bytes) else body
         start = stream.tell()
-        metadata = {**(labels or {}), _LENGTH_LABEL: str(stream.seek(0, SEEK_END) - start)}
+        size = stream.seek(0, SEEK_END) - start
+        metadata = {**(labels or {}), _LENGTH_LABEL: str(size)}
+        stream.seek(start)
+        # A bucket with Object Lock takes no write without a checksum. MD5 is the one that every server knows.
+        md5 = await asyncio.to_thread(_md5, stream) if size > _CHUNK_BYTES else _md5(stream)
 
         async def write(**condition: Any) -> bool:
             pauses = iter(_CONFLICT_PAUSES)
             while True:
                 stream.seek(start)
                 try:
-                    with _outages():
+                    with outages():
                         await self._client.put_object(
-                            Bucket=self.bucket, Key=key, Body=stream, Metadata=metadata, **condition
+                            Bucket=self.bucket,
+                            Key=key,
+                            Body=stream,
+                            Metadata=metadata,
+                            ContentMD5=md5,
+                            **condition,
                         )
                     return True
                 except S3Outage as outage:
@@ -135,7 +122,7 @@ class S3Objects:
 
     async def _head(self, key: str) -> "HeadObjectOutputTypeDef | None":
         try:
-            with _outages():
+            with outages():
                 return await self._client.head_object(Bucket=self.bucket, Key=key)
         except S3Outage as outage:
             # The answer to HEAD has no body, so its code is the bare status.
@@ -144,12 +131,12 @@ class S3Objects:
             raise
 
     async def delete(self, key: str) -> None:
-        with _outages():
+        with outages():
             await self._client.delete_object(Bucket=self.bucket, Key=key)
 
     async def under(self, prefix: str) -> AsyncIterator[ListedObject]:
         """SeaweedFS 4.09 ends the listing after one page unless the prefix is a top-level folder."""
-        with _outages():
+        with outages():
             async for page in self._client.get_paginator("list_objects_v2").paginate(
                 Bucket=self.bucket, Prefix=prefix
             ):
@@ -157,27 +144,21 @@ class S3Objects:
                     yield ListedObject(item["Key"], item["Size"], item["LastModified"])
 
     async def ping(self) -> None:
-        with _outages():
+        with outages():
             await self._client.head_bucket(Bucket=self.bucket)
 
     async def check_access(self, *, writing: bool) -> None:
-        """Raises BadSetting if the server rejects our settings, and Outage if it does not answer."""
-        try:
+        """Raises BadSetting if the server refuses what we need, and Outage if it does not answer."""
+        with setting_errors():
             # Not HEAD, whose answer has no error code. Without the right to list, AWS would answer 403
             # for a missing key, and a missing key would be waited for as an outage.
-            with _outages():
-                await self._client.list_objects_v2(Bucket=self.bucket, Prefix=UPLOADS, MaxKeys=1)
+            await self._client.list_objects_v2(Bucket=self.bucket, Prefix=UPLOADS, MaxKeys=1)
             if writing:
                 probe = f"{UPLOADS}.probe-{uuid4()}"
                 await self.put(probe, b"probe")
                 if await self.put(probe, b"probe"):
                     _logger.warning("S3 ignores If-None-Match: two workers could overwrite a job's result")
                 await self.delete(probe)
-        except S3Outage as outage:
-            if outage.code in _WRONG_SETTING:
-                setting, problem = _WRONG_SETTING[outage.code]
-                raise BadSetting(setting, f"{problem}. {outage}") from None
-            raise
 
 
 @asynccontextmanager

@@ -13,7 +13,10 @@ class ObjectMissing(Exception):
 
 
 class ObjectForbidden(Outage):
-    """The store answered, and will not let us read the key. For an object of ours, the operator mends that."""
+    """The store answered that it will not give us this object, as for its ACL or its encryption key.
+
+    A producer's object is refused for this. For one of our own it is an outage, which the operator mends.
+    """
 
 
 class ObjectTooLarge(Exception):
@@ -33,6 +36,12 @@ class ObjectStore(Protocol):
 
     async def get(self, key: str, max_bytes: int) -> bytes:
         """Raises ObjectMissing, ObjectForbidden or ObjectTooLarge."""
+
+    def chunks(self, key: str, size: int) -> AsyncIterator[bytes]:
+        """An object of `size` bytes, a piece at a time. No connection is held between the pieces.
+
+        Raises ObjectMissing, or ObjectTooLarge if it has another size, before the first piece.
+        """
 
     async def put(self, key: str, body: bytes | IO[bytes], labels: Mapping[str, str] | None = None) -> bool:
         """Write unless the key exists, and say whether this call wrote. Labels are ASCII.

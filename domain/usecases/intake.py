@@ -1,5 +1,6 @@
 """An upstream system announces a file."""
 
+import logging
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
@@ -17,6 +18,7 @@ from domain.usecases.results import has_results
 CLOCK_SKEW = timedelta(minutes=5)
 # Anything earlier is some language's zero time, and year 1 does not survive the trip through Postgres.
 _EARLIEST = datetime(1971, 1, 1, tzinfo=UTC)
+_logger = logging.getLogger(__name__)
 
 UNKNOWN_ENTITY = Wording(
     "UNKNOWN_LEGAL_ENTITY", "No legal entity has the INN «{inn}».", "Нет организации с ИНН «{inn}»."
@@ -94,10 +96,11 @@ async def _fetch(uow: UnitOfWork, gate: Gate, event: UploadEvent, entity: LegalE
             content = await gate.objects.get(key, gate.max_file_bytes)
         except ObjectMissing:
             continue
-        except ObjectForbidden:
+        except ObjectForbidden as answer:
             if key == claim.object_key:
                 raise
             # The store has just answered us about our own key, so the fault is this object's.
+            _logger.warning("the object %s cannot be read: %s", key, answer)
             raise Refused(FORBIDDEN_OBJECT(key=key)) from None
         except ObjectTooLarge:
             raise gate.too_large() from None

@@ -1,8 +1,11 @@
 """What the bucket's adapter assumes of S3: on the real server, and on a stand-in for answers that only AWS gives."""
 
 import asyncio
+import hashlib
+from base64 import b64encode
 from contextlib import asynccontextmanager
 from io import BytesIO
+from random import Random
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -11,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from domain.model.errors import Outage
-from domain.ports.objects import ObjectForbidden, ObjectMissing
+from domain.ports.objects import ObjectForbidden, ObjectMissing, ObjectTooLarge
 from infra.s3 import open_objects
 from infra.settings import BadSetting, Settings
 from tests.integration.operations.driving import served
@@ -62,6 +65,22 @@ async def test_an_empty_object_is_not_missing(objects):
     assert await objects.get(key, 100) == b""
 
 
+@pytest.mark.parametrize("size", [0, 1, 1 << 20, (2 << 20) + 1])
+async def test_an_object_is_read_in_bounded_chunks_only_if_it_has_the_expected_size(objects, size):
+    key, content = f"uploads/{uuid4()}", Random(size).randbytes(size)
+    await objects.put(key, content)
+
+    chunks = [chunk async for chunk in objects.chunks(key, size)]
+
+    assert b"".join(chunks) == content
+    assert all(len(chunk) <= 1 << 20 for chunk in chunks)
+    with pytest.raises(ObjectMissing):
+        await anext(objects.chunks(key + "-absent", size))
+    for wrong in (size - 1, size + 1) if size else ():
+        with pytest.raises(ObjectTooLarge):
+            await anext(objects.chunks(key, wrong))
+
+
 async def test_of_overlapping_writes_one_stands(objects):
     key = f"incoming/{uuid4()}"
     assert await objects.put(key, b"first")
@@ -101,6 +120,8 @@ async def test_a_write_that_was_cut_off_leaves_nothing_to_read_and_can_be_repeat
     assert await objects.labels(key) is None
     with pytest.raises(ObjectMissing):
         await objects.get(key, len(content))
+    with pytest.raises(ObjectMissing):
+        await anext(objects.chunks(key, len(content)))
     assert await objects.put(key, BytesIO(content), {"status": "done"})
     assert (await objects.get(key, len(content)), await objects.labels(key)) == (content, {"status": "done"})
     assert not await objects.put(key, b"later")
@@ -132,6 +153,46 @@ async def test_denied_access_is_never_taken_for_a_missing_object_but_an_archived
             await objects.labels("key")
         with pytest.raises(ObjectMissing):
             await objects.get("key", 100)
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "is_about_the_object"),
+    [
+        (400, "InvalidRequest", True),
+        (400, "KMS.DisabledException", True),
+        (405, "NeverHeardOf", True),
+        (400, "ExpiredToken", False),
+        (403, "RequestTimeTooSkewed", False),
+        (404, "NoSuchBucket", False),
+        (429, "NeverHeardOf", False),
+        (501, "NeverHeardOf", False),
+    ],
+)
+async def test_a_refusal_to_read_is_the_objects_own_unless_it_passes_or_is_about_us(
+    status, code, is_about_the_object
+):
+    async with answering(*[(status, code)] * 2) as (objects, _):
+        with pytest.raises(Outage) as raised:
+            await objects.get("key", 100)
+    assert isinstance(raised.value, ObjectForbidden) == is_about_the_object
+
+
+async def test_a_write_has_the_checksum_that_object_lock_demands():
+    async def server(scope, receive, send):
+        request = Request(scope, receive)
+        md5 = b64encode(hashlib.md5(await request.body()).digest()).decode()
+        await Response("", 200 if request.headers.get("Content-MD5") == md5 else 400)(scope, receive, send)
+
+    large = BytesIO(b"skipped" + bytes(2 << 20))
+    large.seek(len(b"skipped"))
+    async with stand_in(server) as objects:
+        assert [await objects.put("key", body) for body in (b"small", large)] == [True, True]
+
+
+async def test_a_bucket_that_refuses_our_write_for_any_reason_is_named_at_the_start():
+    async with answering((200, None), (400, "InvalidRequest")) as (objects, _):
+        with pytest.raises(BadSetting, match=r"OBOROTKA_S3_BUCKET: it refuses .*InvalidRequest.*PutObject"):
+            await objects.check_access(writing=True)
 
 
 async def test_a_download_that_breaks_off_is_an_outage_and_never_a_shorter_file():
