@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from domain.model.agents import Agent
-from domain.model.messages import CONTRACTS
+from domain.model.messages import CONTRACTS, CloseNotice
 from domain.model.recognition import RecognitionResult
 
 _RESULT_FILE = "recognition-result.schema.json"
@@ -35,7 +35,8 @@ def contract_files() -> dict[str, str]:
 
 
 def _asyncapi() -> dict[str, Any]:
-    key = {"type": "string", "format": "uuid", "description": "The file_id."}
+    file_key = {"type": "string", "format": "uuid", "description": "The file_id."}
+    period_key = {"type": "string", "format": "date", "description": "The period_end."}
     channels = {
         contract.topic.name.lower(): {
             "address": contract.topic.value,
@@ -43,7 +44,7 @@ def _asyncapi() -> dict[str, Any]:
             "messages": {
                 contract.__name__: {
                     "payload": {"$ref": f"./{contract.topic}.schema.json"},
-                    "bindings": {"kafka": {"key": key}},
+                    "bindings": {"kafka": {"key": period_key if contract is CloseNotice else file_key}},
                 }
             },
         }

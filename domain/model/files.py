@@ -1,11 +1,13 @@
 """A stored file, its recognition jobs, and the only moves that their statuses can make."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Self
 from uuid import UUID, uuid5
 
+from domain.model.documents import Document
 from domain.model.findings import Finding, Wording
 from domain.model.messages import Outcome, Pipeline, RecognitionReport, RecognitionRequest, explained
 from domain.model.object_keys import result_prefix
@@ -69,7 +71,7 @@ class Job:
     mapping_warnings: list[Finding] = field(default_factory=list)
 
     def after(self, report: RecognitionReport, now: datetime) -> Self:
-        """The first final word stands: whatever a parser says later changes nothing."""
+        """The job after a parser's report. Once it has a result or an error, no report changes it."""
         if self.status not in AWAITING_PARSER:
             return self
         heard = replace(self, status=JobStatus(report.status), heard_at=now)
@@ -79,14 +81,18 @@ class Job:
             return replace(heard, error=_error_of(report))
         return heard
 
-    def report(self) -> RecognitionReport:
-        """A recognised job's result as its parser announced it. Publishing that again re-maps."""
+    def report(self, *, bulk: bool = True) -> RecognitionReport:
+        """A recognised job's result message. Publish it to have the file mapped again.
+
+        Bulk ones are mapped apart, so that live files never wait for them. Pass False if a person is waiting.
+        """
         return RecognitionReport(
             file_id=self.stored_file_id,
             job_id=self.id,
             status="done" if self.status is JobStatus.DONE else "needs_check",
             bucket=self.result_bucket,
             result_key=self.result_key,
+            bulk=bulk,
         )
 
 
@@ -157,8 +163,22 @@ class StoredFile:
             result_prefix=result_prefix(self.id, job.id),
         )
 
-    def outcome(self, event: str, now: datetime, error: Finding | None = None, **fields: object) -> Outcome:
-        about = {"file_id": self.id, "legal_entity_id": self.legal_entity_id, "status": self.status.value}
+    def outcome(
+        self,
+        event: str,
+        now: datetime,
+        error: Finding | None = None,
+        *,
+        documents: Sequence[Document] = (),
+        **fields: object,
+    ) -> Outcome:
+        about = {
+            "file_id": self.id,
+            "legal_entity_id": self.legal_entity_id,
+            "status": self.status.value,
+            "document_ids": [document.id for document in documents],
+            "documents": documents,
+        }
         return Outcome.model_validate(
             {**about, "event": event, "occurred_at": now, **explained(error), **fields}
         )

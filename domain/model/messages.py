@@ -1,4 +1,4 @@
-"""The contracts of the Kafka topics. Every message is JSON, keyed by `file_id`, and points to S3."""
+"""The contracts of the Kafka topics. Every message is JSON; one about a file is keyed by its `file_id`."""
 
 import hashlib
 from contextlib import suppress
@@ -10,9 +10,12 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError, field_validator
 
+from domain.model.documents import DocumentStatus
 from domain.model.findings import Finding, Text
 
 Pipeline = Literal["table", "ocr"]
+
+_SENDER_LENGTH = 200
 
 
 class Topic(StrEnum):
@@ -21,6 +24,7 @@ class Topic(StrEnum):
     RESULTS = "osv.recognition.results"
     OUTCOMES = "osv.mapping.outcomes"
     DEAD_LETTERS = "osv.dead-letters"
+    CLOSES = "osv.closes"
 
 
 @dataclass(frozen=True)
@@ -111,6 +115,16 @@ class UploadEvent(FileMessage, frozen=True):
     uploaded_by: UUID | None = Field(
         default=None, description="Set by Oborotka on its record of an HTTP upload. A producer's is ignored."
     )
+    sender: Text | None = Field(
+        default=None,
+        description=f"Who or what sent the file, for the audit log. Cut to {_SENDER_LENGTH} characters.",
+    )
+
+    @field_validator("sender", mode="before")
+    @classmethod
+    def _short_text_or_none(cls, value: object) -> str | None:
+        # The field was once unknown and so ignored: whatever a producer puts there, its event stays valid.
+        return value.strip()[:_SENDER_LENGTH] or None if isinstance(value, str) else None
 
     @field_validator("uploaded_by", mode="before")
     @classmethod
@@ -152,7 +166,7 @@ def explained(finding: Finding | None) -> dict[str, Any]:
 
 
 class RecognitionReport(Explained, FileMessage, frozen=True):
-    """A parser's word on a job: it is at work (`processing`, repeated while it lasts), or it has finished."""
+    """A parser reports that it is working on a job (`processing`, repeated meanwhile), or has finished it."""
 
     topic = Topic.RESULTS
 
@@ -164,6 +178,24 @@ class RecognitionReport(Explained, FileMessage, frozen=True):
     )
     error_sheet: Text | None = None
     error_row_number: int | None = None
+    bulk: bool = Field(
+        default=False,
+        description="Set by Oborotka when it repeats a result to have it mapped again, behind live files.",
+    )
+
+
+class DocumentSummary(BaseModel, frozen=True, from_attributes=True):
+    """A document as it stood when the outcome occurred."""
+
+    id: UUID
+    document_type: str
+    osv_account_code: str | None = Field(description="Null for a whole-chart report.")
+    period_start: date | None
+    period_end: date | None
+    period_year: int | None
+    period_quarter: int | None
+    status: DocumentStatus
+    is_current: bool
 
 
 class Outcome(Explained, FileMessage, frozen=True):
@@ -177,6 +209,9 @@ class Outcome(Explained, FileMessage, frozen=True):
     status: Literal["PROCESSED", "SUPERSEDED", "ERROR", "REFUSED", "DELETED"]
     legal_entity_id: UUID | None = None
     document_ids: list[UUID] = []
+    documents: list[DocumentSummary] = Field(
+        default=[], description="Those of `document_ids`, in that order."
+    )
     duplicate_of: UUID | None = Field(
         default=None, description="With `DUPLICATE_FILE`: the file that has these bytes."
     )
@@ -202,10 +237,29 @@ class DeadLetterNotice(Message, frozen=True):
         return str(self.file_id or self.id).encode()
 
 
+class CloseNotice(Message, frozen=True):
+    """A period was signed off, or reopened. Notices may repeat, and arrive in any order."""
+
+    topic = Topic.CLOSES
+
+    close_id: UUID
+    event: Literal["SIGNED", "REOPENED"]
+    period_end: date
+    version: int = Field(
+        description="Counts the period's sign-offs. A reopening has that of the one it undoes."
+    )
+    forced: bool = Field(default=False, description="It was signed although something was still open.")
+    occurred_at: AwareDatetime
+
+    def key(self) -> bytes:
+        return self.period_end.isoformat().encode()
+
+
 CONTRACTS: tuple[type[Message], ...] = (
     UploadEvent,
     RecognitionRequest,
     RecognitionReport,
     Outcome,
     DeadLetterNotice,
+    CloseNotice,
 )

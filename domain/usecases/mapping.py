@@ -119,8 +119,8 @@ async def _store(uow: UnitOfWork, revision: Revision, file_id: UUID, event: str)
         await uow.documents.remove_entries(document_id)
         await uow.documents.add_entries(document_id, entries)
     if revision.has_news:
-        ids: list[UUID] = [document.id for document in revision.after.of_file(file_id)]
-        await uow.outbox.put(revision.after.files[file_id].outcome(event, uow.now(), document_ids=ids))
+        documents = revision.after.of_file(file_id)
+        await uow.outbox.put(revision.after.files[file_id].outcome(event, uow.now(), documents=documents))
 
 
 async def _fail(uow: UnitOfWork, failed: Job, error: Finding, *, may_pass: bool = False) -> bool:

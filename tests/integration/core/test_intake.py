@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import pytest
 
-from cli.generator import generate, invent_inn, write
+from cli.generator import generate, invent_inn, quarter, spoil, write
 from domain.model.errors import Outage
 from domain.ports.objects import ObjectForbidden
 from domain.usecases.intake import take_in
@@ -125,3 +125,34 @@ async def test_object_that_we_may_not_read_is_refused_unless_we_may_read_none(de
     await desk.deliver(event)
 
     assert [outcome.error_code for outcome in await desk.drain()] == ["OBJECT_FORBIDDEN"]
+
+
+async def test_object_encrypted_with_the_producers_own_key_is_refused_and_stops_no_other(desk, alpha):
+    locked = await desk.event(alpha, SOUND)
+    own_key = {"SSECustomerAlgorithm": "AES256", "SSECustomerKey": "k" * 32}
+    await desk.objects._client.put_object(
+        Bucket=desk.objects.bucket, Key=locked.object_key, Body=SOUND, **own_key
+    )
+
+    await desk.deliver(locked, await desk.event(alpha, SOUND))
+
+    assert [(each.status, each.error_code) for each in await desk.drain()] == [
+        ("REFUSED", "OBJECT_FORBIDDEN"),
+        ("PROCESSED", None),
+    ]
+
+
+async def test_outcome_says_what_each_document_is(desk, alpha):
+    sheets = [
+        generate(seed=1, account="60", sheet_name="60", period=quarter(2025, 3)),
+        spoil(generate(seed=2, account="62", sheet_name="62", period=quarter(2025, 3))),
+    ]
+    await desk.deliver(await desk.event(alpha, sheets))
+
+    (outcome,) = await desk.drain()
+
+    period = date(2025, 7, 1), date(2025, 9, 30), 2025, 3
+    assert [tuple(each.model_dump().values()) for each in outcome.documents] == [
+        (outcome.document_ids[0], "osvDocument", "60", *period, "RECOGNIZED", True),
+        (outcome.document_ids[1], "osvDocument", "62", *period, "NEEDS_CHECK", True),
+    ]
