@@ -1,0 +1,1 @@
+"""The group as one company: the members' balances, less what they owe each other, with manual adjustments."""

@@ -1,0 +1,1 @@
+"""Whether the group's companies agree on what they owe each other."""
