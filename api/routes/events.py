@@ -2,40 +2,55 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from fastapi.security.utils import get_authorization_scheme_param
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 
 from api.backend import Given
 from domain.ports.reports import Signal
 from domain.reports.cards import FileEvent
-from domain.reports.live import watch
+from domain.reports.live import Audience, Event
 
 router = APIRouter(tags=["events"])
 
-_EVENT_STREAM = "text/event-stream"
+_STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {EventSourceResponse.media_type: {}}}}
 
 
-@router.get("/events", response_class=StreamingResponse, responses={200: {"content": {_EVENT_STREAM: {}}}})
-async def stream_events(request: Request, backend: Given) -> Response:
+# As the response class, EventSourceResponse would document the errors as event streams too.
+@router.get("/events", response_class=StreamingResponse, responses=_STREAM)
+async def stream_events(
+    request: Request,
+    backend: Given,
+    changes: Annotated[bool, Query(description="Send `change` events too.")] = False,
+) -> Response:
     """`outcome` says that something final happened to a file: `{file_id, legal_entity_id, event, status, occurred_at}`.
 
-    `resync` comes first, and again whenever outcomes may have been missed: read afresh what you show.
-    A comment is sent when nothing happens. The stream ends when the token is revoked or the server stops.
+    `change` tells of a new record in the audit log, such as an accepted file, a new company or a confirmation:
+    `{action, legal_entity_id, object_id}`.
+
+    `resync` comes first, and again whenever events may have been missed: read afresh what you show.
+    A comment is sent when nothing happens. The stream ends when the token is revoked or expires, or the server stops.
     """
     _, token = get_authorization_scheme_param(request.headers.get("authorization"))
+    state = request.app.state
+    if not hasattr(state, "audience"):
+        state.audience = Audience(backend.live, backend.uow, backend.books)
 
-    async def frames() -> AsyncIterator[str]:
-        async with aclosing(watch(backend.live, backend.uow, backend.books, token)) as events:
+    async def frames() -> AsyncIterator[bytes]:
+        async with aclosing(state.audience.watch(token, changes=changes)) as events:
             async for event in events:
                 yield _frame(event)
 
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return StreamingResponse(frames(), media_type=_EVENT_STREAM, headers=headers)
+    return EventSourceResponse(frames(), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
 
 
-def _frame(event: FileEvent | Signal) -> str:
-    if isinstance(event, FileEvent):
-        return f"event: outcome\ndata: {event.model_dump_json()}\n\n"
-    return "event: resync\ndata: {}\n\n" if event is Signal.RESYNC else ": heartbeat\n\n"
+def _frame(event: Event) -> bytes:
+    if isinstance(event, Signal):
+        return (
+            format_sse_event(event="resync", data_str="{}") if event is Signal.RESYNC else KEEPALIVE_COMMENT
+        )
+    name = "outcome" if isinstance(event, FileEvent) else "change"
+    return format_sse_event(event=name, data_str=event.model_dump_json())

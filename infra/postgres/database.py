@@ -108,8 +108,8 @@ class Database:
             await connection.exec_driver_sql("SELECT 1")
 
     @asynccontextmanager
-    async def listening(self, channel: str) -> AsyncIterator[AsyncIterator[str]]:
-        """The channel's payloads from now on. Iterating raises Outage once any may have been missed."""
+    async def listening(self, channel: str, *more: str) -> AsyncIterator[AsyncIterator[str]]:
+        """The payloads from now on, in commit order. Iterating raises Outage once any may have been missed."""
         queue: asyncio.Queue[str | None] = asyncio.Queue()
 
         def receive(_connection: object, _pid: int, _channel: str, payload: object) -> None:
@@ -134,7 +134,8 @@ class Database:
         try:
             with outages():
                 connection.add_termination_listener(lambda _: queue.put_nowait(None))
-                await connection.add_listener(channel, receive)
+                for each in (channel, *more):
+                    await connection.add_listener(each, receive)
             yield payloads()
         finally:
             connection.terminate()

@@ -1,34 +1,41 @@
-"""Outcomes as they happen: one listening connection, shared by all the watchers of a process."""
+"""Outcomes and changes as they happen: one listening connection, shared by all the watchers of a process."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from domain.model.errors import Outage
 from domain.ports.reports import Signal, Subscription
-from domain.reports.cards import FileEvent
+from domain.reports.news import ChangeEvent, News
 from infra.postgres.database import Database
 from infra.postgres.journals import OUTCOMES_CHANNEL
+
+# Triggers notify it of audit records, and of edits to users and companies.
+CHANGES_CHANNEL = "oborotka_changes"
 
 BACKLOG = 1000
 HEARTBEAT_SECONDS = 15.0
 _RECONNECT_SECONDS = 1.0
 
+_NEWS: TypeAdapter[News] = TypeAdapter(News)
 _logger = logging.getLogger(__name__)
 
 
 class _Mailbox:
-    def __init__(self, *, closed: bool) -> None:
-        self._events: list[FileEvent | Signal] = []
+    def __init__(self, *, closed: bool, changes: bool) -> None:
+        self._changes = changes
+        self._events: list[News | Signal] = []
         self._filled = asyncio.Event()
         self._closed = closed
         self._beat_at = asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
 
-    def put(self, event: FileEvent | Signal) -> None:
+    def put(self, event: News | Signal) -> None:
         """A watcher that falls behind is told to look afresh, and holds up nobody."""
+        if isinstance(event, ChangeEvent) and not self._changes:
+            return
         if len(self._events) >= BACKLOG:
             self._events = [Signal.RESYNC]
         self._events.append(event)
@@ -38,7 +45,7 @@ class _Mailbox:
         self._closed = True
         self._filled.set()
 
-    async def take(self) -> list[FileEvent | Signal]:
+    async def take(self) -> list[News | Signal]:
         if not self._closed:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(self._beat_at):
@@ -66,8 +73,8 @@ class PostgresLive:
         self._closed = False
 
     @asynccontextmanager
-    async def subscribe(self) -> AsyncIterator[Subscription]:
-        mailbox = _Mailbox(closed=self._closed)
+    async def subscribe(self, *, changes: bool = False) -> AsyncIterator[Subscription]:
+        mailbox = _Mailbox(closed=self._closed, changes=changes)
         if self._is_listening:
             mailbox.put(Signal.RESYNC)
         elif not self._closed and (self._listener is None or self._listener.done()):
@@ -88,7 +95,7 @@ class PostgresLive:
     async def _listen(self) -> None:
         while True:
             try:
-                async with self._database.listening(OUTCOMES_CHANNEL) as payloads:
+                async with self._database.listening(CHANGES_CHANNEL, OUTCOMES_CHANNEL) as payloads:
                     self._is_listening = True
                     self._tell(Signal.RESYNC)
                     async for payload in payloads:
@@ -99,14 +106,14 @@ class PostgresLive:
                 self._is_listening = False
             await asyncio.sleep(_RECONNECT_SECONDS)
 
-    def _tell(self, event: FileEvent | Signal) -> None:
+    def _tell(self, event: News | Signal) -> None:
         for mailbox in self._mailboxes:
             mailbox.put(event)
 
 
-def _event(payload: str) -> FileEvent | Signal:
+def _event(payload: str) -> News | Signal:
     try:
-        return FileEvent.model_validate_json(payload)
+        return _NEWS.validate_json(payload)
     except ValidationError:
         # From a worker of another release. Something happened, though we cannot tell what.
         return Signal.RESYNC

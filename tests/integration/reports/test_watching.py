@@ -3,19 +3,20 @@
 import asyncio
 from contextlib import aclosing, asynccontextmanager
 
+from cli.generator import generate
 from domain.ports.reports import Signal
-from domain.reports.live import watch
+from domain.reports.live import Audience
 from infra.postgres import live
 from tests.integration.reports.group import owed
 
 
 @asynccontextmanager
-async def watching(group, user):
+async def watching(group, user, **options):
     backend = group.desk.app.state.backend
     token = user["Authorization"].removeprefix("Bearer ")
     async with (
         asyncio.timeout(60),
-        aclosing(watch(backend.live, backend.uow, backend.books, token)) as events,
+        aclosing(Audience(backend.live, backend.uow, backend.books).watch(token, **options)) as events,
     ):
         assert await told(events) is Signal.RESYNC
         yield events
@@ -86,3 +87,35 @@ async def test_watcher_that_falls_behind_is_told_to_look_afresh(group, monkeypat
                 last = await told(quick)
 
         assert [await told(slow), await told(slow)] == [Signal.RESYNC, last]
+
+
+async def test_watcher_of_changes_hears_of_a_new_company_and_of_a_file_in_work(group):
+    async with watching(group, await group.moscow_viewer(), changes=True) as events:
+        await group.rest.upload(group.beta.entity, generate())
+        file_id = await group.rest.upload(group.alpha.entity, generate())
+        accepted = await told(events)
+        assert (accepted.action, str(accepted.object_id)) == ("FILE_UPLOAD", file_id)
+
+        company = await group.rest.add_entity("Новая", branch="Москва")
+        try:
+            assert await told(events) is Signal.RESYNC
+            added = await told(events)
+            assert (added.action, str(added.legal_entity_id)) == ("ENTITY_CREATE", company["id"])
+        finally:
+            await group.desk.sql("DELETE FROM audit_log WHERE object_id = $1", company["id"])
+            await group.desk.sql("DELETE FROM legal_entity WHERE id = $1", company["id"])
+
+
+async def test_company_that_moves_to_another_branch_is_no_longer_told_of(group):
+    move = "UPDATE legal_entity SET branch = $1 WHERE id = $2"
+    async with watching(group, await group.moscow_viewer()) as events:
+        await group.desk.sql(move, "Казань", group.alpha.id)
+        try:
+            await group.alpha.sends(owed("60.01", "Бета", 1))
+            assert await told(events) is Signal.RESYNC
+        finally:
+            await group.desk.sql(move, "Москва", group.alpha.id)
+        own = await group.alpha.sends(owed("62.01", "Бета", 1))
+
+        assert await told(events) is Signal.RESYNC
+        assert str((await told(events)).file_id) == own["stored_file_id"]

@@ -1,0 +1,142 @@
+"""What many watchers cost, and what each is told."""
+
+import asyncio
+from collections import Counter
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from types import SimpleNamespace
+from uuid import uuid4
+
+import pytest
+
+from domain.model.access import Role, User
+from domain.model.errors import Outage, Unauthenticated
+from domain.model.findings import Finding
+from domain.ports.reports import Signal
+from domain.reports import live
+from domain.reports.cards import FileEvent
+from domain.reports.news import AccessChanged, ChangeEvent
+
+MOSCOW, KAZAN = uuid4(), uuid4()
+
+
+class Stage:
+    """Stands for the database: it counts its queries, and announces what the test says."""
+
+    def __init__(self):
+        self.branches = {MOSCOW: "Москва", KAZAN: "Казань"}
+        self.users, self.queues, self.tasks, self.queries = {}, [], [], Counter()
+        self.down = False
+        self.audience = live.Audience(self, object, self.books)
+
+    async def authenticate(self, _uow, token):
+        self.queries["users"] += 1
+        if token not in self.users:
+            raise Unauthenticated(Finding(code="", message=""))
+        return self.users[token]
+
+    @asynccontextmanager
+    async def books(self):
+        yield self
+
+    async def entities(self, user):
+        self.queries["companies"] += 1
+        await asyncio.sleep(0)
+        if self.down:
+            raise Outage
+        return [SimpleNamespace(id=id) for id, branch in self.branches.items() if branch in user.branches]
+
+    @asynccontextmanager
+    async def subscribe(self, changes):
+        self.queues.append(queue := asyncio.Queue())
+        queue.put_nowait([Signal.RESYNC])
+        yield SimpleNamespace(take=queue.get)
+
+    def watcher(self, token, **fields):
+        self.users[token] = replace(User(uuid4(), token, Role.VIEWER, ["Москва"], token), **fields)
+        heard = []
+
+        async def listen():
+            async with aclosing(self.audience.watch(token, changes=True)) as events:
+                async for event in events:
+                    heard.append(event)
+            heard.append("the end")
+
+        self.tasks.append(asyncio.create_task(listen()))
+        return heard
+
+    async def announce(self, *news):
+        for queue in self.queues if news else ():
+            queue.put_nowait(list(news))
+        for _ in range(10 + 5 * len(self.tasks)):
+            await asyncio.sleep(0)
+
+
+@pytest.fixture
+async def stage(monkeypatch):
+    stage = Stage()
+    monkeypatch.setattr(live, "authenticate", stage.authenticate)
+    yield stage
+    for task in stage.tasks:
+        task.cancel()
+    await asyncio.gather(*stage.tasks, return_exceptions=True)
+
+
+def outcome(company):
+    return FileEvent(
+        file_id=uuid4(),
+        legal_entity_id=company,
+        event="MAPPED",
+        status="PROCESSED",
+        occurred_at=datetime.now(UTC),
+    )
+
+
+async def test_two_hundred_watchers_cost_no_query_for_an_outcome_and_two_for_a_new_company(stage):
+    watchers = [stage.watcher(str(number)) for number in range(200)]
+    await stage.announce()
+    stage.queries.clear()
+
+    await stage.announce(own := outcome(MOSCOW), outcome(KAZAN))
+    assert not stage.queries
+    stage.branches[added := uuid4()] = "Москва"
+    await stage.announce(AccessChanged(user_id=None), first := outcome(added))
+
+    assert stage.queries.total() <= 2
+    assert watchers == [[Signal.RESYNC, own, Signal.RESYNC, first]] * 200
+
+
+async def test_a_branch_hears_that_the_group_changed_but_not_what_and_nothing_of_users(stage):
+    branch, admin = stage.watcher("branch"), stage.watcher("admin", role=Role.ADMIN)
+    await stage.announce()
+    records = [
+        ChangeEvent(action=action, legal_entity_id=company, object_id=uuid4())
+        for action, company in (("USER_CREATE", None), ("LINK_SET", KAZAN), ("CLOSE_SIGN", None))
+    ]
+
+    await stage.announce(*records)
+
+    assert (branch[1:], admin[1:]) == ([Signal.RESYNC], records)
+
+
+async def test_nothing_is_told_once_the_token_has_expired(stage):
+    heard = stage.watcher("late", token_expires_at=datetime.now(UTC))
+    await stage.announce()
+    del stage.users["late"]
+
+    await stage.announce(outcome(MOSCOW))
+
+    assert heard == [Signal.RESYNC, "the end"]
+
+
+async def test_access_that_could_not_be_read_tells_nothing_until_it_can(stage):
+    heard = stage.watcher("viewer")
+    await stage.announce()
+    stage.branches, stage.down = {KAZAN: "Москва"}, True
+
+    await stage.announce(AccessChanged(user_id=None), outcome(MOSCOW))
+    stage.down = False
+    await stage.announce(outcome(MOSCOW), own := outcome(KAZAN))
+
+    assert heard == [Signal.RESYNC, Signal.HEARTBEAT, Signal.RESYNC, own]
