@@ -60,8 +60,14 @@ class Form:
     ruled: bool = True
     repeat_header: bool = True
     landscape: bool = False
+    #: Prints the tax ledger (НУ) in place of the accounting one.
+    tax_only: bool = False
+    #: «Развернутое сальдо»: a row with nothing under it shows its lines' debit and credit balances apart.
+    expanded_balances: bool = False
 
     def __post_init__(self) -> None:
+        if self.tax_only and (self.layout != "bp3" or self.indicators != ("BU",)):
+            raise ValueError("only the bp3 layout prints НУ alone, and with no other indicator")
         if self.indicators[:1] not in (("BU",), ("SUM",)) or not set(self.indicators[1:]) <= {
             *INDICATORS[1:]
         }:
@@ -74,6 +80,8 @@ class Form:
 
     @property
     def data_types(self) -> tuple[str, ...]:
+        if self.tax_only:
+            return ("NU",)
         return ("BU" if self.layout == "bp3" else "SUM", *self.indicators[1:])
 
     @property

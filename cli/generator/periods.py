@@ -59,6 +59,10 @@ def quarter(year: int, number: int, *, cumulative: bool = False) -> Period:
     return Period(date(year, 1 if cumulative else number * 3 - 2, 1), _month_end(year, number * 3))
 
 
+def month(year: int, number: int) -> Period:
+    return Period(date(year, number, 1), _month_end(year, number))
+
+
 def spell(period: Period, spelling: Spelling) -> str:
     """What follows «за» in the title. A spelling that cannot express the period gives dates."""
     start, end = period

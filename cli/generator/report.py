@@ -13,7 +13,7 @@ from cli.generator.heading import heading
 from cli.generator.lines import BLANK, ZERO, Amounts, Line, Number, add_up
 from cli.generator.table import print_table
 from cli.generator.tree import ACCOUNT_FIELD, PERIOD_FIELD, Item, top_items
-from domain.model.recognition import AMOUNT_FIELDS, Header, Row
+from domain.model.recognition import AMOUNT_FIELDS, Header, RecognitionResult, RecognizedDocument, Row
 
 
 class Spoiled(NamedTuple):
@@ -87,6 +87,22 @@ class Report:
         return print_table(self.form, self.rows)
 
 
+def recognition_result(*reports: Report) -> RecognitionResult:
+    """What a right reading of a workbook of these sound reports gives. No file is written or read."""
+    if any(report.spoiled for report in reports):
+        raise ValueError("a spoiled report has checks, which only reading its file can give")
+    documents = [
+        RecognizedDocument(
+            locator=report.form.sheet_name or ("TDSheet" if len(reports) == 1 else f"Лист_{number}"),
+            header=report.header,
+            group_schema=report.group_schema,
+            rows=report.rows,
+        )
+        for number, report in enumerate(reports, 1)
+    ]
+    return RecognitionResult(documents=documents)
+
+
 def amounts_of(row: Row) -> Amounts:
     return Amounts(*(getattr(row, name) for name in AMOUNT_FIELDS))
 
@@ -155,8 +171,8 @@ def spoil(
 
 
 def _label(item: Item, form: Form) -> str:
-    if item.row_type == "ACCOUNT" and form.names_of_accounts == "label" and item.name in accounts.NAMES:
-        return f"{item.name}, {accounts.NAMES[item.name]}"
+    if item.row_type == "ACCOUNT" and form.names_of_accounts == "label" and accounts.name_of(item.name):
+        return f"{item.name}, {accounts.name_of(item.name)}"
     if item.inn and form.counterparty_inn == "name":
         return f"{item.name}, ИНН {item.inn}"
     return item.name

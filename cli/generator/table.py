@@ -97,7 +97,7 @@ def _attribute(form: Form, row: Row, caption: str) -> str:
     if caption == "Код":
         innermost = form.fields and row.group_field == form.fields[-1]
         return f"02-{row.row_number * 37 % 1000:010d}" if innermost else ""
-    return accounts.NAMES.get(row.name or "", "") if row.row_type == "ACCOUNT" else ""
+    return accounts.name_of(row.name or "") if row.row_type == "ACCOUNT" else ""
 
 
 def _amounts(form: Form, table: Columns, row: Row) -> Iterator[Cell]:

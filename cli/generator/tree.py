@@ -81,7 +81,8 @@ def _place(root: Item, line: Line, form: Form) -> None:
 
 def _sum(item: Item, form: Form, netted: list[bool], rng: Random) -> None:
     if not item.children:
-        item.figures = _netted(_together(_figures(item.lines, form), form))
+        figures = _together(_figures(item.lines, form), form)
+        item.figures = figures if form.expanded_balances else _netted(figures)
         if form.period_rows:
             item.children = {(month.name, 0): month for month in _months(item, form, rng)}
         return
@@ -92,7 +93,7 @@ def _sum(item: Item, form: Form, netted: list[bool], rng: Random) -> None:
     for child in item.children.values():
         _sum(child, form, netted[1:], rng)
     figures = _together((child.figures for child in item.children.values()), form)
-    item.figures = _netted(figures) if netted[0] else figures
+    item.figures = _netted(figures) if netted[0] and not form.expanded_balances else figures
 
 
 def _alphabet(name: str) -> tuple[bool, str]:
