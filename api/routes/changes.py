@@ -1,0 +1,24 @@
+"""What changed between two versions of a document."""
+
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query
+
+from api.backend import Caller, Given, Paged
+from api.heavy import HEAVY
+from domain.reports.changes import DocumentChanges, compare_documents
+
+router = APIRouter(tags=["reports"])
+
+
+@router.get("/documents/{id}/changes", dependencies=[HEAVY])
+async def list_document_changes(
+    id: UUID,
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    against: Annotated[UUID | None, Query(description="A document; by default, the version before.")] = None,
+) -> DocumentChanges:
+    """The rows that were added, removed or changed, in the order of the tree, and any change of «Итого»."""
+    return await compare_documents(backend.books, backend.reads, user, id, against, window)
