@@ -23,7 +23,7 @@ MEANINGS = {
 
 
 def test_each_code_comes_once_and_is_named_after_its_top_level_account():
-    assert len(NAMES) == len(standard_accounts()) == 475
+    assert len(NAMES) == len(standard_accounts()) == 474
     for code, name in NAMES.items():
         assert name.startswith(NAMES[code.partition(".")[0]])
         assert "." not in code or code.rpartition(".")[0] in NAMES
