@@ -1,6 +1,7 @@
 """Connections to Postgres, and which of its errors are outages."""
 
 import asyncio
+import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
@@ -11,6 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from domain.model.errors import Outage
+from infra.postgres.url import parse_url
 from infra.settings import Settings, reveal
 
 # SQLSTATEs that say nothing about the data: connection, authorisation, a missing database, deadlock,
@@ -58,6 +60,7 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         settings.require("database_url")
         self._settings = settings
+        self._url = parse_url(reveal(settings.database_url) or "")
         self.engine = create_async_engine(
             "postgresql+asyncpg://",
             async_creator=self._connect,
@@ -71,7 +74,6 @@ class Database:
         self._autocommit = self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     async def _connect(self) -> "asyncpg.Connection[Any]":
-        # asyncpg reads the URL itself, so libpq's options (sslmode, sslrootcert) work as documented.
         settings = self._settings
         timeouts = {
             "statement_timeout": settings.database_statement_seconds,
@@ -79,9 +81,9 @@ class Database:
             # Frees the locks of a worker that froze in the middle of a transaction.
             "idle_in_transaction_session_timeout": settings.database_idle_transaction_seconds,
         }
-        return await asyncpg.connect(
-            reveal(settings.database_url),
-            timeout=settings.database_connect_seconds,
+        connection: asyncpg.Connection[Any] = await asyncpg.connect(
+            self._url.dsn,
+            timeout=self._url.connect_seconds or settings.database_connect_seconds,
             command_timeout=settings.database_statement_seconds + settings.database_connect_seconds,
             server_settings={
                 "application_name": "oborotka",
@@ -91,6 +93,12 @@ class Database:
                 **{name: str(round(seconds * 1000)) for name, seconds in timeouts.items()},
             },
         )
+        # asyncpg has no public way to its socket.
+        link = connection._transport.get_extra_info("socket")  # type: ignore[attr-defined]
+        if link.family != socket.AF_UNIX:
+            for option in self._url.socket_options:
+                link.setsockopt(*option)
+        return connection
 
     @asynccontextmanager
     async def reading(self, *, snapshot: bool = False) -> AsyncIterator[AsyncConnection]:
