@@ -51,6 +51,8 @@ services:
   postgres:
     image: postgres:18
     restart: unless-stopped
+    # Parallel queries share memory through /dev/shm, of which Docker gives only 64 MB.
+    shm_size: 512mb
     command: [postgres, -c, max_connections=200]
     environment:
       POSTGRES_USER: oborotka
@@ -62,9 +64,25 @@ services:
       <<: *patience
       test: [CMD, pg_isready, --host=127.0.0.1, --username=oborotka]
 
+  # SeaweedFS opens a gRPC port on the S3 port's address, and has no switch to close it. Given a
+  # certificate, that port admits only holders of its key. Postgres's image is here for its openssl.
+  seaweedfs-certificate:
+    image: postgres:18
+    network_mode: none
+    working_dir: /tls
+    entrypoint: [sh, -ec]
+    command:
+      - >-
+        test -s certificate.pem || openssl req -x509 -newkey rsa:2048 -noenc -days 36500
+        -subj /CN=localhost -addext subjectAltName=DNS:localhost -keyout key.pem -out certificate.pem;
+        chmod 644 key.pem certificate.pem
+    volumes: ["seaweedfs-tls:/tls"]
+
   seaweedfs:
     image: chrislusf/seaweedfs:4.09
     restart: unless-stopped
+    depends_on:
+      seaweedfs-certificate: {condition: service_completed_successfully}
     # The master, volume and filer ports ask for no key, so they stay on the container's loopback.
     command:
       - server
@@ -73,17 +91,23 @@ services:
       - -ip.bind=127.0.0.1
       - -master.peers=none
       - -master.telemetry=false
+      # The image's entrypoint turns this on, which reserves a gibibyte for each empty volume. The last flag wins.
+      - -master.volumePreallocate=false
       - -master.volumeSizeLimitMB=1024
       - -volume.max=1000
       - -volume.preStopSeconds=0
       - -s3
+      - -s3.iam=false
       - -s3.ip.bind=0.0.0.0
       - -s3.port.iceberg=0
     environment:
       AWS_ACCESS_KEY_ID: ${S3_ACCESS_KEY:?see docs/local-stack.md}
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?see docs/local-stack.md}
+      WEED_GRPC_CA: /tls/certificate.pem
+      WEED_GRPC_S3_CERT: /tls/certificate.pem
+      WEED_GRPC_S3_KEY: /tls/key.pem
     ports: ["127.0.0.1:8333:8333"]
-    volumes: ["seaweedfs:/data"]
+    volumes: ["seaweedfs:/data", "seaweedfs-tls:/tls:ro"]
     healthcheck:
       <<: *patience
       # Healthy once the bucket exists; the first check makes it.
@@ -125,3 +149,4 @@ volumes:
   kafka:
   postgres:
   seaweedfs:
+  seaweedfs-tls:

@@ -1,10 +1,18 @@
 import json
+import os
+import socket
+import ssl
 import subprocess
 from pathlib import Path
 
+import botocore.session
 import pytest
+from botocore.config import Config
 
-from cli.stack import java, postgres, programs, seaweedfs
+from cli.programs import install as programs
+from cli.stack import java, postgres, seaweedfs
+from cli.stack.ports import free_port
+from cli.stack.process import Server
 from cli.stack.services import Services
 
 ROOT = Path(__file__).parents[3]
@@ -22,7 +30,15 @@ def test_compose_describes_the_same_system_as_the_local_stack(tmp_path):
     assert result.returncode == 0, result.stderr
     services = json.loads(result.stdout)["services"]
 
-    assert set(services) == {"kafka", "postgres", "seaweedfs", "migrate", "api", "worker"}
+    assert set(services) == {
+        "kafka",
+        "postgres",
+        "seaweedfs",
+        "seaweedfs-certificate",
+        "migrate",
+        "api",
+        "worker",
+    }
     for process in ("migrate", "api", "worker"):
         assert set(Services(tmp_path).env()) <= set(services[process]["environment"])
     assert [services[name]["image"].split(":")[1] for name in ("kafka", "postgres", "seaweedfs")] == [
@@ -30,9 +46,64 @@ def test_compose_describes_the_same_system_as_the_local_stack(tmp_path):
         postgres.PACKAGE.split("=")[1],
         seaweedfs.PACKAGE.split("=")[1],
     ]
+    assert int(services["postgres"]["shm_size"]) >= 256 * 2**20
     assert {port["host_ip"] for service in services.values() for port in service.get("ports", [])} == {
         "127.0.0.1"
     }
+
+
+class ComposedSeaweedFS(Server):
+    """The compose file's own command and variables, behind the flags that the image's entrypoint puts first."""
+
+    def __init__(self, service, home):
+        parts = [
+            f"{part}.{port}" for part in ("master", "volume", "filer", "s3") for port in ("port", "port.grpc")
+        ]
+        self.port = {part: free_port() for part in parts}
+        super().__init__("seaweedfs", home, [])
+        flags = ["-master.volumePreallocate", *service["command"][1:], "-dir=data", "-s3.ip.bind=127.0.0.1"]
+        flags += ["-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]
+        flags += [f"-{part}={port}" for part, port in self.port.items()]
+        env = {name: value.replace("/tls", str(home)) for name, value in service["environment"].items()}
+        (home / "data").mkdir()
+        weed = programs.ensure(seaweedfs.PACKAGE) / "bin/weed"
+        self._launch([weed, "-logtostderr", "server", *flags], {**env, "HOME": str(home)}, cwd=home)
+
+    def is_ready(self):
+        return "Start Seaweed S3 API Server" in self.output()
+
+
+def test_composed_seaweedfs_reserves_no_disk_and_its_grpc_port_wants_a_certificate(tmp_path):
+    services = json.loads(compose_config(SECRETS).stdout)["services"]
+    certifier = services["seaweedfs-certificate"]
+    env = {"PATH": f"{programs.ensure('openssl=3')}/bin:{os.defpath}"}
+    subprocess.run([*certifier["entrypoint"], *certifier["command"]], cwd=tmp_path, env=env, check=True)
+    server = ComposedSeaweedFS(services["seaweedfs"], tmp_path)
+    try:
+        server.wait_ready()
+        s3 = botocore.session.Session().create_client(
+            "s3",
+            "us-east-1",
+            endpoint_url=f"http://127.0.0.1:{server.port['s3.port']}",
+            aws_access_key_id=SECRETS["S3_ACCESS_KEY"],
+            aws_secret_access_key=SECRETS["S3_SECRET_KEY"],
+            config=Config(proxies={}),
+        )
+        s3.create_bucket(Bucket="oborotka")
+        s3.put_object(Bucket="oborotka", Key="file", Body=b"figures")
+
+        volumes = list(tmp_path.glob("data/*.dat"))
+        assert volumes and sum(volume.stat().st_blocks * 512 for volume in volumes) < 2**20
+        context = ssl.create_default_context(cafile=tmp_path / "certificate.pem")
+        context.set_alpn_protocols(["h2"])
+        link = socket.create_connection(("127.0.0.1", server.port["s3.port.grpc"]), 5)
+        with (
+            context.wrap_socket(link, server_hostname="localhost") as tls,
+            pytest.raises(ssl.SSLError, match="certificate required"),
+        ):
+            tls.recv(1)
+    finally:
+        server.kill()
 
 
 @pytest.mark.parametrize("missing", SECRETS)
