@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from cli.stack import programs
+from cli.programs import install
+from cli.programs.children import run
 from cli.stack.ports import HOST, free_port, is_free
-from cli.stack.process import run
 
 
 def write_private(path: Path, text: str) -> None:
@@ -61,7 +61,7 @@ class DataFolder:
         tls = self.subfolder("tls")
         certificate, key, draft = tls / "certificate.pem", tls / "key.pem", tls / "draft.pem"
         if not certificate.exists():
-            openssl = programs.ensure("openssl=3") / "bin/openssl"
+            openssl = install.ensure("openssl=3") / "bin/openssl"
             request = ["req", "-x509", "-newkey", "rsa:2048", "-noenc", "-days", "36500"]
             names = ["-subj", "/CN=localhost", "-addext", f"subjectAltName=IP:{HOST},DNS:localhost"]
             run("openssl", [openssl, *request, *names, "-keyout", key, "-out", draft])

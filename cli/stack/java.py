@@ -10,8 +10,8 @@ import struct
 import tempfile
 from pathlib import Path
 
-from cli.stack import programs
-from cli.stack.process import run
+from cli.programs import install
+from cli.programs.children import run
 from domain.model.errors import Refused
 
 KAFKA_VERSION = "4.3.2"
@@ -29,16 +29,16 @@ def java_home() -> Path:
     found = dict(re.findall(r"java\.(home|specification\.version) = (.+)", settings))
     if float(found.get("specification.version", 0)) >= _OLDEST_JAVA:
         return Path(found["home"])
-    return programs.ensure("openjdk=21") / "lib/jvm"
+    return install.ensure("openjdk=21") / "lib/jvm"
 
 
 def kafka_jars(cache: Path | None = None) -> Path:
     """The folder with the broker's and the tools' jars."""
-    return programs.install_once(f"kafka={KAFKA_VERSION}", _resolve_jars, cache)
+    return install.install_once(f"kafka={KAFKA_VERSION}", _resolve_jars, cache)
 
 
 def _resolve_jars(folder: Path) -> None:
-    maven = shutil.which("mvn") or programs.ensure("maven=3", "openjdk=21") / "bin/mvn"
+    maven = shutil.which("mvn") or install.ensure("maven=3", "openjdk=21") / "bin/mvn"
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         options = os.environ.get("MAVEN_OPTS", "")
         if authorities := ssl.create_default_context().get_ca_certs(binary_form=True):

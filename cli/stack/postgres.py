@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from cli.stack import programs
+from cli.programs import install
 from cli.stack.folder import DataFolder, write_private
 from cli.stack.ports import HOST
 from cli.stack.process import Server, run
@@ -41,8 +41,8 @@ class Postgres(Server):
     def bin(self) -> Path:
         """The folder with psql, pg_dump and pg_restore."""
         if not self._stand_in:
-            return programs.ensure(PACKAGE) / "bin"
-        prefix = programs.ensure(PACKAGE, cache=_ROOT_CACHE)
+            return install.ensure(PACKAGE) / "bin"
+        prefix = install.ensure(PACKAGE, cache=_ROOT_CACHE)
         for ours in (_ROOT_CACHE, prefix):
             ours.chmod(0o755)
         return prefix / "bin"

@@ -1,17 +1,17 @@
-"""Child processes that never outlive the process that started them."""
+"""A server of the local stack: a child process with ports and a log."""
 
-import fcntl
-import os
 import signal
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import psutil
-
+from cli.programs.children import COMMAND_FAILED as COMMAND_FAILED
+from cli.programs.children import Command as Command
+from cli.programs.children import end, last_lines, spawn
+from cli.programs.children import run as run
+from cli.programs.children import try_lock as try_lock
 from cli.stack.ports import require_free
 from domain.model.errors import Refused
 from domain.model.findings import Wording
@@ -26,60 +26,9 @@ STILL_RUNNING = Wording(
     "An earlier {name} is still running and writing to {log}. Stop it first.",
     "Прежний процесс {name} ещё работает и пишет в {log}. Сначала остановите его.",
 )
-COMMAND_FAILED = Wording("STACK_COMMAND_FAILED", "{name} failed:\n{tail}", "Ошибка {name}:\n{tail}")
 
 START_SECONDS = 180
 LOG_KEPT_BYTES = 20 * 2**20
-
-Command = Sequence[str | Path]
-
-# A watcher in the child's process group reads a pipe that only we can write to. However we end,
-# kill -9 included, the pipe closes and the watcher kills its own group: no pid has to be trusted.
-_LIFELINE = 'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -KILL 0) >&- 2>&- & ); exec "$@" 3<&-'
-
-
-def _spawn(command: Command, **options: Any) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        ["/bin/sh", "-c", _LIFELINE, "sh", *command], stdin=subprocess.PIPE, start_new_session=True, **options
-    )
-
-
-def _end(child: "subprocess.Popen[bytes]") -> None:
-    """SIGKILL the child, its group, and the descendants that left the group, as Postgres's do."""
-    assert child.stdin
-    if child.stdin.closed:
-        return
-    family: list[psutil.Process] = []
-    if child.poll() is None:
-        child.send_signal(signal.SIGSTOP)
-        with suppress(psutil.NoSuchProcess):
-            family = psutil.Process(child.pid).children(recursive=True)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
-    for member in family:
-        with suppress(psutil.NoSuchProcess):
-            member.kill()
-    child.wait()
-    child.stdin.close()
-
-
-def _tail(text: str) -> str:
-    return "\n".join(text.strip().splitlines()[-15:])
-
-
-def run(name: str, command: Command, **options: Any) -> str:
-    """Run a command to its end and return its output; `options` are Popen's. Raises Refused if it fails."""
-    child = _spawn(command, **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **options})
-    try:
-        output = ""
-        if child.stdout:
-            with child.stdout:
-                output = child.stdout.read().decode(errors="replace")
-        if code := child.wait():
-            raise Refused(COMMAND_FAILED(name=name, tail=_tail(output) or f"exit code {code}"))
-        return output
-    finally:
-        _end(child)
 
 
 def wait_for(condition: Callable[[], bool], seconds: float) -> bool:
@@ -88,14 +37,6 @@ def wait_for(condition: Callable[[], bool], seconds: float) -> bool:
         if time.monotonic() > deadline:
             return False
         time.sleep(0.1)
-    return True
-
-
-def try_lock(file: IO[Any]) -> bool:
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
     return True
 
 
@@ -133,7 +74,7 @@ class Server:
     def wait_ready(self) -> None:
         if not (wait_for(lambda: not self.pid or self.is_ready(), START_SECONDS) and self.pid):
             self.kill()
-            raise Refused(START_FAILED(name=self.name, log=self.log, tail=_tail(self.output())))
+            raise Refused(START_FAILED(name=self.name, log=self.log, tail=last_lines(self.output())))
 
     def ask_to_stop(self) -> None:
         if self._child:
@@ -146,7 +87,7 @@ class Server:
     def kill(self) -> None:
         """SIGKILL all of its processes."""
         if self._child:
-            _end(self._child)
+            end(self._child)
 
     def output(self) -> str:
         """What it has logged since it was last launched."""
@@ -166,7 +107,7 @@ class Server:
             if self.log.stat().st_size > LOG_KEPT_BYTES:
                 log.truncate(0)
             self._log_start = self.log.stat().st_size
-            self._child = _spawn(command, stdout=log, stderr=log, env=env, **options)
+            self._child = spawn(command, stdout=log, stderr=log, env=env, **options)
 
 
 def stop_all(servers: Sequence[Server]) -> None:

@@ -9,7 +9,7 @@ import botocore.session
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from cli.stack import programs
+from cli.programs import install
 from cli.stack.folder import DataFolder, write_private
 from cli.stack.ports import HOST
 from cli.stack.process import Server
@@ -35,7 +35,7 @@ class SeaweedFS(Server):
         self._clients = botocore.session.Session(session_vars={"profile": (None, None, None, None)})
 
     def launch(self) -> None:
-        weed = programs.ensure(PACKAGE) / "bin/weed"
+        weed = install.ensure(PACKAGE) / "bin/weed"
         keys = {"accessKey": self.access_key, "secretKey": self.secret_key}
         identity = {"name": "oborotka", "credentials": [keys], "actions": ["Admin"]}
         write_private(self._home / "s3.json", json.dumps({"identities": [identity]}))

@@ -1,12 +1,14 @@
 import socket
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cli.stack import java, programs
+from cli.programs import install as programs
+from cli.stack import java
 from domain.model.errors import Refused
 
 
@@ -78,3 +80,10 @@ def test_tesseract_knows_russian_by_its_path_alone():
     languages = subprocess.check_output([programs.ensure_tesseract(), "--list-langs"], env={}, text=True)
 
     assert "rus" in languages.split()
+
+
+def test_an_installation_without_the_installer_says_how_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rattler", None)
+
+    with pytest.raises(Refused, match=r"^This installation.*openssl=3.*pip install py-rattler"):
+        programs.ensure("openssl=3", cache=tmp_path)

@@ -1,0 +1,1 @@
+"""Running other programs as children, and installing those that the machine lacks."""
