@@ -1,37 +1,72 @@
-"""The `oborotka` command. Each command imports what it needs when it runs, so that all start fast."""
+"""The `oborotka` command. Only the command that runs is imported, so that each starts fast."""
 
 import io
 import sys
+from collections import ChainMap, UserDict
+from pkgutil import resolve_name
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from cli.commands import directory, users
-from cli.commands.api import api
-from cli.commands.contracts import contracts
-from cli.commands.dlq import dlq
-from cli.commands.ingest import ingest
-from cli.commands.migrate import migrate
-from cli.commands.parse import parse
-from cli.commands.purge import purge
-from cli.commands.replay import replay
-from cli.commands.status import status
-from cli.commands.up import up
-from cli.commands.verify import verify
-from cli.commands.worker import worker
-from cli.demo import demo
-from cli.generator.command import generate
 from cli.runtime.collector import collect_seldom
-from cli.runtime.terminal import fail
 
-# The others need Unix: uvloop, fork, file locks.
-_ON_WINDOWS = ("parse", "ingest", "report", "generate", "demo", "contracts")
+# By the panel of the help that shows them. Each is a function, or a Typer of subcommands.
+_COMMANDS = {
+    "Everyday": {
+        "up": "cli.commands.up:up",
+        "ingest": "cli.commands.ingest:ingest",
+        "parse": "cli.commands.parse:parse",
+        "generate": "cli.generator.command:generate",
+        "demo": "cli.demo:demo",
+    },
+    "Directory": {
+        "entities": "cli.commands.directory:entities",
+        "chart": "cli.commands.directory:chart",
+        "users": "cli.commands.users:app",
+    },
+    "Production": {
+        "api": "cli.commands.api:api",
+        "worker": "cli.commands.worker:worker",
+        "migrate": "cli.commands.migrate:migrate",
+        "contracts": "cli.commands.contracts:contracts",
+    },
+    "Operations": {
+        "replay": "cli.commands.replay:replay",
+        "verify": "cli.commands.verify:verify",
+        "status": "cli.commands.status:status",
+        "purge": "cli.commands.purge:purge",
+        "dlq": "cli.commands.dlq:dlq",
+    },
+}
+# The others need Unix, and libraries that are not installed on Windows.
+_ON_WINDOWS = ("parse", "ingest", "report", "generate", "demo")
+
+
+class _ImportedOnUse(UserDict[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        panel, path = self.data[name]
+        declared, holder = resolve_name(path), typer.Typer(add_completion=False)
+        if isinstance(declared, typer.Typer):
+            holder.add_typer(declared, name=name, rich_help_panel=panel)
+        else:
+            holder.command(name, rich_help_panel=panel)(declared)
+        return typer.main.get_group(holder).commands[name]
+
+
+class _Commands(TyperGroup):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        paths = {name: (panel, path) for panel, named in _COMMANDS.items() for name, path in named.items()}
+        self.commands = ChainMap(self.commands, _ImportedOnUse(paths))
 
 
 def _start(context: typer.Context) -> None:
     collect_seldom()
     if sys.platform == "win32":
         if context.invoked_subcommand not in _ON_WINDOWS:
-            fail(f"`oborotka {context.invoked_subcommand}` needs Linux or macOS. On Windows, use WSL.", 2)
+            typer.echo(f"`oborotka {context.invoked_subcommand}` needs Linux or macOS.", err=True)
+            raise typer.Exit(2)
         # Redirected to a file, they would be in a code page that may have no Cyrillic.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -39,6 +74,7 @@ def _start(context: typer.Context) -> None:
 
 
 app = typer.Typer(
+    cls=_Commands,
     help="Checked, versioned rows in Postgres from the 1C trial balances (ОСВ) of a group of companies.",
     callback=_start,
     no_args_is_help=True,
@@ -46,14 +82,3 @@ app = typer.Typer(
     # Rich's tracebacks can print local variables, and with them secrets.
     pretty_exceptions_enable=False,
 )
-
-for command in (up, ingest, parse, generate, demo):
-    app.command(rich_help_panel="Everyday")(command)
-app.add_typer(directory.entities, name="entities", rich_help_panel="Directory")
-app.add_typer(directory.chart, name="chart", rich_help_panel="Directory")
-app.add_typer(users.app, name="users", rich_help_panel="Directory")
-for command in (api, worker, migrate, contracts):
-    app.command(rich_help_panel="Production")(command)
-for command in (replay, verify, status, purge):
-    app.command(rich_help_panel="Operations")(command)
-app.add_typer(dlq, name="dlq", rich_help_panel="Operations")
