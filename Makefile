@@ -7,7 +7,7 @@ INSTALLED := .venv/.installed
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
 UV := $(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --compile-bytecode -c .ci/constraints.txt
 
-.PHONY: help install demo test test-fast lint bench chaos constraints
+.PHONY: help install demo test test-fast lint bench chaos constraints released
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -39,6 +39,9 @@ constraints: | $(BIN)/python ## Pin the libraries of pyproject.toml again (ARGS=
 	$(PIP) uv
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make constraints" --quiet --output-file .ci/constraints.txt $(ARGS)
+
+released: $(INSTALLED) ## Record what a release promises, for the compatibility tests (REV=its commit)
+	$(BIN)/python -m tests.compatibility $(REV)
 
 # uv is several times quicker, but only pip reads pip.conf, which may name the one index in reach.
 $(INSTALLED): pyproject.toml .ci/constraints.txt | $(BIN)/python

@@ -65,12 +65,18 @@ class System:
 
 @asynccontextmanager
 async def running_system(services, workers=(None,), **settings):
-    """`workers` has each worker's `--only`, or None for one with every agent."""
+    """A fresh installation. `workers` has each worker's `--only`, or None for one with every agent."""
+    async with (
+        fresh_installation(services, **settings) as installation,
+        system_on(installation, workers) as system,
+    ):
+        yield system
+
+
+@asynccontextmanager
+async def system_on(installation, workers=(None,)):
     with tempfile.TemporaryDirectory(prefix="oborotka-logs-") as logs:
-        async with (
-            fresh_installation(services, **settings) as installation,
-            Wiring(installation.settings()) as wiring,
-        ):
+        async with Wiring(installation.settings()) as wiring:
             system = System(installation, wiring, Path(logs))
             try:
                 await system.start(system.api, *map(system.new_worker, workers))
