@@ -13,7 +13,8 @@ The keyword options of `generate` and `from_lines` are the fields of `Form`. A `
 `header`, `group_schema` and `rows` in the types of the recognition result, and `leaves()`, `leaf_totals()`
 and `total()`. `spoil(report)` retypes one amount; `next_period(report)` opens where the report closed.
 `recognition_result(report)` is what a right reading of its file gives, with no file.
-`cli.generator.journal` makes reports that all follow from one group's postings.
+`cli.generator.journal` makes reports that all follow from one group's postings, and
+`cli.generator.cards` prints their account cards.
 `FORMATS` maps each format of `write` to its file extension. The same arguments give the same bytes.
 """
 
@@ -23,7 +24,8 @@ from cli.generator.lines import Amounts, Line, Movement
 from cli.generator.names import invent_inn
 from cli.generator.near_misses import NEAR_MISSES, near_miss
 from cli.generator.periods import SPELLINGS, Period, month, quarter
-from cli.generator.report import Report, amounts_of, from_lines, recognition_result, spoil
+from cli.generator.report import Report, amounts_of, from_lines, spoil
+from cli.generator.results import recognition_result
 from cli.generator.writers import FORMATS, write
 
 __all__ = [

@@ -13,7 +13,7 @@ from cli.generator.heading import heading
 from cli.generator.lines import BLANK, ZERO, Amounts, Line, Number, add_up
 from cli.generator.table import print_table
 from cli.generator.tree import ACCOUNT_FIELD, PERIOD_FIELD, Item, top_items
-from domain.model.recognition import AMOUNT_FIELDS, Header, RecognitionResult, RecognizedDocument, Row
+from domain.model.recognition import AMOUNT_FIELDS, Header, RecognizedDocument, Row
 
 
 class Spoiled(NamedTuple):
@@ -34,21 +34,7 @@ class Report:
 
     @property
     def header(self) -> Header:
-        form = self.form
-        header = Header(
-            organization_name=form.organization,
-            organization_inn=form.inn if form.organization else None,
-            account_code_raw=form.account,
-            period_year=None,
-            period_quarter=None,
-            filter=form.filter,
-        )
-        if form.period_spelling != "none":
-            header.period_start, header.period_end = form.period
-            header.period_year = form.period.end.year
-            header.period_quarter = form.period.quarter
-            header.is_cumulative = form.period.cumulative
-        return header
+        return header_of(self.form)
 
     @property
     def group_schema(self) -> list[str]:
@@ -82,25 +68,32 @@ class Report:
             amounts_of(row) for row in self.rows if (row.row_type, row.name, row.data_type) == wanted
         )
 
+    def document(self) -> RecognizedDocument:
+        """What a right reading gives, but for the checks that a spoiled report fails."""
+        return RecognizedDocument(
+            locator=self.form.sheet_name, header=self.header, group_schema=self.group_schema, rows=self.rows
+        )
+
     def grid(self) -> Grid:
         """The sheet as 1C prints it."""
         return print_table(self.form, self.rows)
 
 
-def recognition_result(*reports: Report) -> RecognitionResult:
-    """What a right reading of a workbook of these sound reports gives. No file is written or read."""
-    if any(report.spoiled for report in reports):
-        raise ValueError("a spoiled report has checks, which only reading its file can give")
-    documents = [
-        RecognizedDocument(
-            locator=report.form.sheet_name or ("TDSheet" if len(reports) == 1 else f"Лист_{number}"),
-            header=report.header,
-            group_schema=report.group_schema,
-            rows=report.rows,
-        )
-        for number, report in enumerate(reports, 1)
-    ]
-    return RecognitionResult(documents=documents)
+def header_of(form: Form) -> Header:
+    header = Header(
+        organization_name=form.organization,
+        organization_inn=form.inn if form.organization else None,
+        account_code_raw=form.account,
+        period_year=None,
+        period_quarter=None,
+        filter=form.filter,
+    )
+    if form.period_spelling != "none":
+        header.period_start, header.period_end = form.period
+        header.period_year = form.period.end.year
+        header.period_quarter = form.period.quarter
+        header.is_cumulative = form.period.cumulative
+    return header
 
 
 def amounts_of(row: Row) -> Amounts:

@@ -37,7 +37,7 @@ class _Results:
         self.postings.append(posting)
         for side, sign in ((posting.debit, 1), (posting.credit, -1)):
             if side.account.startswith(_RESULT_ACCOUNTS):
-                balance = self._balances[side if side.account == "26" else Side(side.account)]
+                balance = self._balances[side]
                 balance[0] += sign * posting.amount
                 balance[1] += sign * posting.tax_amount
 

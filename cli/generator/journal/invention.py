@@ -52,7 +52,7 @@ def invent_group(
     if not companies:
         raise ValueError("a group needs a company")
     if contracts is None:
-        contracts = [_contract(rng, *rng.sample(pair, 2), year) for pair in combinations(companies, 2)]
+        contracts = [_contract(rng, year, *rng.sample(pair, 2)) for pair in combinations(companies, 2)]
 
     features = set(FEATURES) - set(without)
     business = _Business(rng, companies, periods, features)
@@ -69,7 +69,7 @@ def invent_group(
     )
 
 
-def _contract(rng: Random, seller: Company, buyer: Company, year: int) -> Contract:
+def _contract(rng: Random, year: int, seller: Company, buyer: Company) -> Contract:
     goods = rng.random() < 0.5
     signed = f"{rng.randint(1, 999)} от {date(year - 2, 1, 1) + timedelta(days=rng.randrange(600)):%d.%m.%Y}"
     return Contract(
@@ -109,7 +109,7 @@ class _Business:
         for position, outsider in enumerate(self._rng.sample(OUTSIDERS, outsiders)):
             parties = (outsider, company) if position % 2 else (company, outsider)
             contract = replace(
-                _contract(self._rng, *parties, self._year),
+                _contract(self._rng, self._year, *parties),
                 accounts=("62.01", "60.01"),
                 buyer_keeps_advances=True,
                 division=REGIONAL_OFFICE if position % 4 > 1 else HEAD_OFFICE,

@@ -46,7 +46,7 @@ def trial_balance(
     """
     spellings = spellings or {}
     chosen = spelling_of(counterparty) if counterparty else None
-    usual = {
+    usual: dict[str, Any] = {
         "organization": books.company.name,
         "fields": _FIELDS.get(accounts.root_of(account or ""), ()),
         "filter": filter_text(spellings.get(chosen or "", chosen), division),

@@ -109,6 +109,14 @@ def invoice(journal: Journal, contract: Contract, day: date, gross: Decimal, lag
     buy(journal, contract, within_month(day, lag), gross, sell(journal, contract, day, gross))
 
 
+def mistyped_invoice(journal: Journal, contract: Contract, day: date, gross: Decimal, lag: int = 0) -> None:
+    """The buyer types ten times the amount, reverses that, and books the invoice again."""
+    sale, booked = sell(journal, contract, day, gross), within_month(day, lag)
+    buy(journal, contract, booked, gross * 10, sale)
+    buy(journal, contract, within_month(booked, 1), -gross * 10, sale, MANUAL)
+    buy(journal, contract, within_month(booked, 1), gross, sale)
+
+
 def reverse(journal: Journal, contract: Contract, day: date, gross: Decimal) -> None:
     """Both parties take an invoice back by a reversal (сторно)."""
     buy(journal, contract, day, -gross, sell(journal, contract, day, -gross, MANUAL), MANUAL)
@@ -162,7 +170,8 @@ def trade(
     for day in days:
         gross = contract.fee or some_roubles(rng, 10_000, 900_000)
         luck = rng.random()
-        invoice(journal, contract, day, gross, lag=rng.choice((0, 0, 1, 3)))
+        book = mistyped_invoice if luck > 0.95 else invoice
+        book(journal, contract, day, gross, lag=rng.choice((0, 0, 1, 3)))
         if luck < 0.05:
             reverse(journal, contract, within_month(day, 4), gross)
             continue

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cli.generator.cards import Card
 from cli.generator.grid import Grid
 from cli.generator.report import Report
 from cli.generator.writers.delimited import write_delimited
@@ -23,8 +24,13 @@ FORMATS = {
 }
 
 
+def sheet_name(number: int, sheets: int) -> str:
+    """As 1C names a workbook's sheets."""
+    return "TDSheet" if sheets == 1 else f"Лист_{number}"
+
+
 def write(
-    sheets: Report | Grid | Sequence[Report | Grid],
+    sheets: Report | Card | Grid | Sequence[Report | Card | Grid],
     file_format: str = "xlsx",
     *,
     encoding: str = "utf-8-sig",
@@ -36,10 +42,10 @@ def write(
     Workbooks take several sheets. `encoding` (utf-8-sig, utf-8, utf-16, cp1251) is for HTML, CSV and TSV.
     `inline_strings` and `capital_parts` (the part is named `xl/SharedStrings.xml`) are for xlsx.
     """
-    given = [sheets] if isinstance(sheets, Report | Grid) else sheets
-    grids = [sheet.grid() if isinstance(sheet, Report) else sheet for sheet in given]
+    given = [sheets] if isinstance(sheets, Report | Card | Grid) else sheets
+    grids = [sheet if isinstance(sheet, Grid) else sheet.grid() for sheet in given]
     grids = [
-        replace(grid, name=grid.name or ("TDSheet" if len(grids) == 1 else f"Лист_{number}"))
+        replace(grid, name=grid.name or sheet_name(number, len(grids)))
         for number, grid in enumerate(grids, 1)
     ]
     match file_format, grids:

@@ -1,14 +1,11 @@
 """Other people's libraries find the truth in the generator's files, and the files have 1C's habits."""
 
-import csv
 import io
 import re
 import subprocess
 import sys
 import zipfile
-from decimal import Decimal
 
-import lxml.html
 import openpyxl
 import pytest
 import typer
@@ -18,20 +15,9 @@ from typer.testing import CliRunner
 
 from cli.generator import FORMATS, NEAR_MISSES, amounts_of, generate, near_miss, write
 from cli.generator.command import generate as generate_command
+from tests.unit.generator.reading import cells, number
 
 REPORT = generate(1, 120, indicators=("BU", "NU"))
-
-
-def cells(data, file_format):
-    if file_format in ("xls", "xls95"):
-        sheet = xlrd.open_workbook(file_contents=data, encoding_override="cp1251").sheet_by_index(0)
-        return [sheet.row_values(index) for index in range(sheet.nrows)]
-    if file_format == "html":
-        return [[cell.text_content() for cell in row][:-2] for row in lxml.html.fromstring(data).iter("tr")]
-    if file_format in ("csv", "tsv"):
-        text = io.StringIO(data.decode("utf-8-sig"), newline="")
-        return list(csv.reader(text, delimiter=";" if file_format == "csv" else "\t"))
-    return CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python()
 
 
 def run(*arguments):
@@ -46,8 +32,7 @@ def test_every_format_holds_each_row_at_its_number(file_format):
     for row in REPORT.rows:
         label, indicator, *amounts = table[row.row_number - 1]
         assert (label, indicator) == ((row.name, "БУ") if row.data_type == "BU" else ("", "НУ"))
-        read = [Decimal(str(cell or 0).replace("\xa0", "").replace(",", ".")) for cell in amounts]
-        assert tuple(round(amount, 2) for amount in read) == amounts_of(row)
+        assert tuple(map(number, amounts)) == amounts_of(row)
 
 
 @pytest.mark.parametrize("file_format", FORMATS)

@@ -1,0 +1,28 @@
+"""The generator's files, as other people's libraries read them."""
+
+import csv
+import io
+from decimal import Decimal
+
+import lxml.html
+import xlrd
+from python_calamine import CalamineWorkbook
+
+
+def cells(data, file_format):
+    if file_format in ("xls", "xls95"):
+        sheet = xlrd.open_workbook(file_contents=data, encoding_override="cp1251").sheet_by_index(0)
+        return [sheet.row_values(index) for index in range(sheet.nrows)]
+    if file_format == "html":
+        page = lxml.html.fromstring(data)
+        for line_break in page.iter("br"):
+            line_break.tail = f"\n{line_break.tail or ''}"
+        return [[cell.text_content() for cell in row][:-2] for row in page.iter("tr")]
+    if file_format in ("csv", "tsv"):
+        text = io.StringIO(data.decode("utf-8-sig"), newline="")
+        return list(csv.reader(text, delimiter=";" if file_format == "csv" else "\t"))
+    return CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python()
+
+
+def number(cell):
+    return round(Decimal(str(cell).replace("\xa0", "").replace(",", ".").strip() or 0), 2)
