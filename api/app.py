@@ -1,6 +1,7 @@
 """The FastAPI application."""
 
 from importlib.metadata import version
+from pathlib import Path
 
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
@@ -13,7 +14,9 @@ from api.heavy import HeavyLimits, HeavyWork
 from api.routes import ROUTERS
 
 
-def create_app(backend: Backend, heavy: HeavyLimits | None = None) -> FastAPI:
+def create_app(
+    backend: Backend, heavy: HeavyLimits | None = None, reserve_file: Path | None = None
+) -> FastAPI:
     app = FastAPI(
         title="Oborotka",
         version=version("oborotka"),
@@ -24,7 +27,7 @@ def create_app(backend: Backend, heavy: HeavyLimits | None = None) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(HeavyWork, limits=heavy or HeavyLimits())
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, reserve_file=reserve_file)
     errors.install(app)
     # The guard checks the token. This only declares the scheme in the OpenAPI document.
     bearer = Depends(HTTPBearer(auto_error=False))

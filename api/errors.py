@@ -1,5 +1,6 @@
 """Every error is `{"detail": {"code", "message"}}`."""
 
+import errno
 import logging
 from http import HTTPStatus
 from typing import Any
@@ -23,6 +24,11 @@ UNAVAILABLE = Wording(
     "SERVICE_UNAVAILABLE",
     "A service that this needs is unavailable. Try again shortly.",
     "Нужная служба недоступна. Повторите попытку позже.",
+)
+DISK_FULL = Wording(
+    "DISK_FULL",
+    "The server's disk is full, so nothing can be saved. Tell the administrator; reading still works.",
+    "Диск сервера заполнен, сохранить ничего нельзя. Сообщите администратору; просмотр по-прежнему доступен.",
 )
 INTERNAL = Wording(
     "INTERNAL_ERROR",
@@ -107,6 +113,9 @@ def _fields(error: RequestValidationError) -> list[FieldProblem]:
 
 
 def _explain(error: Exception) -> tuple[int, Finding]:
+    if _is_disk_full(error):
+        _logger.warning("a request met a full disk: %s", error)
+        return 503, DISK_FULL()
     match error:
         case Refused():
             return next(
@@ -131,6 +140,17 @@ def _explain(error: Exception) -> tuple[int, Finding]:
             _logger.warning("a request met an outage: %s", error)
             return 503, UNAVAILABLE()
     return 500, INTERNAL()
+
+
+def _is_disk_full(error: BaseException | None) -> bool:
+    """Ours, where uploads are spooled, or that of Postgres."""
+    while error is not None:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return True
+        if getattr(error, "sqlstate", None) == "53100":
+            return True
+        error = error.__cause__
+    return False
 
 
 def install(app: FastAPI) -> None:

@@ -1,13 +1,14 @@
 """In front of every route: who is calling, and how much they may send. Both are settled before the body is read."""
 
 import re
+from pathlib import Path
 
 from fastapi import Request
 from fastapi.security.utils import get_authorization_scheme_param
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.backend import Backend
-from api.errors import TooLarge, error_response
+from api.errors import DISK_FULL, Busy, TooLarge, error_response
 from domain.model.errors import Outage, Refused
 from domain.model.findings import Wording
 from domain.usecases.users import authenticate
@@ -22,11 +23,13 @@ REQUEST_TOO_LARGE = Wording(
 
 # Whatever is not named here needs a token, so a new route cannot be left open by accident.
 _PUBLIC = re.compile(r"/(|console/.*|favicon\.ico|healthz|readyz|metrics|openapi\.json)")
+_TOKEN = re.compile(r"/users/[^/]+/token")
 _UPLOAD = re.compile(r"(/legal-entities/[^/]+)?/files")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, reserve_file: Path | None = None) -> None:
+        self._reserve_file = reserve_file
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -42,6 +45,7 @@ class Guard:
                 request.state.user = await authenticate(
                     backend.uow(), token if scheme.lower() == "bearer" else None
                 )
+            self._check_room(request.method, path)
             _check_size(int(request.headers.get("content-length", 0)), limit)
         except (Refused, Outage) as error:
             return await error_response(error)(scope, receive, send)
@@ -56,6 +60,13 @@ class Guard:
             return message
 
         return await self._app(scope, receive_within_limit, send)
+
+    def _check_room(self, method: str, path: str) -> None:
+        """A write on a full disk can crash Postgres, and end reading too. A leaked token cannot wait, though."""
+        if self._reserve_file is None or method in ("GET", "HEAD", "OPTIONS") or _TOKEN.fullmatch(path):
+            return
+        if not self._reserve_file.exists():
+            raise Busy(DISK_FULL())
 
 
 def _check_size(size: int, limit: int) -> None:

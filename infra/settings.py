@@ -3,6 +3,7 @@
 import os
 import re
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -80,6 +81,7 @@ class Settings(BaseSettings):
     settlement_accounts: str = Field(default="58,60,62,66,67,76", pattern=r"^ *[0-9]+ *(, *[0-9]+ *)*$")
 
     cors_origins: str | None = None
+    reserve_file: Path | None = None
     heavy_concurrency: int = Field(default=3, ge=1)
     heavy_wait_seconds: float = Field(default=15, ge=0)
 

@@ -63,7 +63,8 @@ def _stop_signal() -> asyncio.Event:
 async def serve_api(wiring: Wiring, host: str, port: int) -> None:
     await check_api(wiring)
     settings, backend = wiring.settings, await wiring.backend()
-    app = create_app(backend, HeavyLimits(settings.heavy_concurrency, settings.heavy_wait_seconds))
+    heavy = HeavyLimits(settings.heavy_concurrency, settings.heavy_wait_seconds)
+    app = create_app(backend, heavy, settings.reserve_file)
     app.include_router(metrics_router(partial(status_of, wiring)))
     app.add_middleware(RequestMetrics)
     stop = _stop_signal()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from contextlib import closing
 from typing import Any
 
@@ -10,12 +11,15 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from cli.programs import install
+from cli.stack.disk import LOW_BYTES
 from cli.stack.folder import DataFolder, write_private
 from cli.stack.ports import HOST
 from cli.stack.process import Server
 
 # 4.18 takes no writes for 15 seconds after every start.
 PACKAGE = "seaweedfs=4.09"
+# With less, it takes no writes. `up` pauses them earlier, and says so.
+_LEAST_FREE_MIB = 32
 _PARTS = ("master", "volume", "filer", "s3")
 
 
@@ -52,7 +56,7 @@ class SeaweedFS(Server):
             "master.peers": "none",
             "master.volumeSizeLimitMB": 1024,
             "volume.max": 1000,
-            "volume.minFreeSpace": "100MiB",
+            "volume.minFreeSpace": f"{_LEAST_FREE_MIB}MiB",
             "volume.preStopSeconds": 0,
             "filer": "true",
             "filer.localSocket": "filer.sock",
@@ -72,7 +76,10 @@ class SeaweedFS(Server):
         self._launch(command, {"PATH": os.defpath, "HOME": str(self._home)}, cwd=self._home, umask=0o077)
 
     def is_ready(self) -> bool:
-        """True once an object can be written, which is later than the port opens. Makes the bucket."""
+        """True once an object can be written, which is later than the port opens. Makes the bucket.
+
+        On a full disk that would never come, so there it is enough that it answers.
+        """
         client: Any = self._clients.create_client(
             "s3",
             "us-east-1",
@@ -85,8 +92,9 @@ class SeaweedFS(Server):
             try:
                 if self.bucket not in [bucket["Name"] for bucket in client.list_buckets()["Buckets"]]:
                     client.create_bucket(Bucket=self.bucket)
-                client.put_object(Bucket=self.bucket, Key=".ready", Body=b"ready")
-                client.delete_object(Bucket=self.bucket, Key=".ready")
+                if shutil.disk_usage(self._home).free >= LOW_BYTES:
+                    client.put_object(Bucket=self.bucket, Key=".ready", Body=b"ready")
+                    client.delete_object(Bucket=self.bucket, Key=".ready")
             except (BotoCoreError, ClientError):
                 return False
         return True

@@ -1,8 +1,8 @@
 """The product's own processes on top of the local services, kept running until interrupted."""
 
+import math
 import os
 import sys
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,10 +10,13 @@ from typing import NoReturn
 
 import httpx
 
+from cli.stack.disk import Disk
 from cli.stack.folder import write_private
 from cli.stack.ports import HOST, free_port, require_free
-from cli.stack.process import Server, run, stop_all, try_lock
+from cli.stack.process import Server, run, stop_all, try_lock, wait_for
 from cli.stack.services import Services
+from cli.stack.supervisor import RESTART_PAUSE_SECONDS as RESTART_PAUSE_SECONDS
+from cli.stack.supervisor import Supervisor, say, say_disk_is_full
 from domain.model.errors import Refused
 from domain.model.findings import Wording
 
@@ -27,8 +30,6 @@ FOLDER_UNUSABLE = Wording(
     "Cannot keep the data in {folder}: {cause}.",
     "Нельзя хранить данные в {folder}: {cause}.",
 )
-
-RESTART_PAUSE_SECONDS = 5
 
 # -P keeps a folder named `cli` or `api` in the user's working directory from shadowing ours.
 _OBOROTKA = [sys.executable, "-P", "-m", "cli"]
@@ -84,42 +85,88 @@ def product_env(services: Services) -> dict[str, str]:
 
 
 def serve(data_dir: Path, port: int, *, demo: bool) -> NoReturn:
-    """Run until KeyboardInterrupt. Raises Refused if it cannot start. Either way everything is stopped."""
-    with _claim(data_dir), ExitStack() as running:
+    """Run until KeyboardInterrupt. Raises Refused if it cannot start. Either way everything is stopped.
+
+    On a full disk it serves reads if it can, and otherwise waits for room.
+    """
+    with _claim(data_dir):
         port = port or free_port()
         require_free(port, "The API (--port)")
-        _say(f"Starting Kafka, Postgres and S3 in {data_dir}")
-        services = running.enter_context(Services(data_dir))
-        folder, env = services.folder, product_env(services)
-        token = folder.secret("admin-token")
+        disk = Disk(data_dir)
+        # A new folder has nothing to read, and the demo is all writing.
+        needs_room = demo or not (data_dir / "postgres/data").exists()
+        while True:
+            if needs_room and not disk.has_room():
+                disk.give_reserve_up()
+                say_disk_is_full(disk, "Oborotka cannot start yet.")
+                wait_for(disk.has_room, math.inf)
+            had_room = disk.has_room()
+            try:
+                with ExitStack() as running:
+                    _start(running, disk, port, demo).run()
+            except (Refused, OSError) as error:
+                needs_room = not had_room or not disk.has_room()
+                if needs_room:
+                    continue
+                if isinstance(error, OSError):
+                    raise Refused(FOLDER_UNUSABLE(folder=data_dir, cause=error)) from error
+                raise
 
-        _say("Preparing the database and the topics")
+
+def _start(running: ExitStack, disk: Disk, port: int, demo: bool) -> Supervisor:
+    """Start all that the disk has room for. `running` stops it."""
+    if has_room := disk.has_room():
+        disk.keep_reserve()
+        say(f"Starting Kafka, Postgres and S3 in {disk.folder}")
+    else:
+        disk.give_reserve_up()
+        say_disk_is_full(disk, "Starting Postgres, S3 and the API for reading only.")
+    services = running.enter_context(Services(disk.folder, start_kafka=has_room))
+    folder, env = services.folder, {**product_env(services), "OBOROTKA_RESERVE_FILE": str(disk.reserve)}
+    token = folder.secret("admin-token")
+
+    def migrate() -> None:
         run("oborotka migrate", [*_OBOROTKA, "migrate"], env={**env, "OBOROTKA_ADMIN_TOKEN": token})
 
-        _say("Starting the API and the worker")
-        worker_port = folder.port("worker")
-        worker_env = {"OBOROTKA_INSTALL_OCR": "true", **env, "OBOROTKA_WORKER_PORT": str(worker_port)}
-        api = ProductProcess("api", folder.logs, port, ["api", "--host", HOST, "--port", str(port)], env)
-        product = [api, ProductProcess("worker", folder.logs, worker_port, ["worker"], worker_env)]
-        running.callback(stop_all, product)
-        for process in product:
-            process.launch()
-        for process in product:
-            process.wait_ready()
+    def prepare_for_writing() -> None:
+        # SeaweedFS looks at the free space only once a minute, and refuses writes until it does.
+        services.s3.stop()
+        services.add_kafka()
+        services.s3.start()
+        services.postgres.start()
+        migrate()
 
-        access = {"OBOROTKA_URL": api.url, "OBOROTKA_TOKEN": token, **services.env()}
-        if demo:
-            _load_demo({**env, **access}, folder.path / "demo-corrections")
-        write_private(folder.path / "env", "".join(f"{name}={value}\n" for name, value in access.items()))
-        print(
-            "\nOborotka is running. Ctrl-C stops it; the data stays.\n"
-            f"  API       {api.url}\n"
-            f"  Console   {api.url}/#token={token}\n"
-            f"  Settings  {folder.path / 'env'}\n"
-            f"  Logs      {folder.logs}",
-            flush=True,
-        )
-        _supervise([*services.servers, *product])
+    worker_port = folder.port("worker")
+    worker_env = {"OBOROTKA_INSTALL_OCR": "true", **env, "OBOROTKA_WORKER_PORT": str(worker_port)}
+    api = ProductProcess("api", folder.logs, port, ["api", "--host", HOST, "--port", str(port)], env)
+    worker = ProductProcess("worker", folder.logs, worker_port, ["worker"], worker_env)
+    running.callback(stop_all, [api, worker])
+    if has_room:
+        say("Preparing the database and the topics")
+        migrate()
+        say("Starting the API and the worker")
+    product = [api, worker] if has_room else [api]
+    for process in product:
+        process.launch()
+    for process in product:
+        process.wait_ready()
+
+    access = {"OBOROTKA_URL": api.url, "OBOROTKA_TOKEN": token, **services.env()}
+    if demo:
+        _load_demo({**env, **access}, folder.path / "demo-corrections")
+    write_private(folder.path / "env", "".join(f"{name}={value}\n" for name, value in access.items()))
+    print(
+        "\nOborotka is running. Ctrl-C stops it; the data stays.\n"
+        f"  API       {api.url}\n"
+        f"  Console   {api.url}/#token={token}\n"
+        f"  Settings  {folder.path / 'env'}\n"
+        f"  Logs      {folder.logs}",
+        flush=True,
+    )
+    readers = [services.s3, services.postgres, api]
+    supervisor = Supervisor(disk, readers, services.kafka.brokers, worker, prepare_for_writing)
+    supervisor.paused = not has_room
+    return supervisor
 
 
 @contextmanager
@@ -137,27 +184,9 @@ def _claim(data_dir: Path) -> Iterator[None]:
 
 
 def _load_demo(env: Mapping[str, str], corrections: Path) -> None:
-    _say("Loading the demo")
+    say("Loading the demo")
     command = [*_OBOROTKA, "demo", "--corrections", str(corrections)]
     try:
         run("oborotka demo", command, env=env, stdout=None, stderr=None)
     except Refused as refusal:
-        _say(f"{refusal}\nThe system keeps running without the whole demo.")
-
-
-def _supervise(servers: Sequence[Server]) -> NoReturn:
-    not_before = dict.fromkeys(servers, 0.0)
-    while True:
-        time.sleep(0.5)
-        for server in servers:
-            if not server.pid and time.monotonic() >= not_before[server]:
-                _say(f"{server.name} has stopped; starting it again. Its log: {server.log}")
-                not_before[server] = time.monotonic() + RESTART_PAUSE_SECONDS
-                try:
-                    server.launch()
-                except Refused as refusal:
-                    _say(str(refusal))
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+        say(f"{refusal}\nThe system keeps running without the whole demo.")
