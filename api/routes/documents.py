@@ -3,14 +3,57 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import BaseModel, Field, StringConstraints
 
-from api.backend import MAX_PAGE, Caller, Given
+from api.backend import MAX_PAGE, Caller, Given, Paged
 from domain.model.access import found
-from domain.model.cards import DocumentCard, EntryCard, Page, Window
+from domain.model.cards import DocumentCard, DocumentFilter, EntryCard, Page, Window
 from domain.usecases import review
 
 router = APIRouter(tags=["documents"])
+
+
+MAX_CONFIRMED_AT_ONCE = 500
+
+IfCurrent = Annotated[bool, Query(description="Refuse if a later version has replaced the document.")]
+
+
+class Reason(BaseModel):
+    reason: Annotated[
+        str,
+        StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=r"^[^\x00]*$"),
+        Field(description="Why, for the audit log."),
+    ]
+
+
+class ToConfirm(BaseModel):
+    document_ids: list[UUID] = Field(min_length=1, max_length=MAX_CONFIRMED_AT_ONCE)
+    if_current: bool = Field(default=True, description="Refuse those that a later version has replaced.")
+
+
+class Confirmations(BaseModel):
+    confirmed: list[DocumentCard]
+    refused: list[review.NotConfirmed]
+
+
+@router.get("/documents")
+async def list_documents(
+    user: Caller, backend: Given, window: Paged, only: Annotated[DocumentFilter, Depends()]
+) -> Page[DocumentCard]:
+    """Of all the companies that the caller sees, the latest upload first."""
+    return await backend.reads.documents(user, window, only)
+
+
+@router.post("/documents/confirm")
+async def confirm_documents(body: ToConfirm, user: Caller, backend: Given) -> Confirmations:
+    """Each document is confirmed or refused alone."""
+    confirmed, refused = await review.confirm_documents(
+        backend.uow(), user, body.document_ids, if_current=body.if_current
+    )
+    return Confirmations(
+        confirmed=[await get_document(each.id, user, backend) for each in confirmed], refused=refused
+    )
 
 
 @router.get("/documents/{id}")
@@ -33,6 +76,30 @@ async def list_entries(
 
 
 @router.post("/documents/{id}/confirm")
-async def confirm_document(id: UUID, user: Caller, backend: Given) -> DocumentCard:
+async def confirm_document(
+    id: UUID, user: Caller, backend: Given, if_current: IfCurrent = False
+) -> DocumentCard:
     """Freeze the document: no re-map changes it, though a later file can replace it."""
-    return DocumentCard.model_validate(await review.confirm_document(backend.uow(), user, id))
+    await review.confirm_document(backend.uow(), user, id, if_current=if_current)
+    return await get_document(id, user, backend)
+
+
+@router.post("/documents/{id}/reopen")
+async def reopen_document(id: UUID, body: Reason, user: Caller, backend: Given) -> DocumentCard:
+    """Take a confirmation back. The document is then mapped again under today's directory."""
+    await review.reopen_document(backend.uow(), user, id, body.reason)
+    return await get_document(id, user, backend)
+
+
+@router.post("/documents/{id}/withdraw")
+async def withdraw_document(id: UUID, body: Reason, user: Caller, backend: Given) -> DocumentCard:
+    """Take an unconfirmed document out of its slot: the one before it is current again. Its rows stay."""
+    await review.withdraw_document(backend.uow(), user, id, body.reason)
+    return await get_document(id, user, backend)
+
+
+@router.post("/documents/{id}/restore")
+async def restore_document(id: UUID, body: Reason, user: Caller, backend: Given) -> DocumentCard:
+    """Undo a withdrawal."""
+    await review.restore_document(backend.uow(), user, id, body.reason)
+    return await get_document(id, user, backend)

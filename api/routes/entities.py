@@ -1,28 +1,34 @@
-"""The group's legal entities and their aliases."""
+"""The directory: the group's legal entities, their aliases and links, and the chart of accounts."""
 
+from datetime import date
 from typing import Annotated
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from fastapi import APIRouter, Depends, Query
-from pydantic import BaseModel, ConfigDict, with_config
+from pydantic import BaseModel, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from api.backend import Admin, Caller, Given, Label, Paged
 from domain.model.access import Role, found
-from domain.model.cards import EntityCard, Page
-from domain.usecases import directory
+from domain.model.cards import AccountCard, EntityCard, LinkCard, NameCard, Page
+from domain.model.directory import LegalEntity, Link
+from domain.model.effects import Effect
+from domain.usecases.directory import DirectoryEditor
 
 router = APIRouter(tags=["directory"])
 
 Remap = Annotated[
-    bool, Query(description="Map the files that use the name again. Without it, a replay does.")
+    bool, Query(description="Map the documents that this affects again. Without it, a replay does.")
 ]
+DryRun = Annotated[bool, Query(description="Give the same answer, and change nothing.")]
 
 
 class NewEntity(BaseModel):
     name: Label
     inn: Label
     branch: Label | None = None
+    member_from: date | None = Field(default=None, description="Its first day in the group.")
+    member_to: date | None = Field(default=None, description="Its last day in the group.")
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -30,10 +36,33 @@ class EntityChanges(TypedDict, total=False):
     name: Label
     inn: Label
     branch: Label | None
+    member_from: date | None
+    member_to: date | None
 
 
 class NewAlias(BaseModel):
     alias: Label
+
+
+class NewLink(BaseModel):
+    name: Label
+    counterparty_id: UUID | None = Field(description="Null means an outsider.")
+
+
+class EditedEntity(EntityCard):
+    effect: Effect
+
+
+class EditedLink(LinkCard):
+    effect: Effect
+
+
+def _edited(entity: LegalEntity, effect: Effect) -> EditedEntity:
+    return EditedEntity(**dict(EntityCard.model_validate(entity)), effect=effect)
+
+
+def _linked(link: Link, effect: Effect) -> EditedLink:
+    return EditedLink(**dict(LinkCard.model_validate(link)), effect=effect)
 
 
 async def _may_edit(id: UUID, user: Caller, backend: Given) -> None:
@@ -53,11 +82,12 @@ async def list_entities(
 
 
 @router.post("/legal-entities", status_code=201)
-async def create_entity(body: NewEntity, user: Admin, backend: Given) -> EntityCard:
-    """Rows stored earlier are linked to it by the next replay."""
-    return EntityCard.model_validate(
-        await directory.create_entity(backend.uow(), user, body.name, body.inn, body.branch)
-    )
+async def create_entity(
+    body: NewEntity, user: Admin, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> EditedEntity:
+    """Stored rows that name it are linked to it."""
+    entity = LegalEntity(id=uuid4(), aliases=[], **dict(body))
+    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).create(entity))
 
 
 @router.get("/legal-entities/{id}")
@@ -66,25 +96,75 @@ async def get_entity(id: UUID, user: Caller, backend: Given) -> EntityCard:
 
 
 @router.patch("/legal-entities/{id}", dependencies=_EDITING)
-async def update_entity(id: UUID, body: EntityChanges, user: Caller, backend: Given) -> EntityCard:
-    """Changes the fields that are sent. Rows stored earlier follow at the next replay."""
-    return EntityCard.model_validate(await directory.update_entity(backend.uow(), user, id, body))
+async def update_entity(
+    id: UUID, body: EntityChanges, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> EditedEntity:
+    """Changes the fields that are sent. A former name stays as an alias."""
+    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).update(id, body))
+
+
+@router.delete("/legal-entities/{id}", dependencies=_EDITING)
+async def remove_entity(
+    id: UUID, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> EditedEntity:
+    """Only a company that has no files."""
+    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).remove(id))
 
 
 @router.post("/legal-entities/{id}/aliases", status_code=201, dependencies=_EDITING)
 async def add_alias(
-    id: UUID, body: NewAlias, user: Caller, backend: Given, remap: Remap = True
-) -> EntityCard:
+    id: UUID, body: NewAlias, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> EditedEntity:
     """Another name under which the entity appears in reports."""
-    return EntityCard.model_validate(
-        await directory.add_alias(backend.uow(), user, id, body.alias, remap=remap)
-    )
+    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).add_alias(id, body.alias))
 
 
 @router.delete("/legal-entities/{id}/aliases", dependencies=_EDITING)
 async def remove_alias(
-    id: UUID, alias: Label, user: Caller, backend: Given, remap: Remap = True
-) -> EntityCard:
-    return EntityCard.model_validate(
-        await directory.remove_alias(backend.uow(), user, id, alias, remap=remap)
-    )
+    id: UUID, alias: Label, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> EditedEntity:
+    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).remove_alias(id, alias))
+
+
+@router.get("/legal-entities/{id}/links")
+async def list_links(id: UUID, user: Caller, backend: Given, window: Paged) -> Page[LinkCard]:
+    return found(await backend.reads.links(user, id, window))
+
+
+@router.post("/legal-entities/{id}/links", status_code=201, dependencies=_EDITING)
+async def add_link(
+    id: UUID, body: NewLink, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> EditedLink:
+    """Say whom a name means in this company's books. It beats aliases and names, but not a row's own INN."""
+    link = Link(id, body.name, body.counterparty_id)
+    return _linked(*await DirectoryEditor(backend.uow(), user, remap, dry_run).link(link))
+
+
+@router.delete("/legal-entities/{id}/links/{link_id}", dependencies=_EDITING)
+async def remove_link(
+    id: UUID, link_id: UUID, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> EditedLink:
+    return _linked(*await DirectoryEditor(backend.uow(), user, remap, dry_run).unlink(id, link_id))
+
+
+@router.get("/names")
+async def list_names(user: Caller, backend: Given, window: Paged) -> Page[NameCard]:
+    """Every alias and link, by name."""
+    return await backend.reads.names(user, window)
+
+
+@router.get("/branches")
+async def list_branches(user: Caller, backend: Given, window: Paged) -> Page[str]:
+    """The branches of the companies that the caller sees."""
+    return await backend.reads.branches(user, window)
+
+
+@router.get("/accounts")
+async def list_accounts(
+    _: Caller,
+    backend: Given,
+    window: Paged,
+    search: Annotated[Label | None, Query(description="The start of a code, or a part of a name.")] = None,
+) -> Page[AccountCard]:
+    """The chart of accounts, by code."""
+    return await backend.reads.accounts(window, search)

@@ -1,17 +1,32 @@
-"""File cards, retry and deletion."""
+"""File cards, and putting a wrong upload right."""
 
+from datetime import date
 from uuid import UUID
 
 from fastapi import APIRouter
+from pydantic import BaseModel, Field
 
 from api.backend import Caller, Given, Paged
 from api.routes.uploads import gate_of
 from domain.model.access import found
 from domain.model.cards import FileCard, Page
 from domain.model.files import FileStatus
-from domain.usecases import review, statuses
+from domain.usecases import corrections, statuses
 
 router = APIRouter(tags=["files"])
+
+
+class FileChanges(BaseModel, extra="forbid"):
+    expected_period_end: date | None = Field(description="Null expects no period in particular.")
+
+
+class Destination(BaseModel):
+    legal_entity_id: UUID
+
+
+def _statuses(status: FileStatus | None, include_superseded: bool) -> list[FileStatus]:
+    usual = [each for each in FileStatus if include_superseded or each is not FileStatus.SUPERSEDED]
+    return [status] if status else usual
 
 
 @router.get("/legal-entities/{id}/files")
@@ -24,13 +39,46 @@ async def list_files(
     status: FileStatus | None = None,
 ) -> Page[FileCard]:
     """The latest in upload order first."""
-    usual = [each for each in FileStatus if include_superseded or each is not FileStatus.SUPERSEDED]
-    return found(await backend.reads.files(user, id, [status] if status else usual, window))
+    return found(await backend.reads.files(user, id, _statuses(status, include_superseded), window))
+
+
+@router.get("/files")
+async def list_all_files(
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    legal_entity_id: UUID | None = None,
+    period_end: date | None = None,
+    include_superseded: bool = False,
+    status: FileStatus | None = None,
+) -> Page[FileCard]:
+    """Of all the companies that the caller sees, the latest first.
+
+    A file is of a period if it was expected to be, or has a document that ends on that day.
+    """
+    wanted = _statuses(status, include_superseded)
+    return await backend.reads.all_files(user, wanted, window, legal_entity_id, period_end)
 
 
 @router.get("/files/{id}")
 async def get_file(id: UUID, user: Caller, backend: Given) -> FileCard:
     return found(await backend.reads.file(user, id))
+
+
+@router.patch("/files/{id}")
+async def update_file(id: UUID, body: FileChanges, user: Caller, backend: Given) -> FileCard:
+    """Correct the period that the upload expected. Its unconfirmed documents are judged anew at once."""
+    await corrections.correct_expected_period(backend.uow(), user, id, body.expected_period_end)
+    return found(await backend.reads.file(user, id))
+
+
+@router.post("/files/{id}/move", status_code=202)
+async def move_file(id: UUID, body: Destination, user: Caller, backend: Given) -> FileCard:
+    """Upload the file anew for another company, and delete it here. The card is the new file's."""
+    moved = await corrections.move_file(
+        backend.uow(), gate_of(backend), user, id, body.legal_entity_id, backend.keep_deleted_objects_for
+    )
+    return found(await backend.reads.file(user, moved))
 
 
 @router.post("/files/{id}/retry", status_code=202)
@@ -43,4 +91,4 @@ async def retry_file(id: UUID, user: Caller, backend: Given) -> FileCard:
 @router.delete("/files/{id}", status_code=204)
 async def delete_file(id: UUID, user: Caller, backend: Given) -> None:
     """Remove the file with its documents and rows, unless one is confirmed or it has replaced another file."""
-    await review.delete_file(backend.uow(), user, id, backend.keep_deleted_objects_for)
+    await corrections.delete_file(backend.uow(), user, id, backend.keep_deleted_objects_for)

@@ -2,9 +2,10 @@
 
 import logging
 from datetime import date
+from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
@@ -33,7 +34,7 @@ _FORM = {
         "period_end": {"type": "string", "format": "date", "description": "The same as the query parameter."},
     },
 }
-_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}}
+FORM_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}}
 _DATE = TypeAdapter(date)
 _logger = logging.getLogger(__name__)
 
@@ -45,17 +46,26 @@ def gate_of(backend: Backend) -> Gate:
 
 
 @router.post(
-    "/legal-entities/{id}/files", status_code=202, openapi_extra=_BODY, response_model_exclude_none=True
+    "/legal-entities/{id}/files", status_code=202, openapi_extra=FORM_BODY, response_model_exclude_none=True
 )
 async def upload_files(
-    id: UUID, request: Request, user: Caller, backend: Given, period_end: date | None = None
+    id: UUID,
+    request: Request,
+    user: Caller,
+    backend: Given,
+    period_end: date | None = None,
+    skip_known: Annotated[
+        bool, Query(description="Reject bytes that the company has sent before, superseded or not.")
+    ] = False,
 ) -> Receipt:
     """Each file is accepted or rejected alone. `period_end` is the last day that the reports should cover."""
     entity = await upload.entity_to_upload_to(backend.uow(), user, id)
     gate = gate_of(backend)
     async with read_form(request, backend.max_request_files, gate.max_file_bytes) as form:
-        expected = _period_end(form) or period_end
-        receipt = await upload.upload_files(backend.uow(), gate, user, entity, _files(form), expected)
+        expected = form_period_end(form) or period_end
+        receipt = await upload.upload_files(
+            backend.uow(), gate, user, entity, sent_files(form), expected, skip_known=skip_known
+        )
     if not receipt.accepted:
         raise NoneAccepted(NO_FILE_ACCEPTED(), receipt.rejected)
     for file in receipt.accepted:
@@ -63,7 +73,7 @@ async def upload_files(
     return receipt
 
 
-def _files(form: FormData) -> list[SentFile]:
+def sent_files(form: FormData) -> list[SentFile]:
     parts = form.getlist("files")
     files = [
         SentFile(part.filename or "", part.size or 0, part.file)
@@ -76,7 +86,7 @@ def _files(form: FormData) -> list[SentFile]:
     return files
 
 
-def _period_end(form: FormData) -> date | None:
+def form_period_end(form: FormData) -> date | None:
     try:
         return _DATE.validate_python(value) if (value := form.get("period_end")) else None
     except ValidationError:

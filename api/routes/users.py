@@ -1,15 +1,17 @@
 """Users, their tokens, and the audit log."""
 
+from datetime import date
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict, Field, with_config
+from fastapi import APIRouter, Query
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from api.backend import Admin, Caller, Given, Label, Paged
-from domain.model.access import Role, User, found
-from domain.model.cards import AuditCard, Page, UserCard
+from domain.model.access import Role, User
+from domain.model.audit import Action
+from domain.model.cards import AuditCard, AuditFilter, Page, UserCard
 from domain.usecases import users
 
 router = APIRouter(tags=["users"])
@@ -21,12 +23,20 @@ class NewUser(BaseModel):
     email: Label
     role: Role
     branches: Branches = []
+    all_branches: bool = Field(default=False, description="A viewer with this is an auditor.")
+    token_expires_at: AwareDatetime | None = None
 
 
 @with_config(ConfigDict(extra="forbid"))
 class UserChanges(TypedDict, total=False):
     role: Role
     branches: Branches
+    all_branches: bool
+    token_expires_at: AwareDatetime | None
+
+
+class NewToken(BaseModel):
+    token_expires_at: AwareDatetime | None = None
 
 
 class UserWithToken(UserCard):
@@ -49,7 +59,7 @@ async def list_users(_: Admin, backend: Given, window: Paged) -> Page[UserCard]:
 
 @router.post("/users", status_code=201)
 async def create_user(body: NewUser, admin: Admin, backend: Given) -> UserWithToken:
-    return _with_token(*await users.create_user(backend.uow(), admin, body.email, body.role, body.branches))
+    return _with_token(*await users.create_user(backend.uow(), admin, **dict(body)))
 
 
 @router.patch("/users/{id}")
@@ -58,9 +68,10 @@ async def update_user(id: UUID, body: UserChanges, admin: Admin, backend: Given)
 
 
 @router.post("/users/{id}/token", status_code=201)
-async def issue_token(id: UUID, admin: Admin, backend: Given) -> UserWithToken:
+async def issue_token(id: UUID, admin: Admin, backend: Given, body: NewToken | None = None) -> UserWithToken:
     """The user's earlier token stops working."""
-    return _with_token(*await users.issue_token(backend.uow(), admin, id))
+    expires_at = body.token_expires_at if body else None
+    return _with_token(*await users.issue_token(backend.uow(), admin, id, expires_at))
 
 
 @router.delete("/users/{id}/token", status_code=204)
@@ -70,8 +81,16 @@ async def revoke_token(id: UUID, admin: Admin, backend: Given) -> None:
 
 @router.get("/audit", tags=["audit"])
 async def list_audit(
-    user: Caller, backend: Given, window: Paged, object_id: UUID | None = None
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    object_id: UUID | None = None,
+    legal_entity_id: UUID | None = None,
+    action: Annotated[list[Action] | None, Query(description="May be repeated.")] = None,
+    date_from: Annotated[date | None, Query(description="The first day, in UTC.")] = None,
+    date_to: Annotated[date | None, Query(description="The last day, in UTC.")] = None,
+    newest_first: bool = False,
 ) -> Page[AuditCard]:
     """Oldest first. A replacement is listed under both of its files, and a confirmation under its file too."""
-    page = await backend.reads.audit(user, object_id, window)
-    return found(page if page.total or object_id is None or user.sees_everything else None)
+    only = AuditFilter(legal_entity_id, action or (), date_from, date_to, newest_first)
+    return await backend.reads.audit(user, object_id, window, only)

@@ -14,12 +14,17 @@ chart = typer.Typer(help="The chart of accounts.", no_args_is_help=True)
 
 ListFile = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="CSV or a workbook.")]
 
+Remap = Annotated[bool, typer.Option(help="Map the stored documents that this affects again.")]
+
 _MAX_BYTES = 10 * 2**20
 
 
 @entities.command("import")
-def import_entities(file: ListFile) -> None:
-    """Add or update entities from a list with the columns Наименование and ИНН (also Филиал, Синонимы)."""
+def import_entities(file: ListFile, remap: Remap = True) -> None:
+    """Add or update entities from a list with the columns Наименование and ИНН.
+
+    It may also have Филиал, Синонимы, «В группе с» and «В группе по».
+    """
     from domain.model.lists import read_entities
     from domain.usecases import imports
 
@@ -27,13 +32,22 @@ def import_entities(file: ListFile) -> None:
         listing = read_entities(_grids(file))
     except Refused as refusal:
         fail(f"{refusal.finding.code}: {refusal}")
-    counts = run_wired(lambda wiring: imports.import_entities(wiring.uow(), listing.items.values()))
+    listed = listing.items.values()
+    counts, effect = run_wired(lambda wiring: imports.import_and_relink(wiring.uow(), listed, remap=remap))
+    for finding in effect.findings:
+        say(f"{finding.code}: {finding.message}")
+    for document in effect.frozen:
+        account = document.osv_account_code or "(all)"
+        say(f"Document {document.id}, account {account}, is confirmed or signed: reopen it to link its rows.")
+    if effect.documents:
+        when = "are being mapped again" if remap else "will change at the next `oborotka replay`"
+        say(f"{effect.documents} stored document(s) {when}.")
     summary = ", ".join(f"{counts[kind]} {kind}" for kind in ("added", "changed", "unchanged"))
-    _finish(f"Entities: {summary}", bool(counts["added"] or counts["changed"]), listing.problems)
+    _finish(f"Entities: {summary}", listing.problems)
 
 
 @chart.command("import")
-def import_chart(file: ListFile) -> None:
+def import_chart(file: ListFile, remap: Remap = True) -> None:
     """Add or rename accounts from a list with the columns Код and Наименование, such as 1C's План счетов."""
     from domain.model.lists import read_accounts
     from domain.usecases import imports
@@ -42,10 +56,10 @@ def import_chart(file: ListFile) -> None:
         listing = read_accounts(_grids(file))
     except Refused as refusal:
         fail(f"{refusal.finding.code}: {refusal}")
-    changed = run_wired(lambda wiring: imports.import_chart(wiring.uow(), listing.items.values()))
-    _finish(
-        f"Accounts: {len(listing.items)} read, {changed} added or renamed", bool(changed), listing.problems
+    changed = run_wired(
+        lambda wiring: imports.import_chart(wiring.uow(), listing.items.values(), remap=remap)
     )
+    _finish(f"Accounts: {len(listing.items)} read, {changed} added or renamed", listing.problems)
 
 
 def _grids(file: Path) -> list[list[list[str]]]:
@@ -65,11 +79,9 @@ def _grids(file: Path) -> list[list[list[str]]]:
     return [[list(map(text, row)) for row in sheet.rows] for sheet in read_sheets(content, file.name)]
 
 
-def _finish(summary: str, changed: bool, problems: list[Finding]) -> None:
+def _finish(summary: str, problems: list[Finding]) -> None:
     """The good lines are in; exit 1 says that there were others."""
     for problem in problems:
         say(f"line {problem.row_number}: {problem.code}: {problem.message}")
     say(f"{summary}; {len(problems)} bad line(s).")
-    if changed:
-        say("To link the rows that are already stored, run `oborotka replay`.")
     raise typer.Exit(1 if problems else 0)

@@ -1,7 +1,7 @@
 """Stored documents and rows say what their recognition result says.
 
-What the rules and the directory add to a row may lag behind today's, until a replay or, once confirmed,
-for ever. For those columns the document's digest vouches that they are still as they were mapped.
+The columns that the directory adds to a row may lag behind today's: until a replay, or for as long as the
+document is confirmed or signed. For those, the document's digest shows that they are still as they were mapped.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -66,6 +66,9 @@ _AS_READ = (
     "root_opening_credit",
     "root_closing_debit",
     "root_closing_credit",
+    "currency",
+    "totals",
+    "has_money",
 )
 # On a confirmed document the audit log vouches for these instead.
 _PLACEMENT = ("osv_account_code", "slot", "series", "period_check")
@@ -79,7 +82,7 @@ def check_rows(
     A later recognition with equal rows leaves its own digest, and may have spelt an amount otherwise.
     """
     as_today = entry_changes(stored, fresh)
-    if not as_today and not (document.is_confirmed and digest_is_of_these):
+    if not as_today and not (document.is_frozen and digest_is_of_these):
         return None
     by_number = {entry.row_number: entry for entry in stored}
     as_mapped = [_with_derived(entry, by_number.get(entry.row_number, entry)) for entry in fresh]
@@ -102,13 +105,13 @@ def check_documents(
 ) -> Iterator[Violation]:
     """Against what the current job's result maps to. A confirmed document may stem from an earlier one."""
     stored = {document.id for document in dossier.documents}
-    frozen = {(d.document_type, d.osv_account_code) for d in dossier.documents if d.is_confirmed}
+    frozen = {(d.document_type, d.osv_account_code) for d in dossier.documents if d.is_frozen}
     for fresh in current.values():
         if fresh.id not in stored and (fresh.document_type, fresh.osv_account_code) not in frozen:
             missing = SHEET_MISSING(account=fresh.osv_account_code or "*", sheet=fresh.locator)
             yield Violation(missing, dossier.file_id, fresh.id)
     for document in dossier.documents:
-        results = [current, *earlier] if document.is_confirmed else [current]
+        results = [current, *earlier] if document.is_frozen else [current]
         details = [_differences(document, each[document.id]) for each in results if document.id in each]
         if all(details):
             finding = HEADER_DIFFERS(details=details[0]) if details else SHEET_UNKNOWN()
@@ -117,5 +120,5 @@ def check_documents(
 
 def _differences(stored: Document, fresh: Document) -> str:
     found, due = ([(check.code, check.row_number) for check in each.checks] for each in (stored, fresh))
-    fields = differences(stored, fresh, _AS_READ if stored.is_confirmed else (*_AS_READ, *_PLACEMENT))
+    fields = differences(stored, fresh, _AS_READ if stored.is_frozen else (*_AS_READ, *_PLACEMENT))
     return "; ".join(filter(None, [fields, f"checks: {found[:5]} ≠ {due[:5]}" if found != due else ""]))

@@ -24,6 +24,7 @@ class Dossier:
     file: StoredFile | None
     jobs: dict[UUID, Job]
     documents: list[Document]
+    # Oldest first.
     audit: list[AuditRecord]
     in_outbox: bool
 

@@ -1,11 +1,11 @@
 """A file exists exactly if it was accepted and not deleted, and the audit log says each thing once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from uuid import UUID
 
 from domain.invariants.evidence import Dossier, Violation, differences
-from domain.model.audit import Action, DocumentState, FileState
+from domain.model.audit import Action, AuditRecord, DocumentState, FileState
 from domain.model.files import MAPPED, FileStatus
 from domain.model.findings import Finding, Wording
 
@@ -52,6 +52,7 @@ _CONFIRMED_CONTENT = ("osv_account_code", "slot", "entry_count", "entries_digest
 def check_history(dossier: Dossier) -> Iterator[Violation]:
     yield from (Violation(finding, dossier.file_id) for finding in _existence(dossier))
     yield from _confirmations(dossier)
+    yield from _withdrawals(dossier)
     yield from _replacements(dossier)
 
 
@@ -79,19 +80,39 @@ def _existence(dossier: Dossier) -> Iterator[Finding]:
 
 def _confirmations(dossier: Dossier) -> Iterator[Violation]:
     confirmed = {document.id: document for document in dossier.documents if document.is_confirmed}
-    records = dossier.records(Action.DOCUMENT_CONFIRM)
-    counts = Counter(record.object_id for record in records)
+    standing = _standing(dossier, Action.DOCUMENT_CONFIRM, undone_by=Action.DOCUMENT_REOPEN)
     for document_id in confirmed:
-        if counts[document_id] != 1:
-            miscounted = MISCOUNTED(action=Action.DOCUMENT_CONFIRM, found=counts[document_id], due=1)
+        if (count := len(standing[document_id])) != 1:
+            miscounted = MISCOUNTED(action=Action.DOCUMENT_CONFIRM, found=count, due=1)
             yield Violation(miscounted, dossier.file_id, document_id)
-    for signed in (record.after_value for record in records):
-        if not isinstance(signed, DocumentState):
+    for state in (record.after_value for records in standing.values() for record in records):
+        if not isinstance(state, DocumentState):
             continue
-        if signed.id not in confirmed:
-            yield Violation(UNCONFIRMED(), dossier.file_id, signed.id)
-        elif details := differences(confirmed[signed.id], signed, _CONFIRMED_CONTENT):
-            yield Violation(CHANGED(details=details), dossier.file_id, signed.id)
+        if state.id not in confirmed:
+            yield Violation(UNCONFIRMED(), dossier.file_id, state.id)
+        elif details := differences(confirmed[state.id], state, _CONFIRMED_CONTENT):
+            yield Violation(CHANGED(details=details), dossier.file_id, state.id)
+
+
+def _withdrawals(dossier: Dossier) -> Iterator[Violation]:
+    standing = _standing(dossier, Action.DOCUMENT_WITHDRAW, undone_by=Action.DOCUMENT_RESTORE)
+    for document in dossier.documents:
+        if (count := len(standing[document.id])) != document.is_withdrawn:
+            miscounted = MISCOUNTED(
+                action=Action.DOCUMENT_WITHDRAW, found=count, due=int(document.is_withdrawn)
+            )
+            yield Violation(miscounted, dossier.file_id, document.id)
+
+
+def _standing(dossier: Dossier, action: Action, undone_by: Action) -> dict[UUID | None, list[AuditRecord]]:
+    """For each document, the records of `action` that no later record has undone."""
+    standing: defaultdict[UUID | None, list[AuditRecord]] = defaultdict(list)
+    for record in dossier.audit:
+        if record.action is action:
+            standing[record.object_id].append(record)
+        elif record.action is undone_by:
+            del standing[record.object_id][-1:]
+    return standing
 
 
 def _replacements(dossier: Dossier) -> Iterator[Violation]:

@@ -1,4 +1,4 @@
-"""Every slot has one current document, and it is the one that the upload order gives."""
+"""A slot has one current document, unless all are withdrawn or held, and it is the one that the rules give."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _OF_FILE = ("status", "version_no", "superseded_by_file_id")
 def check_slots(family: Family) -> Iterator[Violation]:
     slots: defaultdict[str, list[Document]] = defaultdict(list)
     for document in family.documents.values():
-        if document.slot:
+        if document.slot and document.contends:
             slots[document.slot].append(document)
     for slot, documents in slots.items():
         if (count := sum(document.is_current for document in documents)) != 1:

@@ -51,6 +51,7 @@ class DocumentState(BaseModel, from_attributes=True):
     is_current: bool
     entry_count: int
     entries_digest: str
+    is_withdrawn: bool = False
 
 
 class FileState(BaseModel, from_attributes=True):
@@ -66,6 +67,7 @@ class FileState(BaseModel, from_attributes=True):
     documents: list[DocumentState] = []
     was_confirmed: bool = False
     expected_period_end: date | None = None
+    sender: str | None = None
 
     @classmethod
     def of(cls, file: StoredFile, documents: list[Document] | None = None) -> "FileState":

@@ -1,8 +1,9 @@
 """What readers are shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue
@@ -40,6 +41,25 @@ class EntityCard(Card):
     aliases: list[str]
     member_from: date | None = None
     member_to: date | None = None
+
+
+class LinkCard(Card):
+    legal_entity_id: UUID = Field(description="In whose books it holds.")
+    name: str
+    counterparty_id: UUID | None = Field(description="Null means an outsider.")
+
+
+class NameCard(BaseModel, from_attributes=True):
+    kind: Literal["ALIAS", "LINK"]
+    name: str
+    legal_entity_id: UUID = Field(description="The company that has the alias, or whose books have the link.")
+    counterparty_id: UUID | None = Field(description="Whom the name means; null for an outsider.")
+    link_id: UUID | None
+
+
+class AccountCard(Card):
+    code: str
+    name: str
 
 
 class UserCard(Card):
@@ -87,6 +107,17 @@ class DocumentCard(Card):
     withdrawal_reason: str | None = None
     held_for: date | None = Field(default=None, description="The signed period for which it waits.")
     signed_for: list[date] = Field(default=[], description="The signed periods whose books it is part of.")
+    counts: bool = Field(default=False, description="Its figures are in the company's books.")
+    is_waiting: bool = Field(
+        default=False,
+        description="For a confirmation or for a signed period to reopen. A warning says which.",
+    )
+    replaces_document_id: UUID | None = Field(
+        default=None, description="The version that was current before."
+    )
+    named_entity_id: UUID | None = Field(
+        default=None, description="The company that its header names, if that is another one that you see."
+    )
 
 
 class JobCard(Explained, frozen=True):
@@ -154,3 +185,30 @@ class AuditCard(Card):
     after_value: JsonValue
     description: str
     created_at: datetime
+    user_email: str | None = Field(default=None, description="Null when the system did it.")
+    legal_entity_id: UUID | None = None
+    reason: str | None = None
+    description_ru: str | None = None
+
+
+@dataclass(frozen=True)
+class DocumentFilter:
+    """What is left out does not filter."""
+
+    legal_entity_id: UUID | None = None
+    period_end: date | None = None
+    status: DocumentStatus | None = None
+    is_current: bool | None = None
+    waiting: bool | None = None
+    withdrawn: bool | None = None
+
+
+@dataclass(frozen=True)
+class AuditFilter:
+    """The dates are in UTC, and both are included."""
+
+    legal_entity_id: UUID | None = None
+    actions: Sequence[Action] = ()
+    date_from: date | None = None
+    date_to: date | None = None
+    newest_first: bool = False

@@ -13,10 +13,26 @@ from pydantic import BaseModel
 from domain.model.errors import Conflict
 from domain.model.findings import Finding, Wording
 from domain.model.recognition import Amount
+from domain.model.rules import FIRST_RULES
 from domain.osv.entry import Entry
 
 ALREADY_CONFIRMED = Wording(
     "DOCUMENT_ALREADY_CONFIRMED", "The document is already confirmed.", "Документ уже подтверждён."
+)
+NOT_CONFIRMED = Wording(
+    "DOCUMENT_NOT_CONFIRMED", "The document is not confirmed.", "Документ не подтверждён."
+)
+IS_CONFIRMED = Wording(
+    "DOCUMENT_IS_CONFIRMED",
+    "The document is confirmed. Reopen it first.",
+    "Документ подтверждён. Сначала снимите подтверждение.",
+)
+WITHDRAWN = Wording("DOCUMENT_WITHDRAWN", "The document is withdrawn.", "Документ отозван.")
+NOT_WITHDRAWN = Wording("DOCUMENT_NOT_WITHDRAWN", "The document is not withdrawn.", "Документ не отозван.")
+SIGNED = Wording(
+    "PERIOD_CLOSED",
+    "The document is part of the signed period that ends on {period_end}. Reopen that period first.",
+    "Документ входит в подписанный период по {period_end:%d.%m.%Y}. Сначала откройте этот период.",
 )
 
 
@@ -73,7 +89,7 @@ class Document:
     entry_count: int
     # Lets a re-map see that nothing changed without reading the entries back.
     entries_digest: str
-    # `name_hash` of every company name in it: finds the documents that a new alias may touch.
+    # `name_hash` of every company name and INN in it: finds the documents that a directory edit may touch.
     name_hashes: list[int]
     root_opening_debit: Decimal | None
     root_opening_credit: Decimal | None
@@ -95,7 +111,7 @@ class Document:
     # False if it has rows, but none with money of the accounting ledger: only НУ or quantities.
     has_money: bool = True
     # The version of the rules that mapped it, and by which it is judged. See `rules.py`.
-    rules_version: int = 1
+    rules_version: int = FIRST_RULES
     withdrawn_by: UUID | None = None
     withdrawn_at: datetime | None = None
     withdrawal_reason: str | None = None
@@ -111,6 +127,16 @@ class Document:
     @property
     def is_withdrawn(self) -> bool:
         return self.withdrawn_at is not None
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Replaced or withdrawn: neither current, nor waiting to be."""
+        return self.is_withdrawn or self.replaced_by_document_id is not None
+
+    @property
+    def contends(self) -> bool:
+        """Whether it may take its slot: it is neither withdrawn nor held for a signed period."""
+        return not self.is_withdrawn and self.held_for is None
 
     @property
     def is_frozen(self) -> bool:
@@ -151,10 +177,36 @@ class Document:
         return replace(self, status=DocumentStatus.NEEDS_CHECK if doubtful else DocumentStatus.RECOGNIZED)
 
     def confirm(self, by: UUID, at: datetime) -> Self:
-        """Raises Conflict the second time."""
+        """Raises Conflict the second time, or if it is withdrawn."""
+        if self.is_withdrawn:
+            raise Conflict(WITHDRAWN())
         if self.is_confirmed:
             raise Conflict(ALREADY_CONFIRMED())
         return replace(self, status=DocumentStatus.CONFIRMED, confirmed_by=by, confirmed_at=at)
+
+    def reopen(self) -> Self:
+        """Raises Conflict unless it is confirmed and in no signed period."""
+        self._require_unsigned()
+        if not self.is_confirmed:
+            raise Conflict(NOT_CONFIRMED())
+        return replace(self, status=DocumentStatus.RECOGNIZED, confirmed_by=None, confirmed_at=None).judged()
+
+    def withdraw(self, by: UUID, at: datetime, reason: str) -> Self:
+        """Raises Conflict if it is signed, confirmed or withdrawn already."""
+        self._require_unsigned()
+        if self.is_confirmed or self.is_withdrawn:
+            raise Conflict(IS_CONFIRMED() if self.is_confirmed else WITHDRAWN())
+        return replace(self, withdrawn_by=by, withdrawn_at=at, withdrawal_reason=reason, held_for=None)
+
+    def restore(self) -> Self:
+        """Raises Conflict unless it is withdrawn."""
+        if not self.is_withdrawn:
+            raise Conflict(NOT_WITHDRAWN())
+        return replace(self, withdrawn_by=None, withdrawn_at=None, withdrawal_reason=None)
+
+    def _require_unsigned(self) -> None:
+        if self.signed_for:
+            raise Conflict(SIGNED(period_end=max(self.signed_for)))
 
 
 class MappedDocument(NamedTuple):

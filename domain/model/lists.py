@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 from typing import Generic, TypeVar
 
 from domain.model.directory import Account
 from domain.model.errors import Refused
 from domain.model.findings import Finding, Wording
-from domain.model.names import normalize_name, require_inn
+from domain.model.names import forms_conflict, normalize_name, require_inn
 from domain.osv.accounts import normalize_account_code
 
 Item = TypeVar("Item")
@@ -39,6 +41,16 @@ AMBIGUOUS_CODE = Wording(
     "The code is the number {code}, which may be {padded} or {code}0. Format the column as text.",
     "Код записан числом {code}: это может быть {padded} или {code}0. Задайте столбцу текстовый формат.",
 )
+BAD_DATE = Wording(
+    "INVALID_DATE",
+    "«{text}» in the column «{caption}» is not a date. Write it as 31.12.2026 or 2026-12-31.",
+    "«{text}» в столбце «{caption}» не дата. Запишите её как 31.12.2026 или 2026-12-31.",
+)
+LEAVES_BEFORE_JOINING = Wording(
+    "INVALID_MEMBERSHIP",
+    "«{name}» would leave the group on {last}, before it joins on {first}.",
+    "Дата выхода «{name}» из группы ({last:%d.%m.%Y}) раньше даты вхождения ({first:%d.%m.%Y}).",
+)
 
 
 class Number(str):
@@ -51,6 +63,8 @@ class ListedEntity:
     name: str
     branch: str | None
     aliases: list[str]
+    member_from: date | None = None
+    member_to: date | None = None
 
 
 @dataclass
@@ -71,6 +85,8 @@ _ENTITY_CAPTIONS = {
     "ИНН": f"({_COMPANY} )?(инн|inn)( кпп| kpp)?( {_COMPANY})?",
     "Синонимы": "синонимы?|псевдонимы?|алиасы?|alias(es)?|(другие|прочие|варианты) (названи|наименовани).|other names",
     "Филиал": f"({_NAME} )?(филиала?|подразделени[ея]|дивизиона?)|branch( name)?",
+    "В группе с": "в группе с|дата (вхождения|входа|включения)( в группу)?|member from",
+    "В группе по": "в группе (по|до)|дата (выхода|выбытия|исключения)( из группы)?|member to",
     "Наименование": f"{_COMPANY}|({_COMPANY} )?{_NAME}( {_COMPANY}| полное| краткое| сокращенное| в программе)?",
 }
 _ACCOUNT_CAPTIONS = {
@@ -95,6 +111,9 @@ def _entity(cells: _Cells) -> ListedEntity:
     # 1C lists have both a short name and a full one.
     name, *other_names = cells["Наименование"]
     aliases = [alias.strip() for cell in cells.get("Синонимы", []) for alias in re.split("[;|]", cell)]
+    first, last = _date(cells, "В группе с"), _date(cells, "В группе по")
+    if first and last and last < first:
+        raise Refused(LEAVES_BEFORE_JOINING(name=name, first=first, last=last))
     return ListedEntity(
         _inn(cells["ИНН"][0]),
         name,
@@ -102,9 +121,21 @@ def _entity(cells: _Cells) -> ListedEntity:
         [
             alias
             for alias in (*other_names, *aliases)
-            if normalize_name(alias) not in ("", normalize_name(name))
+            if normalize_name(alias) not in ("", normalize_name(name)) or forms_conflict(alias, name)
         ],
+        first,
+        last,
     )
+
+
+def _date(cells: _Cells, caption: str) -> date | None:
+    if caption not in cells:
+        return None
+    text = cells[caption][0]
+    for spelling in ("%d.%m.%Y", "%d.%m.%y", "%Y-%m-%d"):
+        with suppress(ValueError):
+            return datetime.strptime(re.split("[ T]", text)[0], spelling).replace(tzinfo=UTC).date()
+    raise Refused(BAD_DATE(text=text, caption=caption))
 
 
 def _inn(cell: str) -> str:

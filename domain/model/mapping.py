@@ -1,7 +1,7 @@
 """A recognition result as documents. What a type of document means is behind `DocumentType`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from uuid import UUID, uuid5
 
@@ -14,6 +14,7 @@ from domain.model.files import Job, JobStatus, StoredFile
 from domain.model.findings import Finding, Wording
 from domain.model.messages import first_problem
 from domain.model.recognition import OSV_DOCUMENT, RecognitionResult, RecognizedDocument
+from domain.model.rules import CURRENT_RULES
 from domain.osv.document import map_osv
 from domain.osv.series import judge_osv
 
@@ -50,8 +51,8 @@ DOUBTED = Wording(
 class DocumentType:
     """The rules of one type of document. Both are pure."""
 
-    map: Callable[[UUID, int, RecognizedDocument, StoredFile, Job, Directory], MappedDocument]
-    """From the document's id and position in its file, and the sheet. Raises Refused."""
+    map: Callable[[UUID, int, RecognizedDocument, StoredFile, Job, Directory, int], MappedDocument]
+    """From the document's id and position in its file and the sheet, by a version of the rules. Raises Refused."""
 
     judge_in_series: Callable[[Document, Iterable[Document]], Document]
     """Applies what the other documents of its series say about an unconfirmed one."""
@@ -67,8 +68,17 @@ class MappedResult:
     mapping_warnings: list[Finding]
 
 
-def map_result(result_json: bytes, file: StoredFile, job: Job, directory: Directory) -> MappedResult:
-    """Ids derive from the file, the sheet and the row. Raises Refused if the result can never be mapped."""
+def map_result(
+    result_json: bytes,
+    file: StoredFile,
+    job: Job,
+    directory: Directory,
+    rules: Mapping[UUID, int] | None = None,
+) -> MappedResult:
+    """Ids derive from the file, the sheet and the row. Raises Refused if the result can never be mapped.
+
+    `rules` gives the version of the rules for some documents. The others get today's.
+    """
     try:
         result = RecognitionResult.model_validate_json(result_json)
     except ValidationError as error:
@@ -84,7 +94,8 @@ def map_result(result_json: bytes, file: StoredFile, job: Job, directory: Direct
             continue
         met[sheet.locator] += 1
         document_id = uuid5(file.id, f"document/{met[sheet.locator]}/{sheet.locator or ''}")
-        mapped = DOCUMENT_TYPES[sheet.type].map(document_id, position, sheet, file, job, directory)
+        version = (rules or {}).get(document_id, CURRENT_RULES)
+        mapped = DOCUMENT_TYPES[sheet.type].map(document_id, position, sheet, file, job, directory, version)
         identity = sheet.type, mapped.document.osv_account_code
         first = kept.setdefault(identity, mapped)
         if first is not mapped:

@@ -50,6 +50,11 @@ def legal_form(name: str) -> str | None:
     return next((form for form, spellings in _FORMS.items() if re.fullmatch(spellings, spelling)), None)
 
 
+def forms_conflict(name: str, other: str) -> bool:
+    """Both give a legal form, and not the same one."""
+    return len({legal_form(name), legal_form(other)} - {None}) > 1
+
+
 def _words(name: str) -> str:
     return " ".join(_WORD.findall(name.casefold().replace("ё", "е")))
 

@@ -1,7 +1,7 @@
 """Which document is current, and how files supersede each other.
 
-The answer is a function of the files that exist and their upload order. It never looks at the previous
-answer, so the order of mapping cannot matter.
+The answer is a function of the files that exist, their upload order and people's decisions. It never looks
+at the previous answer, so the order of mapping cannot matter.
 """
 
 from collections import defaultdict
@@ -11,16 +11,9 @@ from uuid import UUID
 
 from domain.model.documents import Document
 from domain.model.files import FileStatus, StoredFile
-from domain.model.findings import Wording
 from domain.model.mapping import DOCUMENT_TYPES
-
-WAITING = Wording(
-    "WAITING_FOR_CONFIRMATION",
-    "This document is empty or does not match its upload, so the one in «{current}» stays current "
-    "until this one is confirmed.",
-    "Документ пуст или не соответствует загрузке, поэтому до его подтверждения действует документ "
-    "из файла «{current}».",
-)
+from domain.model.waiting import PERIOD_CLOSED, reason_to_wait
+from domain.model.waiting import WAITING as WAITING
 
 
 @dataclass(frozen=True)
@@ -46,6 +39,14 @@ class Family:
         own = {document.id: document for document in documents}
         return Family({**others.files, file.id: file}, {**others.documents, **own})
 
+    def updated(self, *documents: Document) -> "Family":
+        return Family(self.files, {**self.documents, **{document.id: document for document in documents}})
+
+    def newest_version_of(self, document: Document) -> Document:
+        while document.replaced_by_document_id:
+            document = self.documents[document.replaced_by_document_id]
+        return document
+
     def judged(self, document: Document) -> Document:
         series = (other for other in self.documents.values() if other.series == document.series)
         return DOCUMENT_TYPES[document.document_type].judge_in_series(document, series)
@@ -56,19 +57,22 @@ class Family:
         for document in sorted(
             self.documents.values(), key=lambda d: self.files[d.stored_file_id].upload_order
         ):
-            slots[document.slot].append(document.stepped_down().warned(WAITING, None))
+            held = document.held_for
+            closed = PERIOD_CLOSED(sheet=document.locator, period_end=held) if held else None
+            unplaced = document.stepped_down().warned(WAITING, None).warned(PERIOD_CLOSED, closed)
+            slots[document.slot if document.contends else None].append(unplaced)
         placed = slots.pop(None, [])
         for slot in slots.values():
             placed.extend(self._place(slot))
         family = Family(self.files, {document.id: document for document in placed})
-        judged = {d.id: d if d.is_confirmed else family.judged(d) for d in placed}
+        judged = {d.id: d if d.is_frozen else family.judged(d) for d in placed}
         return Family(_number_files(self.files.values(), judged), judged)
 
     def _place(self, slot: list[Document]) -> Iterator[Document]:
         current, *later = slot
         waiting: list[Document] = []
         for document in later:
-            if current.is_sound and not document.is_sound:
+            if reason_to_wait(document, current):
                 waiting.append(document)
                 continue
             # Those that waited could no longer become current by a confirmation, so they go too.
@@ -76,7 +80,9 @@ class Family:
             current, waiting = document, []
         yield replace(current, is_current=True)
         holder = self.files[current.stored_file_id].name
-        yield from (other.warned(WAITING, WAITING(sheet=other.locator, current=holder)) for other in waiting)
+        for other in waiting:
+            reason = reason_to_wait(other, current) or WAITING
+            yield other.warned(WAITING, reason(sheet=other.locator, current=holder, filter=other.filter))
 
 
 def _number_files(files: Iterable[StoredFile], documents: dict[UUID, Document]) -> dict[UUID, StoredFile]:

@@ -1,30 +1,30 @@
 """One recognised ОСВ sheet as a document."""
 
-import re
-from datetime import date
+from dataclasses import replace
 from uuid import UUID
 
-from domain.model.directory import Directory, LegalEntity
+from domain.model.directory import Directory
 from domain.model.documents import Check, Document, MappedDocument, Total, name_hash
 from domain.model.errors import Refused
 from domain.model.files import Job, StoredFile
 from domain.model.findings import Finding, Wording
-from domain.model.names import normalize_name
+from domain.model.names import normalize_name, valid_inn
 from domain.model.periods import classify_period
-from domain.model.recognition import MONEY_TYPES, Header, RecognizedDocument
-from domain.osv.accounts import normalize_account_code
+from domain.model.recognition import MONEY_TYPES, Header, RecognizedDocument, Row
+from domain.model.rules import CURRENT_RULES, FIRST_RULES
+from domain.osv.accounts import Chart, chart_of, normalize_account_code
+from domain.osv.balance import check_balance
 from domain.osv.entries import map_entries
 from domain.osv.entry import Entry, entries_digest
+from domain.osv.placement_checks import OTHER_COMPANY as OTHER_COMPANY
+from domain.osv.placement_checks import OTHER_PERIOD as OTHER_PERIOD
+from domain.osv.placement_checks import with_company_check, with_period_check
 
-OTHER_COMPANY = Wording(
-    "COUNTERPARTY_MISMATCH",
-    "The header names {named}, but the file was uploaded for {owner}.",
-    "В заголовке указано: {named}, а файл загружен для {owner}.",
-)
-OTHER_PERIOD = Wording(
-    "PERIOD_MISMATCH",
-    "The report ends on {found}, but the upload expected {expected}.",
-    "Отчёт заканчивается {found:%d.%m.%Y}, а при загрузке ожидалось {expected:%d.%m.%Y}.",
+NO_MONEY = Wording(
+    "NO_ACCOUNTING_MONEY",
+    "The report has no amounts of the accounting ledger (БУ), so it adds nothing to the books. "
+    "Export it with the indicator «БУ».",
+    "В отчёте нет сумм бухгалтерского учёта (БУ), поэтому он не влияет на данные. Выгрузите его с показателем «БУ».",
 )
 NO_PERIOD = Wording(
     "PERIOD_UNKNOWN",
@@ -50,30 +50,26 @@ def map_osv(
     file: StoredFile,
     job: Job,
     directory: Directory,
+    rules: int = CURRENT_RULES,
 ) -> MappedDocument:
     """Raises Refused if the rows are absent or not a tree."""
     if "rows" not in sheet.model_fields_set:
         raise Refused(NO_ROWS(sheet=sheet.locator))
     header, owner = _completed(sheet.header), directory.entities[file.legal_entity_id]
-    entries = map_entries(document_id, sheet.rows, directory, sheet.locator)
+    first_rules = rules == FIRST_RULES
+    rows = sheet.rows if first_rules else _with_founders(sheet)
+    chart = Chart.DOTTED if first_rules else chart_of({row.account_code_raw for row in rows})
+    entries = map_entries(
+        document_id, rows, directory, sheet.locator, books_of=owner.id, chart=chart, any_form=first_rules
+    )
     root = next((entry for entry in entries if entry.level == 0), None)
-    account = normalize_account_code(header.account_code_raw)
+    account = normalize_account_code(header.account_code_raw, chart)
     period = _period_key(header)
     year = header.period_year or (header.period_end and header.period_end.year)
     series = f"{sheet.type}/{account or '*'}/{year or '*'}"
-    company_check = _company_check(header, owner)
-    period_check = _period_check(header, file.expected_period_end)
     names = {entry.party_key for entry in entries} | {normalize_name(header.organization_name or "")}
 
     warnings: list[Finding] = []
-    if company_check is Check.MISMATCH:
-        named = _company(header.organization_name, header.organization_inn)
-        warnings.append(
-            OTHER_COMPANY(sheet=sheet.locator, named=named, owner=_company(owner.name, owner.inn))
-        )
-    if period_check is Check.MISMATCH:
-        expected = file.expected_period_end
-        warnings.append(OTHER_PERIOD(sheet=sheet.locator, found=header.period_end, expected=expected))
     if period is None:
         warnings.append(NO_PERIOD(sheet=sheet.locator))
     if not sheet.checks and (unread := next(filter(_lacks_an_amount, entries), None)):
@@ -97,8 +93,8 @@ def map_osv(
         period_quarter=header.period_quarter,
         titled_cumulative=header.is_cumulative,
         is_cumulative=header.is_cumulative,
-        period_check=period_check,
-        counterparty_check=company_check,
+        period_check=Check.UNKNOWN,
+        counterparty_check=Check.UNKNOWN,
         group_schema=sheet.group_schema,
         checks=[check.model_copy(update={"sheet": check.sheet or sheet.locator}) for check in sheet.checks],
         warnings=warnings,
@@ -111,10 +107,42 @@ def map_osv(
         root_closing_credit=root.closing_credit if root else None,
         slot=f"{series}/{period}" if period else None,
         series=series,
-        currency=header.currency,
-        totals=[Total.model_validate(row) for row in sheet.rows if row.row_type == "TOTAL"],
+        rules_version=rules,
     )
-    return MappedDocument(document, entries)
+    if not first_rules:
+        document = _with_second_rules(document, sheet, entries, chart)
+    checked = with_period_check(with_company_check(document, owner), file.expected_period_end)
+    return MappedDocument(checked, entries)
+
+
+def _with_second_rules(
+    document: Document, sheet: RecognizedDocument, entries: list[Entry], chart: Chart
+) -> Document:
+    has_money = not entries or any(entry.data_type in MONEY_TYPES for entry in entries)
+    is_whole_chart = document.osv_account_code is None and not document.filter
+    unbalanced = check_balance(entries, chart, sheet.locator) if is_whole_chart else None
+    inns = filter(None, (valid_inn(inn) for inn in {entry.counterparty_inn for entry in entries} if inn))
+    return replace(
+        document,
+        currency=sheet.header.currency,
+        totals=[Total.model_validate(row) for row in sheet.rows if row.row_type == "TOTAL"],
+        has_money=has_money,
+        checks=[*document.checks, unbalanced] if unbalanced else document.checks,
+        name_hashes=sorted({*document.name_hashes, *map(name_hash, inns)}),
+    ).warned(NO_MONEY, None if has_money else NO_MONEY(sheet=sheet.locator))
+
+
+def _with_founders(sheet: RecognizedDocument) -> list[Row]:
+    """«Учредители», the analytics of 75 and 80, are counterparties, whatever the parser took them for."""
+    fields = {field for field in sheet.group_schema if field.casefold().startswith("учредител")}
+    if not fields:
+        return sheet.rows
+    return [
+        replace(row, row_type="COUNTERPARTY", counterparty_name=row.name)
+        if row.row_type == "ANALYTICS" and row.group_field in fields
+        else row
+        for row in sheet.rows
+    ]
 
 
 def _completed(header: Header) -> Header:
@@ -146,21 +174,3 @@ def _period_key(header: Header) -> str | None:
     if header.period_year and header.period_quarter:
         return f"Q{header.period_quarter}"
     return f"{header.period_start or ''}..{header.period_end}" if header.period_end else None
-
-
-def _company_check(header: Header, owner: LegalEntity) -> Check:
-    if digits := re.sub("[^0-9]", "", header.organization_inn or ""):
-        return Check.MATCH if digits == owner.inn else Check.MISMATCH
-    if not header.organization_name or not normalize_name(header.organization_name):
-        return Check.UNKNOWN
-    return Check.MATCH if owner.answers_to(header.organization_name) else Check.MISMATCH
-
-
-def _period_check(header: Header, expected_end: date | None) -> Check:
-    if expected_end is None or header.period_end is None:
-        return Check.UNKNOWN
-    return Check.MATCH if header.period_end == expected_end else Check.MISMATCH
-
-
-def _company(name: str | None, inn: str | None) -> str:
-    return ", ".join(filter(None, (name, inn and f"ИНН {inn}")))

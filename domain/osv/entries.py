@@ -9,7 +9,7 @@ from domain.model.errors import Refused
 from domain.model.findings import Wording, storable
 from domain.model.names import normalize_name
 from domain.model.recognition import MONEY_TYPES, Row
-from domain.osv.accounts import account_root, normalize_account_code
+from domain.osv.accounts import Chart, account_root, normalize_account_code
 from domain.osv.entry import Entry
 from domain.osv.leaves import is_further_indicator, leaf_row_numbers
 
@@ -29,9 +29,19 @@ _NO_PARTY: _Party = (None, None, None)
 
 
 def map_entries(
-    document_id: UUID, rows: Sequence[Row], directory: Directory, sheet: str | None
+    document_id: UUID,
+    rows: Sequence[Row],
+    directory: Directory,
+    sheet: str | None,
+    *,
+    books_of: UUID | None = None,
+    chart: Chart = Chart.DOTTED,
+    any_form: bool = False,
 ) -> list[Entry]:
-    """All rows but the totals, in sheet order. Raises Refused if they are not a tree."""
+    """All rows but the totals, in sheet order. Raises Refused if they are not a tree.
+
+    `books_of` and `any_form` are as in `Directory.resolve`.
+    """
     body = sorted((row for row in rows if row.row_type != "TOTAL"), key=lambda row: row.row_number)
     leaves = leaf_row_numbers(body)
     # An entry's id is its document's with the row number as the last 32 bits. Ids then ascend
@@ -41,7 +51,7 @@ def map_entries(
     @cache
     def account(raw: str | None) -> tuple[str | None, str | None, str | None, str | None]:
         raw = _text(raw)
-        code = normalize_account_code(raw)
+        code = normalize_account_code(raw, chart)
         account_id = directory.account_id(code) if code else None
         return raw, code, account_root(code), str(account_id) if account_id else None
 
@@ -58,7 +68,7 @@ def map_entries(
         counterparty_id = None
         if row.row_type == "COUNTERPARTY":
             if not (parent and is_further_indicator(row, parent)):
-                party = _party(row, directory)
+                party = _party(row, directory, books_of, any_form)
             if row.data_type in MONEY_TYPES:
                 counterparty_id = party[2]
         entry_id = f"{id_prefix}{number:08x}"
@@ -91,9 +101,9 @@ def map_entries(
     return entries
 
 
-def _party(row: Row, directory: Directory) -> _Party:
+def _party(row: Row, directory: Directory, books_of: UUID | None, any_form: bool) -> _Party:
     name = row.counterparty_name or row.name or ""
-    entity_id = directory.resolve(name, row.counterparty_inn)
+    entity_id = directory.resolve(name, row.counterparty_inn, books_of, any_form=any_form)
     return row.row_number, normalize_name(name), str(entity_id) if entity_id else None
 
 

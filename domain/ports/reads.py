@@ -1,10 +1,24 @@
 """Postgres, as the API reads it. Every answer holds only what the user may see."""
 
+from datetime import date
 from typing import Protocol
 from uuid import UUID
 
 from domain.model.access import User
-from domain.model.cards import AuditCard, DocumentCard, EntityCard, FileCard, Page, UserCard, Window
+from domain.model.cards import (
+    AccountCard,
+    AuditCard,
+    AuditFilter,
+    DocumentCard,
+    DocumentFilter,
+    EntityCard,
+    FileCard,
+    LinkCard,
+    NameCard,
+    Page,
+    UserCard,
+    Window,
+)
 from domain.model.files import FileStatus
 
 
@@ -15,10 +29,31 @@ class Reads(Protocol):
 
     async def entity(self, user: User, entity_id: UUID) -> EntityCard | None: ...
 
+    async def links(self, user: User, entity_id: UUID, window: Window) -> Page[LinkCard] | None: ...
+
+    async def names(self, user: User, window: Window) -> Page[NameCard]: ...
+
+    async def branches(self, user: User, window: Window) -> Page[str]: ...
+
+    async def accounts(self, window: Window, search: str | None = None) -> Page[AccountCard]: ...
+
     async def files(
         self, user: User, entity_id: UUID, statuses: list[FileStatus], window: Window
     ) -> Page[FileCard] | None:
         """The latest in upload order first."""
+
+    async def all_files(
+        self,
+        user: User,
+        statuses: list[FileStatus],
+        window: Window,
+        entity_id: UUID | None = None,
+        period_end: date | None = None,
+    ) -> Page[FileCard]:
+        """The latest first. A file is of a period if it was expected to be, or has a document that ends then."""
+
+    async def documents(self, user: User, window: Window, only: DocumentFilter) -> Page[DocumentCard]:
+        """The latest upload first."""
 
     async def file(self, user: User, file_id: UUID) -> FileCard | None: ...
 
@@ -29,7 +64,12 @@ class Reads(Protocol):
     ) -> bytes | None:
         """A `Page[EntryCard]`, already serialised: building thousands of models would triple its cost."""
 
-    async def audit(self, user: User, object_id: UUID | None, window: Window) -> Page[AuditCard]:
-        """Oldest first."""
+    async def audit(
+        self, user: User, object_id: UUID | None, window: Window, only: AuditFilter | None = None
+    ) -> Page[AuditCard]:
+        """Oldest first. Records of no one company are for those who see the whole group.
+
+        Raises NotFound if the user does not, and sees no record of `object_id`.
+        """
 
     async def users(self, window: Window) -> Page[UserCard]: ...

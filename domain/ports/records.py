@@ -13,8 +13,9 @@ from uuid import UUID
 from domain.model.access import SYSTEM, User
 from domain.model.audit import AuditRecord
 from domain.model.dead_letters import DeadLetter
-from domain.model.directory import Account, Directory, LegalEntity
+from domain.model.directory import Account, Directory, LegalEntity, Link
 from domain.model.documents import Document
+from domain.model.effects import Mention
 from domain.model.files import FileStatus, Job, StoredFile, Verdict
 from domain.model.messages import Envelope, Message, Outcome, RecognitionRequest
 from domain.model.versions import Family
@@ -32,6 +33,9 @@ class Files(Protocol):
 
     async def lock_content(self, entity_id: UUID, sha256: str) -> StoredFile | None:
         """Returns the entity's file with these bytes that is neither superseded nor failed."""
+
+    async def superseded_copy(self, entity_id: UUID, sha256: str) -> StoredFile | None:
+        """The entity's latest superseded file with these bytes."""
 
     async def add(self, file: StoredFile) -> None: ...
 
@@ -51,6 +55,9 @@ class Files(Protocol):
 class Jobs(Protocol):
     async def get(self, job_id: UUID) -> Job | None: ...
 
+    async def current_of(self, file_ids: Collection[UUID]) -> list[Job]:
+        """The current job of each of these files."""
+
     async def add(self, job: Job) -> None: ...
 
     async def save(self, job: Job, was: Job) -> None: ...
@@ -66,6 +73,17 @@ class Jobs(Protocol):
 
 class Documents(Protocol):
     async def get(self, document_id: UUID, visible_to: User = SYSTEM) -> Document | None: ...
+
+    async def of_file(self, file_id: UUID) -> list[Document]: ...
+
+    async def of_entities(self, entity_ids: Collection[UUID]) -> list[Document]:
+        """Every version."""
+
+    async def mentions(self, name_keys: Collection[str], inns: Collection[str]) -> list[Mention]:
+        """The counterparties with any of these normalised names or INNs, in documents that are not set aside."""
+
+    async def with_unknown_accounts(self, codes: Collection[str]) -> list[Document]:
+        """Those not set aside that have a row with any of these codes and no `account_id`."""
 
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
         """Lock the entity's slots. Returns `file` and all that is tied to its documents or to `series`."""
@@ -91,6 +109,9 @@ class Companies(Protocol):
     async def snapshot(self) -> Directory:
         """Cheap while the directory has not changed."""
 
+    async def read(self) -> Directory:
+        """As this transaction sees it, with its own edits. An editor must not call `snapshot`, which is shared."""
+
     async def hold_version(self) -> UUID:
         """The directory's version, which cannot change until this transaction ends."""
 
@@ -102,6 +123,15 @@ class Companies(Protocol):
     async def by_inn(self, inn: str) -> LegalEntity | None: ...
 
     async def put(self, entity: LegalEntity) -> None: ...
+
+    async def remove(self, entity: LegalEntity) -> bool:
+        """With its links and the links to it. Returns False, and removes nothing, if it has a file."""
+
+    async def put_link(self, link: Link) -> None: ...
+
+    async def remove_link(self, link: Link) -> None: ...
+
+    async def accounts(self) -> list[Account]: ...
 
     async def put_accounts(self, accounts: Sequence[Account], rename: bool) -> int:
         """Returns how many were added or renamed. Accounts are never removed: entries point at them."""

@@ -1,4 +1,4 @@
-"""What every upload goes through, whether it came over HTTP or as an event."""
+"""Checking and recording an upload, whether it came over HTTP or as an event."""
 
 import asyncio
 import hashlib
@@ -9,9 +9,11 @@ from typing import IO
 from uuid import UUID
 
 from domain.model.audit import Action, AuditRecord, FileState
+from domain.model.directory import LegalEntity
 from domain.model.errors import Conflict, Outage, Refused
 from domain.model.files import StoredFile, Verdict, job_id
 from domain.model.findings import Wording
+from domain.model.messages import UploadEvent
 from domain.model.object_keys import upload_key
 from domain.ports.objects import ObjectStore
 from domain.ports.recognizer import HEAD_BYTES, Identify
@@ -55,6 +57,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Gate:
+    """Checks an upload's size and format, and stores it."""
+
     objects: ObjectStore
     identify: Identify
     max_file_bytes: int
@@ -99,14 +103,40 @@ def _sha256(content: IO[bytes]) -> str:
     return digest.hexdigest()
 
 
-async def refuse_duplicate(uow: UnitOfWork, file: StoredFile) -> None:
-    """Raises Duplicate. Otherwise nobody else can admit these bytes until the transaction ends."""
-    if original := await uow.files.lock_content(file.legal_entity_id, file.sha256):
+async def refuse_duplicate(uow: UnitOfWork, file: StoredFile, *, skip_known: bool = False) -> None:
+    """Raises Duplicate. Otherwise nobody else can admit these bytes until the transaction ends.
+
+    With `skip_known`, a copy that is superseded is a duplicate too. One that failed never is.
+    """
+    original = await uow.files.lock_content(file.legal_entity_id, file.sha256)
+    if original is None and skip_known:
+        original = await uow.files.superseded_copy(file.legal_entity_id, file.sha256)
+    if original:
         raise Duplicate(original)
 
 
-async def admit(uow: UnitOfWork, file: StoredFile, bucket: str) -> None:
-    """Record the file and request its recognition, in the caller's transaction."""
+def upload_event(file: StoredFile, entity: LegalEntity) -> UploadEvent:
+    """Our own record of an HTTP upload, which the intake agent will find already decided.
+
+    It is there so that a database restored from an older dump can take the file in again from the log.
+    """
+    return UploadEvent(
+        file_id=file.id,
+        legal_entity_inn=entity.inn,
+        name=file.name,
+        object_key=file.object_key,
+        uploaded_at=file.uploaded_at,
+        period_end=file.expected_period_end,
+        uploaded_by=file.uploaded_by,
+    )
+
+
+async def admit(uow: UnitOfWork, file: StoredFile, bucket: str, sender: str | None = None) -> None:
+    """Record the file and request its recognition, in the caller's transaction.
+
+    `sender` is the system that announced it, as its upload event names it.
+    """
+    sent, sent_ru = (f", sent by «{sender}»", f", отправитель «{sender}»") if sender else ("", "")
     job = file.new_job(1, file.accepted_at)
     await uow.files.add_verdict(Verdict(file.id, file.name, file.legal_entity_id, file.accepted_at))
     await uow.files.add(file)
@@ -116,10 +146,11 @@ async def admit(uow: UnitOfWork, file: StoredFile, bucket: str) -> None:
             Action.FILE_UPLOAD,
             file.uploaded_by,
             file.id,
-            f"Uploaded «{file.name}».",
+            f"Uploaded «{file.name}»{sent}.",
             file.accepted_at,
             file.legal_entity_id,
-            after_value=FileState.of(file),
+            after_value=FileState.of(file).model_copy(update={"sender": sender}),
+            description_ru=f"Загружен файл «{file.name}»{sent_ru}.",
         )
     )
     await uow.outbox.put(file.request(job, bucket))

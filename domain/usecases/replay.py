@@ -56,7 +56,7 @@ async def select_files(
 async def remap_file(
     uow: UnitOfWork, objects: ObjectStore, file_id: UUID, *, dry_run: bool = False, compare_rows: bool = False
 ) -> MappingReport:
-    """Map the file's current result again. A failure is in the report, and leaves the file as it was."""
+    """Map the file's current result again, by today's rules. A failure is in the report, and changes nothing."""
     async with uow:
         file = await uow.files.get(file_id)
         job = await uow.jobs.get(file.current_recognition_job_id) if file and file.status in MAPPED else None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from domain.model.access import found
+from domain.model.access import SYSTEM, found
 from domain.model.changes import MappingReport, change_of, field_changes
 from domain.model.documents import Document
 from domain.model.files import MAPPED, FileStatus
@@ -28,7 +28,7 @@ async def recognize_again(uow: UnitOfWork, file_id: UUID, bucket: str) -> Reread
     async with uow:
         failed = found(await uow.files.get(file_id)).status is FileStatus.ERROR
     if failed:
-        await retry_file(uow, None, file_id, bucket)
+        await retry_file(uow, SYSTEM, file_id, bucket)
     async with uow:
         await uow.files.lock(file_id)
         file = found(await uow.files.get(file_id))
@@ -58,14 +58,13 @@ async def check_rereading(
         if (was := before.pop(document.id, None)) is None:
             changes.append(change_of(document, "added", [f"{document.entry_count} rows"]))
             continue
-        rewritten = was.recognition_job_id != document.recognition_job_id
-        if (
-            details := field_changes(was, document)
-            + [f"rows: {was.entry_count} → {document.entry_count}, rewritten"] * rewritten
-        ):
+        details = field_changes(was, document)
+        if was.recognition_job_id != document.recognition_job_id:
+            details.append(f"rows: {was.entry_count} → {document.entry_count}, rewritten")
+        if details:
             changes.append(change_of(document, "changed", details))
     changes += [change_of(document, "removed", []) for document in before.values()]
-    if any(document.is_confirmed for document in after):
+    if any(document.is_frozen for document in after):
         today = await remap_file(uow, objects, file.id, dry_run=True)
         changes += [change for change in today.changes if change.kind == "drift"]
     return MappingReport(file.id, changes)

@@ -1,87 +1,133 @@
-"""What people decide about documents and files: confirm, delete."""
+"""What people decide about a document: to confirm it, to take that back, to withdraw or to restore it."""
 
-from datetime import timedelta
+from collections.abc import Callable, Iterable
 from uuid import UUID
 
+from pydantic import BaseModel
+
 from domain.model.access import Role, User, found
-from domain.model.audit import Action, AuditRecord, DocumentState, FileState
+from domain.model.audit import Action, AuditRecord, DocumentState
 from domain.model.documents import Document
-from domain.model.errors import Conflict
+from domain.model.errors import Conflict, NotFound
 from domain.model.findings import Wording
+from domain.model.refusals import Replaced
 from domain.model.versions import Family
 from domain.ports.records import UnitOfWork
-from domain.usecases.slots import store_family
+from domain.usecases.corrections import HAS_CONFIRMED as HAS_CONFIRMED
+from domain.usecases.corrections import SUPERSEDES as SUPERSEDES
+from domain.usecases.corrections import delete_file as delete_file
+from domain.usecases.slots import lock_file, settle, store_family
 
-HAS_CONFIRMED = Wording(
-    "FILE_HAS_CONFIRMED_DOCUMENTS",
-    "The file has a confirmed document. Upload a corrected file to replace it.",
-    "В файле есть подтверждённый документ. Чтобы заменить его, загрузите исправленный файл.",
-)
-SUPERSEDES = Wording(
-    "FILE_SUPERSEDES_OTHERS",
-    "The file has replaced an earlier one. Upload the right file to replace it in turn.",
-    "Этот файл заменил более ранний. Загрузите нужный файл, и он заменит этот.",
+REPLACED = Wording(
+    "DOCUMENT_REPLACED",
+    "«{name}» has replaced this document meanwhile. Check that version instead.",
+    "Этот документ уже заменён файлом «{name}». Проверьте новую версию.",
 )
 
+_DONE = {
+    Action.DOCUMENT_CONFIRM: ("Confirmed", "Подтверждён"),
+    Action.DOCUMENT_REOPEN: ("Reopened", "Снято подтверждение:"),
+    Action.DOCUMENT_WITHDRAW: ("Withdrew", "Отозван"),
+    Action.DOCUMENT_RESTORE: ("Restored", "Возвращён"),
+}
 
-async def confirm_document(uow: UnitOfWork, user: User, document_id: UUID) -> Document:
-    """Freeze a document against re-mapping. Raises NotFound, Forbidden or Conflict."""
+
+class NotConfirmed(BaseModel):
+    document_id: UUID
+    code: str
+    message: str
+    message_ru: str | None
+
+
+async def confirm_document(
+    uow: UnitOfWork, user: User, document_id: UUID, *, if_current: bool = False
+) -> Document:
+    """Freeze a document against re-mapping. Raises NotFound, Forbidden or Conflict.
+
+    With `if_current`, one that a later version has replaced is refused.
+    """
+
+    def confirm(document: Document, family: Family) -> Document:
+        if if_current and document.replaced_by_document_id:
+            newest = family.newest_version_of(document)
+            file = family.files[newest.stored_file_id]
+            raise Replaced(REPLACED(name=file.name), newest.id, file.id)
+        return document.confirm(user.id, uow.now())
+
+    return await _decide(uow, user, document_id, Action.DOCUMENT_CONFIRM, confirm)
+
+
+async def confirm_documents(
+    uow: UnitOfWork, user: User, document_ids: Iterable[UUID], *, if_current: bool = True
+) -> tuple[list[Document], list[NotConfirmed]]:
+    """Each is confirmed or refused alone. Raises Forbidden."""
+    user.require(Role.EDITOR)
+    confirmed, refused = [], []
+    for document_id in dict.fromkeys(document_ids):
+        try:
+            confirmed.append(await confirm_document(uow, user, document_id, if_current=if_current))
+        except (NotFound, Conflict) as refusal:
+            refused.append(NotConfirmed(document_id=document_id, **refusal.finding.model_dump()))
+    return confirmed, refused
+
+
+async def reopen_document(uow: UnitOfWork, user: User, document_id: UUID, reason: str) -> Document:
+    """Take a confirmation back. The document is then mapped again under today's directory."""
+    return await _decide(
+        uow, user, document_id, Action.DOCUMENT_REOPEN, lambda document, _: document.reopen(), reason
+    )
+
+
+async def withdraw_document(uow: UnitOfWork, user: User, document_id: UUID, reason: str) -> Document:
+    """Take an unconfirmed document out of its slot, so that the one before it is current again."""
+
+    def withdraw(document: Document, _: Family) -> Document:
+        return document.withdraw(user.id, uow.now(), reason)
+
+    return await _decide(uow, user, document_id, Action.DOCUMENT_WITHDRAW, withdraw, reason)
+
+
+async def restore_document(uow: UnitOfWork, user: User, document_id: UUID, reason: str) -> Document:
+    """Undo a withdrawal: the document takes its old place in the upload order."""
+    return await _decide(
+        uow, user, document_id, Action.DOCUMENT_RESTORE, lambda document, _: document.restore(), reason
+    )
+
+
+async def _decide(
+    uow: UnitOfWork,
+    user: User,
+    document_id: UUID,
+    action: Action,
+    decision: Callable[[Document, Family], Document],
+    reason: str | None = None,
+) -> Document:
+    """Apply an editor's decision, settle the slots and audit it. Raises NotFound, Forbidden or Conflict."""
     async with uow:
         file_id = found(await uow.documents.get(document_id, visible_to=user)).stored_file_id
         user.require(Role.EDITOR)
-        before = await _lock(uow, file_id)
-        document = found(before.documents.get(document_id))
-        after = Family(
-            before.files, {**before.documents, document_id: document.confirm(user.id, uow.now())}
-        ).settled()
-        confirmed, file = after.documents[document_id], after.files[file_id]
+        before = await lock_file(uow, file_id)
+        was = found(before.documents.get(document_id))
+        after = await settle(uow, before, before.updated(decision(was, before)))
+        document, file = after.documents[document_id], after.files[file_id]
+        (done, done_ru), account = _DONE[action], document.osv_account_code
         await uow.audit.record(
             AuditRecord(
-                Action.DOCUMENT_CONFIRM,
-                user.id,
+                action,
+                user.audit_id,
                 document_id,
-                f"Confirmed account {document.osv_account_code or '(all)'} of «{file.name}».",
+                f"{done} account {account or '(all)'} of «{file.name}».",
                 uow.now(),
                 file.legal_entity_id,
                 related_object_id=file.id,
-                before_value=DocumentState.model_validate(document),
-                after_value=DocumentState.model_validate(confirmed),
+                before_value=DocumentState.model_validate(was),
+                after_value=DocumentState.model_validate(document),
+                description_ru=f"{done_ru} счёт {account or '(все)'} из файла «{file.name}».",
+                reason=reason,
             )
         )
         await store_family(uow, before, after, cause=file.id)
-        await uow.outbox.put(file.outcome("CONFIRMED", uow.now(), document_ids=[document_id]))
+        event = "CONFIRMED" if action is Action.DOCUMENT_CONFIRM else "RELINKED"
+        await uow.outbox.put(file.outcome(event, uow.now(), documents=[document]))
         await uow.commit()
-    return confirmed
-
-
-async def delete_file(uow: UnitOfWork, user: User, file_id: UUID, keep_objects_for: timedelta) -> None:
-    """Remove a file and its rows for good. Raises NotFound, Forbidden or Conflict."""
-    async with uow:
-        found(await uow.files.get(file_id, visible_to=user))
-        user.require(Role.EDITOR)
-        before = await _lock(uow, file_id)
-        file, documents = before.files[file_id], before.of_file(file_id)
-        if any(document.is_confirmed for document in documents):
-            raise Conflict(HAS_CONFIRMED())
-        if {other.replaced_by_document_id for other in before.documents.values()} & {d.id for d in documents}:
-            raise Conflict(SUPERSEDES())
-        await store_family(uow, before, before.without(file_id).settled(), cause=file_id)
-        await uow.files.remove(file, objects_expire_at=uow.now() + keep_objects_for)
-        await uow.audit.record(
-            AuditRecord(
-                Action.FILE_DELETE,
-                user.id,
-                file_id,
-                f"Deleted «{file.name}».",
-                uow.now(),
-                file.legal_entity_id,
-                before_value=FileState.of(file, documents),
-            )
-        )
-        await uow.outbox.put(file.outcome("DELETED", uow.now(), status="DELETED"))
-        await uow.commit()
-
-
-async def _lock(uow: UnitOfWork, file_id: UUID) -> Family:
-    await uow.files.lock(file_id)
-    return await uow.documents.lock_family(found(await uow.files.get(file_id)))
+    return document

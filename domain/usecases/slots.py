@@ -1,15 +1,35 @@
-"""Storing a family of files once its slots are settled."""
+"""Locking a file with the others that share its slots, deciding which documents are current, and storing that."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from uuid import UUID
 
+from domain.model.access import found
 from domain.model.audit import replacement
 from domain.model.documents import Document
 from domain.model.versions import Family
+from domain.osv.entry import Entry
 from domain.ports.records import UnitOfWork
+from domain.usecases.relinking import request_remap
+
+# More than a person would wait for: they go by the bulk lane.
+_PROMPT_REMAPS = 5
 
 
-async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UUID) -> None:
+async def lock_file(uow: UnitOfWork, file_id: UUID) -> Family:
+    """Lock the file and its company's slots. Raises NotFound."""
+    await uow.files.lock(file_id)
+    return await uow.documents.lock_family(found(await uow.files.get(file_id)))
+
+
+async def settle(
+    uow: UnitOfWork, before: Family, changed: Family, new_rows: Mapping[UUID, list[Entry]] | None = None
+) -> Family:
+    """`changed` with every slot decided. Writes nothing."""
+    return changed.settled()
+
+
+async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UUID | None = None) -> None:
     """Write what differs, audit new replacements, and tell of the files other than `cause` that moved."""
     for document in before.documents.values():
         if document.id not in after.documents:
@@ -34,9 +54,22 @@ async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UU
     for file in after.files.values():
         await uow.files.save(file, was=before.files[file.id])
         if file.id != cause and (file.id in touched or file != before.files[file.id]):
-            ids = [document.id for document in after.of_file(file.id)]
-            await uow.outbox.put(file.outcome("RELINKED", uow.now(), document_ids=ids))
+            await uow.outbox.put(file.outcome("RELINKED", uow.now(), documents=after.of_file(file.id)))
     await _audit_replacements(uow, before, after, changed)
+    await _catch_up_with_directory(uow, before, changed)
+
+
+async def _catch_up_with_directory(uow: UnitOfWork, before: Family, changed: list[Document]) -> None:
+    """Edits of the directory pass over frozen and set-aside documents, so one that comes back is mapped again."""
+
+    def passed_over(document: Document) -> bool:
+        return document.is_frozen or document.is_set_aside
+
+    back = [d for d in changed if passed_over(before.documents.get(d.id, d)) and not passed_over(d)]
+    if back:
+        # An edit under way cannot see that they are back, so it must commit before they are mapped.
+        await uow.directory.hold_version()
+        await request_remap(uow, back, bulk=len(back) > _PROMPT_REMAPS)
 
 
 async def _audit_replacements(

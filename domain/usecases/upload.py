@@ -12,10 +12,9 @@ from domain.model.access import Role, User, found
 from domain.model.directory import LegalEntity
 from domain.model.errors import Outage, Refused
 from domain.model.findings import Wording
-from domain.model.messages import UploadEvent
 from domain.model.object_keys import display_name
 from domain.ports.records import UnitOfWork
-from domain.usecases.admission import Claim, Duplicate, Gate, admit, refuse_duplicate
+from domain.usecases.admission import Claim, Duplicate, Gate, admit, refuse_duplicate, upload_event
 
 NO_STORAGE = Wording(
     "STORAGE_UNAVAILABLE",
@@ -73,14 +72,19 @@ async def upload_files(
     entity: LegalEntity,
     files: Sequence[SentFile],
     period_end: date | None,
+    *,
+    skip_known: bool = False,
 ) -> Receipt:
-    """Each file is accepted or rejected alone, and they enter the upload order as sent."""
+    """Each file is accepted or rejected alone, and they enter the upload order as sent.
+
+    `skip_known` rejects whatever the company has sent before, so that an old version never comes back.
+    """
     receipt, sent_at = Receipt(), uow.now()
     for position, sent in enumerate(files):
         name, uploaded_at = display_name(sent.name), sent_at + timedelta(microseconds=position)
-        claim = Claim(uuid4(), entity.id, name, uploaded_at, user.id, period_end)
+        claim = Claim(uuid4(), entity.id, name, uploaded_at, user.audit_id, period_end)
         try:
-            await _upload(uow, gate, entity, claim, sent)
+            await _upload(uow, gate, entity, claim, sent, skip_known)
         except Refused as refusal:
             original = refusal.file_id if isinstance(refusal, Duplicate) else None
             receipt.rejected.append(Rejected(name=name, file_id=original, **refusal.finding.model_dump()))
@@ -89,27 +93,18 @@ async def upload_files(
     return receipt
 
 
-async def _upload(uow: UnitOfWork, gate: Gate, entity: LegalEntity, claim: Claim, sent: SentFile) -> None:
+async def _upload(
+    uow: UnitOfWork, gate: Gate, entity: LegalEntity, claim: Claim, sent: SentFile, skip_known: bool
+) -> None:
     try:
         file = await gate.keep(claim, sent.content, sent.size, uow.now())
     except Outage as outage:
         raise Refused(NO_STORAGE()) from outage
-    # The intake agent will find this event already decided. It is there so that a database
-    # restored from an older dump can take the file in again from the log.
-    event = UploadEvent(
-        file_id=file.id,
-        legal_entity_inn=entity.inn,
-        name=file.name,
-        object_key=file.object_key,
-        uploaded_at=file.uploaded_at,
-        period_end=file.expected_period_end,
-        uploaded_by=file.uploaded_by,
-    )
     try:
         async with uow:
-            await refuse_duplicate(uow, file)
+            await refuse_duplicate(uow, file, skip_known=skip_known)
             await admit(uow, file, gate.objects.bucket)
-            await uow.outbox.put(event)
+            await uow.outbox.put(upload_event(file, entity))
             await uow.commit()
     except Duplicate:
         await gate.discard(file)

@@ -111,8 +111,9 @@ class Verification:
             Violation(ROWS_EDITED(details="is_modified"), file.id, each) for each in rows.marked_modified
         ]
         mapped: dict[UUID, dict[UUID, Document]] = {}
+        rules = {document.id: document.rules_version for document in dossier.documents}
         for job in _sources(dossier, current):
-            result = map_result(await read_result(self.objects, job), file, job, directory)
+            result = map_result(await read_result(self.objects, job), file, job, directory, rules)
             mapped[job.id] = {document.id: document for document, _ in result.documents}
             fresh = {document.id: entries for document, entries in result.documents}
             for document in dossier.documents:
@@ -153,7 +154,7 @@ def _sources(dossier: Dossier, current: Job) -> list[Job]:
     """The jobs whose results the file's documents may stem from."""
     of_rows = {document.recognition_job_id for document in dossier.documents}
     # Recognitions with equal rows renew a header until it is confirmed, and leave no note of which did.
-    of_any = any(d.is_confirmed and d.recognition_job_id != current.id for d in dossier.documents)
+    of_any = any(d.is_frozen and d.recognition_job_id != current.id for d in dossier.documents)
     return [
         job
         for job in dossier.jobs.values()

@@ -1,5 +1,6 @@
 """Column types that speak the domain's types, and rows as dataclasses."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from enum import StrEnum
 from functools import cache
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 if TYPE_CHECKING:
@@ -38,6 +39,11 @@ def choice(kind: type[StrEnum]) -> sa.Enum:
     return sa.Enum(
         kind, native_enum=False, length=40, values_callable=lambda members: [m.value for m in members]
     )
+
+
+def among(column: sa.ColumnElement[Any], values: Collection[object]) -> sa.ColumnElement[bool]:
+    """`IN` with one parameter, so that the values may be any number."""
+    return column == sa.any_(sa.literal(list(values), ARRAY(column.type)))
 
 
 def as_row(record: "DataclassInstance") -> dict[str, Any]:

@@ -9,13 +9,22 @@ from sqlalchemy.dialects.postgresql import Insert, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.model.access import SYSTEM, User
-from domain.model.directory import Account, Directory, LegalEntity
+from domain.model.directory import Account, Directory, LegalEntity, Link
 from infra.postgres.columns import Repository, as_row
-from infra.postgres.schema import account, app_user, directory_version, legal_entity
+from infra.postgres.schema import (
+    account,
+    app_user,
+    counterparty_link,
+    directory_version,
+    legal_entity,
+    stored_file,
+    upload_verdict,
+)
 from infra.postgres.visibility import visible
 
 _VERSION = directory_version.select()
 _ACCOUNTS = sa.select(account.c.code, account.c.name)
+_LINKS = sa.select(*counterparty_link.c["legal_entity_id", "name", "counterparty_id"])
 _ENTITY = legal_entity.select().where(legal_entity.c.id == sa.bindparam("id"))
 _ENTITY_BY_INN = legal_entity.select().where(legal_entity.c.inn == sa.bindparam("inn"))
 _USER_BY_TOKEN = app_user.select().where(app_user.c.token_hash == sa.bindparam("hash"))
@@ -45,10 +54,15 @@ class PostgresCompanies(Repository):
         version = await self._version()
         snapshot = self._cache.snapshot
         if snapshot is None or snapshot.version != version:
-            entities = await self._all(LegalEntity, legal_entity.select())
-            accounts = await self._all(Account, _ACCOUNTS)
-            snapshot = self._cache.snapshot = Directory(version, entities, accounts)
+            snapshot = self._cache.snapshot = await self._read(version)
         return snapshot
+
+    async def read(self) -> Directory:
+        return await self._read(await self._version())
+
+    async def _read(self, version: UUID) -> Directory:
+        entities = await self._all(LegalEntity, legal_entity.select())
+        return Directory(version, entities, await self.accounts(), await self._all(Link, _LINKS))
 
     async def hold_version(self) -> UUID:
         await self._lock("directory", shared=True)
@@ -73,8 +87,30 @@ class PostgresCompanies(Repository):
     async def put(self, entity: LegalEntity) -> None:
         await self._connection.execute(_upsert(legal_entity), as_row(entity))
 
+    async def remove(self, entity: LegalEntity) -> bool:
+        has_files = sa.select(sa.exists().where(stored_file.c.legal_entity_id == entity.id))
+        # Looking first keeps the row's lock from waiting for a mapping, which may wait for this edit.
+        if await self._connection.scalar(has_files):
+            return False
+        await self._connection.execute(_ENTITY.with_for_update(), {"id": entity.id})
+        if await self._connection.scalar(has_files):
+            return False
+        verdicts = upload_verdict.update().where(upload_verdict.c.legal_entity_id == entity.id)
+        await self._connection.execute(verdicts.values(legal_entity_id=None))
+        await self._connection.execute(legal_entity.delete().where(legal_entity.c.id == entity.id))
+        return True
+
+    async def put_link(self, link: Link) -> None:
+        await self._connection.execute(_upsert(counterparty_link), {"id": link.id, **as_row(link)})
+
+    async def remove_link(self, link: Link) -> None:
+        await self._connection.execute(counterparty_link.delete().where(counterparty_link.c.id == link.id))
+
+    async def accounts(self) -> list[Account]:
+        return await self._all(Account, _ACCOUNTS)
+
     async def put_accounts(self, accounts: Sequence[Account], rename: bool) -> int:
-        stored = {known.code: known for known in await self._all(Account, _ACCOUNTS)}
+        stored = {known.code: known for known in await self.accounts()}
         fresh = [new for new in accounts if new.code not in stored or (rename and new != stored[new.code])]
         if fresh:
             rows = [{"id": new.id, **as_row(new)} for new in fresh]

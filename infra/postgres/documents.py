@@ -7,11 +7,13 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from domain.model.access import SYSTEM, User
-from domain.model.documents import Document, DocumentStatus
+from domain.model.documents import Document, DocumentStatus, name_hash
+from domain.model.effects import Mention
 from domain.model.files import Job, StoredFile
+from domain.model.rules import FIRST_RULES
 from domain.model.versions import Family
 from domain.osv.entry import Entry
-from infra.postgres.columns import Repository
+from infra.postgres.columns import Repository, among
 from infra.postgres.entry_copy import copy_entries
 from infra.postgres.schema import document, osv_entry, recognition_job, stored_file
 from infra.postgres.visibility import visible
@@ -31,6 +33,7 @@ _FAMILY_FILES = sa.text(
     SELECT stored_file.* FROM stored_file WHERE id = ANY(ARRAY(SELECT file_id FROM tied))
     """
 ).columns(**{column.name: column.type for column in stored_file.columns})
+_IN_PLAY = document.c.replaced_by_document_id.is_(None) & document.c.withdrawn_at.is_(None)
 _OF_FILES = document.select().where(
     document.c.stored_file_id == sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid)))
 )
@@ -49,6 +52,40 @@ class PostgresDocuments(Repository):
             document.c.id == document_id, visible(document.c.legal_entity_id, visible_to)
         )
         return await self._one(Document, query)
+
+    async def of_file(self, file_id: UUID) -> list[Document]:
+        return await self._all(Document, _OF_FILES, ids=[file_id])
+
+    async def of_entities(self, entity_ids: Collection[UUID]) -> list[Document]:
+        return await self._all(
+            Document, document.select().where(among(document.c.legal_entity_id, entity_ids))
+        )
+
+    async def mentions(self, name_keys: Collection[str], inns: Collection[str]) -> list[Mention]:
+        may_have = document.c.name_hashes.overlap([name_hash(each) for each in (*name_keys, *inns)])
+        if inns:
+            # The first rules hashed names alone.
+            may_have |= document.c.rules_version == FIRST_RULES
+        found = {
+            each.id: each for each in await self._all(Document, document.select().where(_IN_PLAY, may_have))
+        }
+        row = osv_entry.c
+        digits = sa.func.regexp_replace(row.counterparty_inn, "[^0-9]", "", "g", type_=sa.Text)
+        name = sa.func.coalesce(sa.func.nullif(row.counterparty_name, ""), row.name, "")
+        query = sa.select(row.document_id, name, row.counterparty_inn, row.party_id).where(
+            among(row.document_id, found),
+            row.party_row_number == row.row_number,
+            among(row.party_key, name_keys) | among(digits, inns),
+        )
+        return [Mention(found[of], *rest) for of, *rest in await self._connection.execute(query.distinct())]
+
+    async def with_unknown_accounts(self, codes: Collection[str]) -> list[Document]:
+        has_one = sa.exists().where(
+            osv_entry.c.document_id == document.c.id,
+            osv_entry.c.account_id.is_(None),
+            among(osv_entry.c.account_code, codes),
+        )
+        return await self._all(Document, document.select().where(_IN_PLAY, has_one))
 
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
         await self._lock("slots", file.legal_entity_id)

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from domain.model.access import SYSTEM, User
 from domain.model.files import AWAITING_PARSER, FileStatus, Job, StoredFile, Verdict
 from domain.model.messages import Envelope, RecognitionRequest
-from infra.postgres.columns import Repository
+from infra.postgres.columns import Repository, among
 from infra.postgres.schema import recognition_job, s3_object, stored_file, upload_verdict
 from infra.postgres.visibility import visible
 
@@ -54,6 +54,14 @@ class PostgresFiles(Repository):
         await self._lock("content", entity_id, sha256)
         return await self._one(StoredFile, _LIVE_COPY, entity_id=entity_id, sha256=sha256)
 
+    async def superseded_copy(self, entity_id: UUID, sha256: str) -> StoredFile | None:
+        query = stored_file.select().where(
+            stored_file.c.legal_entity_id == entity_id,
+            stored_file.c.sha256 == sha256,
+            stored_file.c.status == FileStatus.SUPERSEDED,
+        )
+        return await self._one(StoredFile, query.order_by(stored_file.c.uploaded_at.desc()).limit(1))
+
     async def add(self, file: StoredFile) -> None:
         await self._connection.execute(_ADD_OBJECT, {"key": file.object_key, "file_id": file.id})
         await self._insert(stored_file, file)
@@ -89,6 +97,14 @@ class PostgresFiles(Repository):
 class PostgresJobs(Repository):
     async def get(self, job_id: UUID) -> Job | None:
         return await self._one(Job, _JOB, id=job_id)
+
+    async def current_of(self, file_ids: Collection[UUID]) -> list[Job]:
+        query = (
+            recognition_job.select()
+            .join(stored_file, stored_file.c.current_recognition_job_id == recognition_job.c.id)
+            .where(among(stored_file.c.id, file_ids))
+        )
+        return await self._all(Job, query.order_by(stored_file.c.uploaded_at.desc()))
 
     async def add(self, job: Job) -> None:
         await self._insert(recognition_job, job)

@@ -8,7 +8,6 @@ from typing import Any
 from uuid import UUID
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.invariants.evidence import Dossier
@@ -20,7 +19,7 @@ from domain.model.files import MAPPED, UNFINISHED, FileStatus, Job, StoredFile, 
 from domain.model.messages import Topic
 from domain.model.versions import Family
 from domain.ports.inspection import Fate, FileRows
-from infra.postgres.columns import Record
+from infra.postgres.columns import Record, among
 from infra.postgres.database import Database
 from infra.postgres.documents import PostgresDocuments
 from infra.postgres.schema import (
@@ -68,7 +67,7 @@ class PostgresInspection:
                 return None
             ids = [each.id for each in dossier.documents]
             modified = sa.select(osv_entry.c.document_id).where(
-                _among(osv_entry.c.document_id, ids), osv_entry.c.is_modified
+                among(osv_entry.c.document_id, ids), osv_entry.c.is_modified
             )
             entries = {each: await PostgresDocuments(connection).entries(each) for each in ids}
             return FileRows(dossier, entries, set(await connection.scalars(modified.distinct())))
@@ -80,7 +79,7 @@ class PostgresInspection:
         async with self._database.reading(snapshot=True) as connection:
             files = {file.id: file for file in await _all(connection, StoredFile, mapped)}
             documents = await _all(
-                connection, Document, document.select().where(_among(document.c.stored_file_id, files))
+                connection, Document, document.select().where(among(document.c.stored_file_id, files))
             )
         return Family(files, {each.id: each for each in documents})
 
@@ -102,7 +101,7 @@ class PostgresInspection:
             )
             .outerjoin(stored_file, stored_file.c.id == file_id)
             .outerjoin(s3_object, s3_object.c.file_id == file_id)
-            .where(_among(file_id, file_ids))
+            .where(among(file_id, file_ids))
         )
         async with self._database.reading() as connection:
             return {row[0]: Fate(*row[1:]) for row in await connection.execute(query)}
@@ -137,7 +136,7 @@ class PostgresInspection:
         first = dead_letter.select().where(dead_letter.c.resolved_at.is_(None))
         first = first.order_by(*order).limit(LETTERS_A_PAGE)
         if ids is not None:
-            first = first.where(_among(dead_letter.c.id, ids))
+            first = first.where(among(dead_letter.c.id, ids))
         query = first
         while True:
             async with self._database.reading() as connection:
@@ -151,10 +150,6 @@ class PostgresInspection:
 
 def _age(since: datetime | None, now: datetime) -> float:
     return max(0, (now - since).total_seconds()) if since else 0
-
-
-def _among(column: sa.ColumnElement[Any], ids: Collection[UUID]) -> sa.ColumnElement[bool]:
-    return column == sa.any_(sa.literal(list(ids), ARRAY(sa.Uuid)))
 
 
 async def _all(connection: AsyncConnection, kind: type[Record], query: sa.Executable) -> list[Record]:
@@ -173,7 +168,9 @@ async def _dossiers(connection: AsyncConnection, verdicts_query: sa.Executable) 
     ids = [verdict.file_id for verdict in verdicts]
 
     async def by_file(kind: type[Record], *columns: sa.Column[Any]) -> defaultdict[UUID, list[Record]]:
-        query = columns[0].table.select().where(sa.or_(*(_among(column, ids) for column in columns)))
+        query = columns[0].table.select().where(sa.or_(*(among(column, ids) for column in columns)))
+        if kind is AuditRecord:
+            query = query.order_by(audit_log.c.sequence)
         grouped: defaultdict[UUID, list[Record]] = defaultdict(list)
         for record in await _all(connection, kind, query):
             for file_id in {getattr(record, column.name) for column in columns}:

@@ -1,8 +1,8 @@
 """The API's queries."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from datetime import date
+from typing import Any, TypeAlias, TypeVar
 from uuid import UUID
 
 import sqlalchemy as sa
@@ -10,36 +10,42 @@ from pydantic import BaseModel
 from sqlalchemy.dialects.postgresql import JSONB, aggregate_order_by
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.model.access import User
+from domain.model.access import User, found
 from domain.model.cards import (
+    AccountCard,
     AuditCard,
+    AuditFilter,
     DocumentCard,
+    DocumentFilter,
     EntityCard,
     EntryCard,
     FileCard,
-    JobCard,
+    LinkCard,
+    NameCard,
     Page,
     UserCard,
     Window,
 )
 from domain.model.files import FileStatus
-from domain.model.messages import explained
 from domain.model.recognition import AMOUNT_FIELDS
+from infra.postgres.cards import DOCUMENT_CARDS as DOCUMENT_CARDS
+from infra.postgres.cards import IS_WAITING, name_right_companies
+from infra.postgres.cards import file_cards as file_cards
 from infra.postgres.database import Database
 from infra.postgres.schema import (
+    account,
     app_user,
     audit_log,
+    counterparty_link,
     document,
     legal_entity,
     osv_entry,
-    recognition_job,
     stored_file,
 )
 from infra.postgres.visibility import visible
 
 Model = TypeVar("Model", bound=BaseModel)
-
-DOCUMENT_CARDS = sa.select(*document.c[tuple(DocumentCard.model_fields)])
+Query: TypeAlias = "sa.Select[*tuple[Any, ...]]"
 
 _ENTRY_PAGE = (
     sa.select(
@@ -65,6 +71,27 @@ _ENTRIES_JSON = sa.select(
     ).scalar_subquery(),
 ).where(document.c.id == sa.bindparam("id"))
 
+_NAMES = sa.union_all(
+    sa.select(
+        sa.literal("ALIAS").label("kind"),
+        sa.func.unnest(legal_entity.c.aliases).label("name"),
+        legal_entity.c.id.label("legal_entity_id"),
+        legal_entity.c.id.label("counterparty_id"),
+        sa.cast(sa.null(), sa.Uuid).label("link_id"),
+    ),
+    sa.select(sa.literal("LINK"), *counterparty_link.c["name", "legal_entity_id", "counterparty_id", "id"]),
+).subquery("names")
+_LATEST_FIRST = stored_file.c.uploaded_at.desc(), stored_file.c.id.desc()
+
+# The states are shown as they were written, whatever their model has become since.
+AUDIT_CARDS = sa.select(
+    *(
+        sa.type_coerce(column, JSONB).label(column.name) if column.name.endswith("_value") else column
+        for column in audit_log.c
+    ),
+    app_user.c.email.label("user_email"),
+).select_from(audit_log.outerjoin(app_user, app_user.c.id == audit_log.c.user_id))
+
 
 class PostgresReads:
     def __init__(self, database: Database) -> None:
@@ -79,31 +106,91 @@ class PostgresReads:
     async def entity(self, user: User, entity_id: UUID) -> EntityCard | None:
         return await self._card(EntityCard, _entity(user, entity_id))
 
+    async def links(self, user: User, entity_id: UUID, window: Window) -> Page[LinkCard] | None:
+        if await self.entity(user, entity_id) is None:
+            return None
+        query = counterparty_link.select().where(counterparty_link.c.legal_entity_id == entity_id)
+        return await self._page(LinkCard, query.order_by(*counterparty_link.c["name", "id"]), window)
+
+    async def names(self, user: User, window: Window) -> Page[NameCard]:
+        query = _NAMES.select().where(visible(_NAMES.c.legal_entity_id, user))
+        return await self._page(
+            NameCard, query.order_by(*_NAMES.c["name", "legal_entity_id", "kind"]), window
+        )
+
+    async def branches(self, user: User, window: Window) -> Page[str]:
+        branch = legal_entity.c.branch
+        query = sa.select(branch).distinct().where(branch.is_not(None), visible(legal_entity.c.id, user))
+        async with self._database.reading(snapshot=True) as connection:
+            rows, total = await read_window(connection, query.order_by(branch), window)
+        return Page(items=[row.branch for row in rows], total=total)
+
+    async def accounts(self, window: Window, search: str | None = None) -> Page[AccountCard]:
+        # In Python, since whether Postgres knows the case of Cyrillic letters depends on its locale.
+        wanted = (search or "").casefold()
+        async with self._database.reading() as connection:
+            rows = sorted(await connection.execute(account.select()), key=lambda row: row.code)
+        rows = [
+            row for row in rows if row.code.casefold().startswith(wanted) or wanted in row.name.casefold()
+        ]
+        shown = rows[window.offset : window.offset + window.limit]
+        return Page(items=[AccountCard.model_validate(row) for row in shown], total=len(rows))
+
     async def files(
         self, user: User, entity_id: UUID, statuses: list[FileStatus], window: Window
     ) -> Page[FileCard] | None:
-        query = (
-            stored_file.select()
-            .where(stored_file.c.legal_entity_id == entity_id, stored_file.c.status.in_(statuses))
-            .order_by(stored_file.c.uploaded_at.desc(), stored_file.c.id.desc())
-        )
+        if await self.entity(user, entity_id) is None:
+            return None
+        return await self.all_files(user, statuses, window, entity_id)
+
+    async def all_files(
+        self,
+        user: User,
+        statuses: list[FileStatus],
+        window: Window,
+        entity_id: UUID | None = None,
+        period_end: date | None = None,
+    ) -> Page[FileCard]:
+        query = _files(user).where(stored_file.c.status.in_(statuses)).order_by(*_LATEST_FIRST)
+        if entity_id:
+            query = query.where(stored_file.c.legal_entity_id == entity_id)
+        if period_end:
+            ending = sa.select(document.c.stored_file_id).where(document.c.period_end == period_end)
+            query = query.where(
+                (stored_file.c.expected_period_end == period_end) | stored_file.c.id.in_(ending)
+            )
         async with self._database.reading(snapshot=True) as connection:
-            if await connection.scalar(_entity(user, entity_id)) is None:
-                return None
             rows, total = await read_window(connection, query, window)
-            return Page[FileCard](items=await file_cards(connection, rows), total=total)
+            return Page[FileCard](items=await _file_cards(connection, user, rows), total=total)
 
     async def file(self, user: User, file_id: UUID) -> FileCard | None:
-        query = stored_file.select().where(
-            stored_file.c.id == file_id, visible(stored_file.c.legal_entity_id, user)
+        async with self._database.reading(snapshot=True) as connection:
+            rows = (await connection.execute(_files(user).where(stored_file.c.id == file_id))).all()
+            return next(iter(await _file_cards(connection, user, rows)), None)
+
+    async def documents(self, user: User, window: Window, only: DocumentFilter) -> Page[DocumentCard]:
+        wanted = (
+            (document.c.legal_entity_id, only.legal_entity_id),
+            (document.c.period_end, only.period_end),
+            (document.c.status, only.status),
+            (document.c.is_current, only.is_current),
+            (IS_WAITING, only.waiting),
+            (document.c.withdrawn_at.is_not(None), only.withdrawn),
+        )
+        query = (
+            _documents(user)
+            .join(stored_file, stored_file.c.id == document.c.stored_file_id)
+            .where(*(column == value for column, value in wanted if value is not None))
+            .order_by(*_LATEST_FIRST, document.c.position)
         )
         async with self._database.reading(snapshot=True) as connection:
-            cards = await file_cards(connection, (await connection.execute(query)).all())
-        return cards[0] if cards else None
+            rows, total = await read_window(connection, query, window)
+            return Page[DocumentCard](items=await _document_cards(connection, user, rows), total=total)
 
     async def document(self, user: User, document_id: UUID) -> DocumentCard | None:
-        query = DOCUMENT_CARDS.where(document.c.id == document_id, visible(document.c.legal_entity_id, user))
-        return await self._card(DocumentCard, query)
+        async with self._database.reading() as connection:
+            rows = (await connection.execute(_documents(user).where(document.c.id == document_id))).all()
+            return next(iter(await _document_cards(connection, user, rows)), None)
 
     async def entries_json(
         self, user: User, document_id: UUID, window: Window, after_row: int | None
@@ -114,18 +201,17 @@ class PostgresReads:
             row = (await connection.execute(query, values)).first()
         return None if row is None else b'{"items":[%b],"total":%d}' % (row[1] or b"", row[0])
 
-    async def audit(self, user: User, object_id: UUID | None, window: Window) -> Page[AuditCard]:
-        # The states are shown as they were written, whatever their model has become since.
-        columns = (
-            sa.type_coerce(column, JSONB).label(column.name) if column.name.endswith("_value") else column
-            for column in audit_log.c
-        )
-        query = sa.select(*columns).where(visible(audit_log.c.legal_entity_id, user))
+    async def audit(
+        self, user: User, object_id: UUID | None, window: Window, only: AuditFilter | None = None
+    ) -> Page[AuditCard]:
+        query = AUDIT_CARDS.where(visible(audit_log.c.legal_entity_id, user))
         if object_id:
             query = query.where(
                 (audit_log.c.object_id == object_id) | (audit_log.c.related_object_id == object_id)
             )
-        return await self._page(AuditCard, query.order_by(audit_log.c.sequence), window)
+            if not user.sees_everything:
+                found(await self._card(AuditCard, query.limit(1)))
+        return await self._page(AuditCard, _filtered(query, only or AuditFilter()), window)
 
     async def users(self, window: Window) -> Page[UserCard]:
         query = sa.select(app_user, app_user.c.token_hash.is_not(None).label("has_token"))
@@ -136,9 +222,7 @@ class PostgresReads:
             row = (await connection.execute(query)).first()
         return None if row is None else model.model_validate(row)
 
-    async def _page(
-        self, model: type[Model], query: "sa.Select[*tuple[Any, ...]]", window: Window
-    ) -> Page[Model]:
+    async def _page(self, model: type[Model], query: Query, window: Window) -> Page[Model]:
         async with self._database.reading(snapshot=True) as connection:
             rows, total = await read_window(connection, query, window)
         return Page(items=[model.model_validate(row) for row in rows], total=total)
@@ -148,35 +232,40 @@ def _entity(user: User, entity_id: UUID) -> sa.Executable:
     return legal_entity.select().where(legal_entity.c.id == entity_id, visible(legal_entity.c.id, user))
 
 
-async def read_window(
-    connection: AsyncConnection, query: "sa.Select[*tuple[Any, ...]]", window: Window
-) -> tuple[Sequence[Any], int]:
+def _files(user: User) -> Query:
+    return stored_file.select().where(visible(stored_file.c.legal_entity_id, user))
+
+
+def _documents(user: User) -> Query:
+    return DOCUMENT_CARDS.where(visible(document.c.legal_entity_id, user))
+
+
+async def _file_cards(connection: AsyncConnection, user: User, rows: Sequence[Any]) -> list[FileCard]:
+    cards = await file_cards(connection, rows)
+    await name_right_companies(connection, user, (each for card in cards for each in card.documents))
+    return cards
+
+
+async def _document_cards(connection: AsyncConnection, user: User, rows: Sequence[Any]) -> list[DocumentCard]:
+    cards = [DocumentCard.model_validate(row) for row in rows]
+    await name_right_companies(connection, user, cards)
+    return cards
+
+
+def _filtered(query: Query, only: AuditFilter) -> Query:
+    day = sa.cast(sa.func.timezone("UTC", audit_log.c.created_at), sa.Date)
+    if only.legal_entity_id:
+        query = query.where(audit_log.c.legal_entity_id == only.legal_entity_id)
+    if only.actions:
+        query = query.where(audit_log.c.action.in_(only.actions))
+    if only.date_from:
+        query = query.where(day >= only.date_from)
+    if only.date_to:
+        query = query.where(day <= only.date_to)
+    return query.order_by(audit_log.c.sequence.desc() if only.newest_first else audit_log.c.sequence)
+
+
+async def read_window(connection: AsyncConnection, query: Query, window: Window) -> tuple[Sequence[Any], int]:
     """The window's rows, and how many the query has in all."""
     total = await connection.scalar(sa.select(sa.func.count()).select_from(query.order_by(None).subquery()))
     return (await connection.execute(query.limit(window.limit).offset(window.offset))).all(), total or 0
-
-
-async def file_cards(connection: AsyncConnection, files: Sequence[Any]) -> list[FileCard]:
-    """Cards for rows of `stored_file`."""
-    ids = [file.id for file in files]
-    jobs: dict[UUID, JobCard] = {}
-    latest: dict[UUID, UUID] = {}
-    job_query = recognition_job.select().where(recognition_job.c.stored_file_id.in_(ids))
-    for job in await connection.execute(job_query.order_by(recognition_job.c.ordinal)):
-        jobs[job.id] = JobCard.model_validate({**job._mapping, **explained(job.error)})
-        latest[job.stored_file_id] = job.id
-    documents: defaultdict[UUID, list[DocumentCard]] = defaultdict(list)
-    document_query = DOCUMENT_CARDS.where(document.c.stored_file_id.in_(ids))
-    for row in await connection.execute(document_query.order_by(document.c.position)):
-        documents[row.stored_file_id].append(DocumentCard.model_validate(row))
-    return [
-        FileCard(
-            **file._mapping,
-            job=jobs[file.current_recognition_job_id],
-            rerecognition=None
-            if latest[file.id] == file.current_recognition_job_id
-            else jobs[latest[file.id]],
-            documents=documents[file.id],
-        )
-        for file in files
-    ]

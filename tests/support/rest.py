@@ -23,13 +23,16 @@ class Rest(httpx.AsyncClient):
     async def read(self, path, **query):
         return await self.json("GET", path, params=query)
 
-    async def add_entity(self, name='ООО "Альфа"', inn=None, branch=None):
-        body = {"name": name, "inn": inn or invent_inn(next(_numbers)), "branch": branch}
-        return await self.json("POST", "/legal-entities", 201, json=body)
+    async def add_entity(self, name='ООО "Альфа"', inn=None, branch=None, remap=True, **fields):
+        """Returns its card."""
+        body = {"name": name, "inn": inn or invent_inn(next(_numbers)), "branch": branch, **fields}
+        created = await self.json("POST", "/legal-entities", 201, json=body, params={"remap": remap})
+        return {field: value for field, value in created.items() if field != "effect"}
 
-    async def add_user(self, role, branches=()):
+    async def add_user(self, role, branches=(), **fields):
         """Returns the headers that sign the user in."""
         body = {"email": f"{role}{next(_numbers)}@example.com", "role": role, "branches": list(branches)}
+        body |= fields
         return {"Authorization": f"Bearer {(await self.json('POST', '/users', 201, json=body))['token']}"}
 
     async def submit(self, entity, *files, **options):

@@ -9,7 +9,7 @@ import pytest
 from cli.generator import Line, from_lines, generate, invent_inn
 from domain.model.directory import Account
 from domain.model.messages import RecognitionReport
-from domain.usecases.imports import import_chart
+from domain.usecases.imports import import_chart, install_standard_chart
 from domain.usecases.replay import remap_file
 from infra.postgres.documents import PostgresDocuments
 
@@ -35,9 +35,10 @@ async def test_inn_with_wrong_check_digits_or_a_taken_one_is_refused_with_that_r
 async def test_change_of_an_entity_touches_the_fields_sent_and_is_audited(desk, alpha):
     path = f"/legal-entities/{alpha['id']}"
 
-    changed = await desk.rest.json("PATCH", path, json={"name": "АО Альфа", "branch": None})
+    changed = await desk.rest.json("PATCH", path, json={"name": "Альфа ООО", "branch": None})
 
-    assert changed == {**alpha, "name": "АО Альфа", "branch": None} == await desk.rest.read(path)
+    assert changed.pop("effect") == {"documents": 0, "remap": True, "frozen": [], "findings": []}
+    assert changed == {**alpha, "name": "Альфа ООО", "branch": None} == await desk.rest.read(path)
     record = (await desk.rest.read("/audit", object_id=alpha["id"]))["items"][-1]
     assert (record["action"], record["before_value"], record["after_value"]) == (
         "ENTITY_UPDATE",
@@ -172,3 +173,10 @@ async def test_renamed_company_still_answers_to_the_name_in_its_earlier_reports(
     await desk.rest.json("PATCH", f"/legal-entities/{alpha['id']}", json={"name": "АО Омега"})
 
     assert (await remap_file(desk.uow(), desk.objects, UUID(file_id))).changes == []
+
+
+async def test_an_upgrade_corrects_a_standard_name_and_keeps_an_imported_one(desk):
+    await import_chart(desk.uow(), [Account("012", "Малоценные активы"), Account("КВ", "Наш счет")])
+    await install_standard_chart(desk.uow())
+    rows = await desk.sql("SELECT code, name FROM account WHERE code IN ('012', 'КВ')")
+    assert {row["code"]: row["name"] for row in rows} == {"012": "Возвратная тара", "КВ": "Наш счет"}

@@ -48,7 +48,7 @@ async def test_every_message_delivered_again_in_reverse_writes_nothing(desk, alp
 
 async def test_superseded_file_is_relinked_and_stays_superseded(desk, alpha):
     old, _ = await desk.load(alpha, owing(-1)), await desk.load(alpha, owing(-2))
-    await desk.rest.add_entity("ООО Бета")
+    await desk.rest.add_entity("ООО Бета", remap=False)
 
     (change,) = (await remap(desk, old)).changes
 

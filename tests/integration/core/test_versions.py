@@ -212,7 +212,7 @@ async def test_no_message_brings_a_deleted_file_back_but_a_new_upload_works(desk
     assert await standing(desk, await desk.load(alpha, generate())) == [("PROCESSED", 1, [True])]
 
 
-async def test_filtered_report_that_replaces_a_wider_one_needs_a_check(desk, alpha):
+async def test_filtered_report_waits_behind_a_wider_one(desk, alpha):
     partial = {"filter": 'Контрагенты Равно "Бета ООО"'}
     files = [
         await desk.load(alpha, generate(seed, **form))
@@ -221,7 +221,7 @@ async def test_filtered_report_that_replaces_a_wider_one_needs_a_check(desk, alp
 
     warnings = [codes((await desk.rest.document(file_id))["warnings"]) for file_id in files]
 
-    assert warnings == [[], [], ["FILTER_CHANGED"], ["FILTER_CHANGED"]]
+    assert warnings == [[], [], ["WAITING_FOR_CONFIRMATION"], ["WAITING_FOR_CONFIRMATION"]]
 
 
 async def test_deleting_a_superseded_file_renumbers_as_if_it_had_never_come(desk, alpha):

@@ -3,7 +3,7 @@ from uuid import uuid4
 import pytest
 
 from cli.generator import invent_inn
-from domain.model.directory import Directory, LegalEntity
+from domain.model.directory import Directory, LegalEntity, Link
 from domain.model.errors import Refused
 from domain.model.names import normalize_name, require_inn
 
@@ -31,8 +31,39 @@ def test_valid_inn_that_is_not_ours_ends_the_search():
     assert DIRECTORY.resolve(ALPHA.name, invent_inn(99)) is None
 
 
-def test_exact_trimmed_name_tells_apart_what_normalising_cannot():
-    assert [DIRECTORY.resolve(name, None) for name in (" ООО Близнец ", "Близнец ООО")] == [TWIN.id, None]
+def test_legal_form_tells_namesakes_apart_and_a_name_without_one_means_neither():
+    spellings = (" ООО Близнец ", "Близнец ООО", "Близнец ЗАО", "Близнец", "ИП Близнец")
+    assert [DIRECTORY.resolve(name, None) for name in spellings] == [
+        TWIN.id,
+        TWIN.id,
+        OTHER_TWIN.id,
+        None,
+        None,
+    ]
+
+
+def test_exact_name_tells_apart_what_the_first_rules_cannot():
+    found = [DIRECTORY.resolve(name, None, any_form=True) for name in (" ООО Близнец ", "Близнец ООО")]
+    assert found == [TWIN.id, None]
+
+
+@pytest.mark.parametrize(
+    "name", ["ЗАО Ёлка", "Ёлка ОАО", "ПАО «Ёлка»", "Закрытое акционерное общество Ёлка", "Ёлка Ltd"]
+)
+def test_joint_stock_forms_are_one(name):
+    assert DIRECTORY.resolve(name, None) == BETA.id
+
+
+def test_link_beats_names_in_one_companys_books_but_not_an_inn():
+    links = [Link(BETA.id, "Стройка №1", None), Link(BETA.id, "Близнец ИП", TWIN.id)]
+    linked = Directory(uuid4(), DIRECTORY.entities.values(), [], links)
+    assert linked.resolve("стройка 1 ООО", None, BETA.id) is None
+    assert linked.resolve("стройка 1 ООО", None, TWIN.id) == ALPHA.id
+    assert linked.resolve("стройка 1 ООО", ALPHA.inn, BETA.id) == ALPHA.id
+    assert [linked.resolve(name, None, BETA.id) for name in ("ИП Близнец", "Близнец АО")] == [
+        TWIN.id,
+        OTHER_TWIN.id,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,83 @@
+"""The cards of files and documents."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID, uuid4
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.model.access import User
+from domain.model.cards import DocumentCard, FileCard, JobCard
+from domain.model.directory import Directory, LegalEntity
+from domain.model.documents import Check
+from domain.model.messages import explained
+from infra.postgres.counting import COUNTS
+from infra.postgres.schema import document, legal_entity, recognition_job, stored_file
+from infra.postgres.visibility import visible
+
+IS_WAITING = (
+    document.c.slot.is_not(None)
+    & ~document.c.is_current
+    & document.c.replaced_by_document_id.is_(None)
+    & document.c.withdrawn_at.is_(None)
+)
+
+_older, _older_file = document.alias("older"), stored_file.alias("older_file")
+# Of the documents that one has replaced, the first was current and the rest waited behind it.
+VERSION_BEFORE = (
+    sa.select(_older.c.id)
+    .join(_older_file, _older_file.c.id == _older.c.stored_file_id)
+    .where(_older.c.replaced_by_document_id == document.c.id)
+    .order_by(_older_file.c.uploaded_at, _older_file.c.id)
+    .limit(1)
+    .scalar_subquery()
+)
+
+DOCUMENT_CARDS = sa.select(
+    *(column for column in document.c if column.name in DocumentCard.model_fields),
+    COUNTS.label("counts"),
+    IS_WAITING.label("is_waiting"),
+    VERSION_BEFORE.label("replaces_document_id"),
+)
+
+
+async def file_cards(connection: AsyncConnection, files: Sequence[Any]) -> list[FileCard]:
+    """Cards for rows of `stored_file`."""
+    ids = [file.id for file in files]
+    jobs: dict[UUID, JobCard] = {}
+    latest: dict[UUID, UUID] = {}
+    job_query = recognition_job.select().where(recognition_job.c.stored_file_id.in_(ids))
+    for job in await connection.execute(job_query.order_by(recognition_job.c.ordinal)):
+        jobs[job.id] = JobCard.model_validate({**job._mapping, **explained(job.error)})
+        latest[job.stored_file_id] = job.id
+    documents: defaultdict[UUID, list[DocumentCard]] = defaultdict(list)
+    document_query = DOCUMENT_CARDS.where(document.c.stored_file_id.in_(ids))
+    for row in await connection.execute(document_query.order_by(document.c.position)):
+        documents[row.stored_file_id].append(DocumentCard.model_validate(row))
+    return [
+        FileCard(
+            **file._mapping,
+            job=jobs[file.current_recognition_job_id],
+            rerecognition=None
+            if latest[file.id] == file.current_recognition_job_id
+            else jobs[latest[file.id]],
+            documents=documents[file.id],
+        )
+        for file in files
+    ]
+
+
+async def name_right_companies(
+    connection: AsyncConnection, user: User, cards: Iterable[DocumentCard]
+) -> None:
+    """Fill in `named_entity_id` on the cards whose header names another company."""
+    misplaced = [card for card in cards if card.counterparty_check is Check.MISMATCH]
+    if not misplaced:
+        return
+    rows = await connection.execute(legal_entity.select().where(visible(legal_entity.c.id, user)))
+    directory = Directory(uuid4(), [LegalEntity(**row._mapping) for row in rows], ())
+    for card in misplaced:
+        named = directory.resolve(card.organization_name, card.organization_inn)
+        card.named_entity_id = None if named == card.legal_entity_id else named
