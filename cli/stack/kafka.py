@@ -23,16 +23,25 @@ def _java(main_class: str, *arguments: str | Path) -> list[str | Path]:
 
 
 class Kafka:
-    """`servers` is always plain text. `sasl` or `tls` adds `secure_servers` with `security_protocol`."""
+    """`servers` is always plain text. `sasl` or `tls` adds `secure_servers` with `security_protocol`.
+
+    With `acls`, the SASL user has only the rights that are granted to it. Plain text keeps them all.
+    """
 
     sasl_mechanism = "SCRAM-SHA-512"
     sasl_username = "oborotka"
 
     def __init__(
-        self, folder: DataFolder, brokers: int = 1, *, sasl: bool = False, tls: bool = False
+        self,
+        folder: DataFolder,
+        brokers: int = 1,
+        *,
+        sasl: bool = False,
+        tls: bool = False,
+        acls: bool = False,
     ) -> None:
         self.folder = folder
-        self.sasl, self.tls = sasl, tls
+        self.sasl, self.tls, self.acls = sasl, tls, acls
         self.security_protocol = ("SASL_" if sasl else "") + ("SSL" if tls else "PLAINTEXT")
         self.sasl_password = folder.secret("kafka")
         self.brokers = [Broker(self, node_id) for node_id in range(1, brokers + 1)]
@@ -150,6 +159,9 @@ class Broker(Server):
             settings[f"listener.name.secure.{cluster.sasl_mechanism.lower()}.sasl.jaas.config"] = (
                 "org.apache.kafka.common.security.scram.ScramLoginModule required;"
             )
+        if cluster.acls:
+            settings["authorizer.class.name"] = "org.apache.kafka.metadata.authorizer.StandardAuthorizer"
+            settings["super.users"] = "User:ANONYMOUS"
         if cluster.tls:
             settings |= {"ssl.keystore.type": "PEM", "ssl.keystore.location": "keystore.pem"}
         return settings

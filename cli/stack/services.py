@@ -23,11 +23,12 @@ class Services:
         brokers: int = 1,
         kafka_sasl: bool = False,
         kafka_tls: bool = False,
+        kafka_acls: bool = False,
         postgres_tls: bool = False,
         start_kafka: bool = True,
     ) -> None:
         self.folder = DataFolder(data_dir)
-        self.kafka = Kafka(self.folder, brokers, sasl=kafka_sasl, tls=kafka_tls)
+        self.kafka = Kafka(self.folder, brokers, sasl=kafka_sasl, tls=kafka_tls, acls=kafka_acls)
         self.postgres = Postgres(self.folder, tls=postgres_tls)
         self.s3 = SeaweedFS(self.folder)
         self.servers: list[Server] = [self.s3, *(self.kafka.brokers if start_kafka else ()), self.postgres]

@@ -1,4 +1,4 @@
-"""The processes as production runs them: SASL/SCRAM over TLS, Postgres over TLS, the AWS chain, foreign topics.
+"""The processes as production runs them: SASL over TLS with ACLs, Postgres over TLS, the AWS chain, foreign topics.
 
 The tests share one stack of their own, in order, because the last one stops its services.
 """
@@ -33,13 +33,21 @@ from tests.support.rest import Rest, eventually
 DOCS = Path(__file__).parents[3] / "docs"
 
 
+async def grant_documented_rights(kafka):
+    grants = re.findall(r"^acls (--.*)", (DOCS / "operations.md").read_text(), re.M)
+    tool = ["org.apache.kafka.tools.AclCommand", "--add", "--allow-principal", f"User:{kafka.sasl_username}"]
+    await asyncio.gather(*(asyncio.to_thread(kafka.run_tool, *tool, *grant.split()) for grant in grants))
+
+
 @pytest.fixture(scope="module")
 async def production(tmp_path_factory):
-    services = Services(tmp_path_factory.mktemp("secure"), kafka_sasl=True, kafka_tls=True, postgres_tls=True)
+    secured = {"kafka_sasl": True, "kafka_tls": True, "kafka_acls": True, "postgres_tls": True}
+    services = Services(tmp_path_factory.mktemp("secure"), **secured)
     async with AsyncExitStack() as running:
         running.callback(services.kill)
         await asyncio.to_thread(services.start)
         kafka, authority = services.kafka, services.folder.certificate()[0]
+        await grant_documented_rights(kafka)
         settings = {
             "DATABASE_URL": f"{services.postgres.url}?sslmode=verify-full&sslrootcert={authority}",
             "KAFKA_SERVERS": kafka.secure_servers,
@@ -170,6 +178,23 @@ async def test_both_processes_serve_every_metric_that_the_alerts_name(production
     documented = set(re.findall(r"`(oborotka_\w+)`", manual.partition("### Metrics")[2]))
     assert documented == {re.sub("_(bucket|sum|count)$", "", name) for name in ours if "_created" not in name}
     assert [rule["alert"] for rule in group["rules"] if f"| `{rule['alert']}` |" not in manual] == []
+
+
+async def test_the_documented_rights_are_enough_for_every_command_and_open_nothing_else(production):
+    installation, broker = production.installation, production.services.kafka.brokers[0]
+    for arguments in (["status"], ["replay", "--since", "2020-01-01"], ["purge", "--dry-run"]):
+        result = await command(installation, *arguments)
+        assert result.exit_code == 0, result.output
+    assert "Denied" not in broker.output()
+
+    granted, other = [
+        await command(installation, "migrate", kafka_create_topics=True, kafka_topic_prefix=prefix)
+        for prefix in ("books.osv.again.", "other.")
+    ]
+
+    assert granted.exit_code == 0, granted.output
+    assert other.exit_code == 2 and "TopicAuthorizationFailed" in other.stderr
+    assert "Denied" in broker.output()
 
 
 @pytest.mark.parametrize(
