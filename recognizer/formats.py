@@ -40,9 +40,9 @@ UNKNOWN_TYPE = Wording(
 )
 MXL = Wording(
     "UNSUPPORTED_FILE",
-    "This is 1C's own spreadsheet format (.mxl), which only 1C reads. Open it in 1C, choose "
+    "This is 1C's own spreadsheet format (.mxl). Open it in 1C, choose "
     "«Файл → Сохранить как» and the type «Лист Excel 2007 (xlsx)».",
-    "Это собственный формат 1С (.mxl), его читает только 1С. Откройте файл в 1С, выберите "
+    "Это собственный формат 1С (.mxl). Откройте файл в 1С, выберите "
     "«Файл → Сохранить как» и тип «Лист Excel 2007 (xlsx)».",
 )
 XML = Wording(

@@ -1,9 +1,10 @@
-"""The bounds on a table, all set above real use. Past one, the file is refused at once."""
+"""The bounds on a file, all set above real use. Past one, the file is refused at once."""
 
 from domain.model.errors import Refused
 from domain.model.findings import Wording
 
 MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
 MAX_CELLS = 40_000_000
 MAX_SHEETS = 500
 MAX_UNPACKED_BYTES = 1024**3
@@ -11,15 +12,19 @@ MAX_DEPTH = 64
 
 TOO_MANY_ROWS = Wording(
     "LIMIT_EXCEEDED",
-    "The sheet has more than {limit:,} rows. Export the report in parts, such as by sub-account.",
-    "На листе больше {limit} строк. Выгрузите отчёт частями, например по субсчетам.",
+    "The file has more than {limit:,} rows. Export the report in parts, such as by sub-account.",
+    "В файле больше {limit} строк. Выгрузите отчёт частями, например по субсчетам.",
+)
+TOO_MANY_COLUMNS = Wording(
+    "LIMIT_EXCEEDED",
+    "Row {row_number} has more than {limit:,} columns. Delete what stands to the right of the table.",
+    "В строке {row_number} больше {limit} колонок. Удалите то, что стоит справа от таблицы.",
 )
 TOO_MANY_CELLS = Wording(
     "LIMIT_EXCEEDED",
-    "The sheet spans {rows:,} rows and {columns:,} columns, which is more than {limit:,} cells. "
-    "Delete any stray cells far to the right of the table or far below it.",
-    "Лист занимает строк: {rows}, колонок: {columns}; это больше {limit} ячеек. "
-    "Удалите случайные ячейки далеко справа от таблицы или под ней.",
+    "The file has more than {limit:,} cells in all. "
+    "Delete what stands to the right of the tables, or export the report in parts.",
+    "Всего в файле больше {limit} ячеек. Удалите то, что стоит справа от таблиц, или выгрузите отчёт частями.",
 )
 TOO_MANY_SHEETS = Wording(
     "LIMIT_EXCEEDED", "The workbook has more than {limit} sheets.", "В книге больше {limit} листов."
@@ -36,11 +41,27 @@ TOO_DEEP = Wording(
 )
 
 
+class Allowance:
+    """Counts the rows and cells that a file's sheets hold together. Spend first, then allocate."""
+
+    def __init__(self) -> None:
+        self._rows = self._cells = 0
+
+    def spend(self, rows: int, cells: int) -> None:
+        self._rows += rows
+        self._cells += cells
+        if self._rows > MAX_ROWS:
+            raise Refused(TOO_MANY_ROWS(limit=MAX_ROWS))
+        if self._cells > MAX_CELLS:
+            raise Refused(TOO_MANY_CELLS(limit=MAX_CELLS))
+
+
 def check_extent(rows: int, columns: int) -> None:
+    """Refuse a cell in this row and column, counted from 1, if no spreadsheet could hold it."""
     if rows > MAX_ROWS:
         raise Refused(TOO_MANY_ROWS(limit=MAX_ROWS))
-    if rows * columns > MAX_CELLS:
-        raise Refused(TOO_MANY_CELLS(rows=rows, columns=columns, limit=MAX_CELLS))
+    if columns > MAX_COLUMNS:
+        raise Refused(TOO_MANY_COLUMNS(row_number=rows, limit=MAX_COLUMNS))
 
 
 def check_sheet_count(sheets: int) -> None:

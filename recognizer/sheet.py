@@ -1,10 +1,14 @@
 """What every reader hands to the table interpreter."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar, overload
 from unicodedata import normalize
 
 Cell = str | float | int | None
+_T = TypeVar("_T")
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\ufeff\ud800-\udfff]")
 
@@ -44,6 +48,33 @@ def cell_name(row: int, column: int) -> str:
     return f"{letters}{row + 1}"
 
 
+class Sparse(Sequence[_T]):
+    """A long list that is mostly `blank`, and stores only the rest. `filled` is in order of index."""
+
+    def __init__(self, filled: dict[int, _T], blank: _T) -> None:
+        self._filled, self._blank = filled, blank
+        self._indexes = list(filled)
+
+    def __len__(self) -> int:
+        return self._indexes[-1] + 1 if self._indexes else 0
+
+    @overload
+    def __getitem__(self, index: int) -> _T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[_T]: ...
+    def __getitem__(self, index: int | slice) -> _T | list[_T]:
+        if isinstance(index, slice):
+            return [self._filled.get(at, self._blank) for at in range(len(self))[index]]
+        return self._filled.get(range(len(self))[index], self._blank)
+
+    def __iter__(self) -> Iterator[_T]:
+        return (self._filled.get(at, self._blank) for at in range(len(self)))
+
+    def filled_between(self, start: int, stop: int) -> Iterator[int]:
+        found = range(bisect_left(self._indexes, start), bisect_left(self._indexes, stop))
+        return map(self._indexes.__getitem__, found)
+
+
 @dataclass(slots=True)
 class Sheet:
     """A grid of cells, with whatever the format says about the rows' depth.
@@ -51,12 +82,32 @@ class Sheet:
     `rows[i]` is row `i + 1` of the sheet. Rows may differ in length, and a merged range holds its
     value in its top left cell. `levels` are outline levels and `indents` are any measure that grows
     with depth (steps, pixels, points), both by row index; None means that the format has none.
-    An empty cell is None or the empty string.
+    An empty cell is None or the empty string. Rows may be shared, so they are never changed.
     """
 
     name: str | None
-    rows: list[list[Cell]]
-    levels: list[int] | None = None
-    indents: list[float] | None = None
+    rows: Sequence[list[Cell]]
+    levels: Sequence[int] | None = None
+    indents: Sequence[float] | None = None
     scanned: bool = field(default=False, kw_only=True)
     hidden: bool = field(default=False, kw_only=True)
+    #: Rebuilt from the pages of a PDF or a scan, where only a trial balance gets its columns back.
+    printed: bool = field(default=False, kw_only=True)
+
+    def cell(self, index: int, column: int) -> Cell:
+        row = self.rows[index] if index < len(self.rows) else []
+        return row[column] if column < len(row) else None
+
+    def text(self, index: int, column: int) -> str:
+        return cell_text(self.cell(index, column))
+
+    def indexes(self, start: int = 0, stop: int | None = None) -> Iterator[int]:
+        """Of the rows from `start` up to `stop`. Long runs of blank rows are left out."""
+        stop = len(self.rows) if stop is None else min(stop, len(self.rows))
+        if isinstance(self.rows, Sparse):
+            return self.rows.filled_between(start, stop)
+        return iter(range(start, stop))
+
+    def filled(self, start: int = 0, stop: int | None = None) -> Iterator[int]:
+        """The indexes of the rows that show anything but zeros."""
+        return (index for index in self.indexes(start, stop) if any(self.rows[index]))

@@ -179,9 +179,8 @@ def _sheet(table: _Table) -> Sheet:
             texts[0] = mend_name(texts[0])
     cells: list[list[Cell]] = [list(texts) for texts in top + body]
     depths = _depths(rows, table.scanned)
-    return Sheet(
-        None, cells, indents=[0.0] * len(top) + depths if any(depths) else None, scanned=table.scanned
-    )
+    indents = [0.0] * len(top) + depths if any(depths) else None
+    return Sheet(None, cells, indents=indents, scanned=table.scanned, printed=True)
 
 
 def _unwrapped(title: list[Line]) -> list[str]:
@@ -219,4 +218,4 @@ def _depths(rows: list[list[BodyLine]], scanned: bool) -> list[float]:
 
 def _loose_sheet(stray: _Stray) -> Sheet:
     rows: list[list[Cell]] = [[phrase.text for phrase in line.phrases] for line in stray.lines]
-    return Sheet(None, rows, scanned=stray.scanned)
+    return Sheet(None, rows, scanned=stray.scanned, printed=True)

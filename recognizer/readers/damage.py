@@ -1,5 +1,6 @@
 """Why a file of a supported format cannot be opened."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,16 +22,21 @@ NOT_A_WORKBOOK = Wording(
     "The file is an archive or a document of another kind, not an xlsx, xls or ods workbook.",
     "Это архив или документ другого вида, а не книга xlsx, xls или ods.",
 )
+# How libxml2, zlib and calamine's binding to Python report that an allocation failed.
+_NO_MEMORY = re.compile(r"memory allocation failed|out of memory|Error -4 |pointer is null|MemoryError", re.I)
 
 
 @contextmanager
 def refusing_damage() -> Iterator[None]:
-    """Blame the file for whatever a format library raises: on broken bytes that may be any exception."""
+    """Blame the file for whatever a format library raises: on broken bytes that may be any exception.
+
+    Running out of memory says nothing about the file, and is always raised as MemoryError.
+    """
     try:
         yield
     except (Refused, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in calamine's Rust code is no `Exception`.
-        if "Memory allocation failed" in str(error):
+        if _NO_MEMORY.search(str(error)) or isinstance(error.__context__, MemoryError):
             raise MemoryError from error
         raise Refused(DAMAGED()) from error

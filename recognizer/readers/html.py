@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from recognizer.limits import check_extent
+from recognizer.limits import Allowance, check_extent
 from recognizer.readers.damage import refusing_damage
 from recognizer.readers.lengths import points
 from recognizer.readers.text import decode
@@ -14,7 +14,8 @@ from recognizer.sheet import Cell, Sheet
 _MAX_SPAN = 1000
 _CLASS_RULE = re.compile(r"\.([\w-]++)\s*+\{([^{}]*+)\}")
 _INDENT = re.compile(r"(padding-left|text-indent|margin-left|padding)\s*:([^;]*)", re.I)
-_SOURCE_BREAK = re.compile(r"[ \t]*+[\r\n]\s*")
+# The look-behind tries a run of spaces once, not from each of its spaces.
+_SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*+[\r\n]\s*")
 _LINE_BREAK = "\u2028"
 
 
@@ -23,6 +24,9 @@ def read_html(data: bytes) -> list[Sheet]:
     with refusing_damage():
         parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
         page = etree.fromstring(text.encode(errors="replace"), parser)
+        # This parser goes on after any error, and would give the page as far as it got.
+        if any(error.type_name == "ERR_NO_MEMORY" for error in parser.error_log):
+            raise MemoryError
         if page is None:
             return [Sheet(None, [])]
         styles = "".join(style.text or "" for style in page.iter("style"))
@@ -30,17 +34,52 @@ def read_html(data: bytes) -> list[Sheet]:
         etree.strip_elements(page, "head", "script", "style", with_tail=False)
         for line_break in page.iter("br"):
             line_break.text = _LINE_BREAK
-        rows: list[list[Cell]] = []
-        indents: list[float] = []
-        spans: dict[int, int] = {}
-        width = 0
+        grid = _Grid(classes)
         for block in _blocks(page):
-            row, indent = ([block], 0.0) if isinstance(block, str) else _read_row(block, spans, classes)
-            rows.append([*row])
-            indents.append(indent)
-            width = max(width, len(row))
-            check_extent(len(rows), width)
-    return [Sheet(None, rows, indents=indents)]
+            grid.add(block)
+    return [Sheet(None, grid.rows, indents=grid.indents)]
+
+
+class _Grid:
+    """Lays out rows whose cells may span several columns and rows."""
+
+    def __init__(self, classes: dict[str, float]) -> None:
+        self.rows: list[list[Cell]] = []
+        self.indents: list[float] = []
+        self._classes = classes
+        self._allowance = Allowance()
+        self._table_rows = 0
+        #: By column, the last table row that a cell from above covers.
+        self._covered: dict[int, int] = {}
+
+    def add(self, block: etree._Element | str) -> None:
+        self._allowance.spend(1, 0)
+        row, indent = ([block], 0.0) if isinstance(block, str) else self._read_row(block)
+        self.rows.append([*row])
+        self.indents.append(indent)
+
+    def _read_row(self, source: etree._Element) -> tuple[list[str], float]:
+        """The row ends at its last filled cell, so empty spans take no memory."""
+        self._table_rows += 1
+        row: list[str] = []
+        column, indent = 0, None
+        for cell in source.iterchildren("td", "th"):
+            while self._covered.get(column, 0) >= self._table_rows:
+                column += 1
+            width, height = _span(cell.get("colspan")), _span(cell.get("rowspan"))
+            check_extent(len(self.rows) + 1, column + width)
+            if text := _text(cell):
+                row += [""] * (column - len(row))
+                row.append(text)
+                if indent is None and text.strip():
+                    indent = sum(_own_indent(element, self._classes) for element in cell.iter("*"))
+            if height > 1:
+                self._covered.update(
+                    dict.fromkeys(range(column, column + width), self._table_rows + height - 1)
+                )
+            column += width
+        self._allowance.spend(0, column)
+        return row, indent or 0
 
 
 def _blocks(element: etree._Element) -> Iterator[etree._Element | str]:
@@ -56,30 +95,6 @@ def _blocks(element: etree._Element) -> Iterator[etree._Element | str]:
             yield from _blocks(child)
             if child.tail and child.tail.strip():
                 yield child.tail.strip()
-
-
-def _read_row(
-    source: etree._Element, spans: dict[int, int], classes: dict[str, float]
-) -> tuple[list[str], float]:
-    """`spans` counts, by column, the rows that a cell from above still covers."""
-    row: list[str] = []
-    indent = None
-    covered = set(spans)
-    for column in covered:
-        spans[column] -= 1
-        if not spans[column]:
-            del spans[column]
-    for cell in source.iterchildren("td", "th"):
-        while len(row) in covered:
-            row.append("")
-        text = _text(cell)
-        if indent is None and text.strip():
-            indent = sum(_own_indent(element, classes) for element in cell.iter("*"))
-        columns, height = _span(cell.get("colspan")), _span(cell.get("rowspan"))
-        if height > 1:
-            spans.update(dict.fromkeys(range(len(row), len(row) + columns), height - 1))
-        row += [text] + [""] * (columns - 1)
-    return row, indent or 0
 
 
 def _text(element: etree._Element) -> str:

@@ -5,10 +5,11 @@ import re
 from lxml import etree
 
 from domain.model.errors import Refused
-from recognizer.limits import check_extent, check_sheet_count
+from recognizer.limits import MAX_COLUMNS, Allowance, check_extent, check_sheet_count
+from recognizer.readers.archive import Package
 from recognizer.readers.damage import NOT_A_WORKBOOK, PASSWORD
 from recognizer.readers.lengths import points
-from recognizer.readers.package import Package
+from recognizer.readers.sheet_builder import SheetBuilder
 from recognizer.sheet import Cell, Formatted, Sheet
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -17,7 +18,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 _MARGIN = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}margin-left"
 _SHEET, _GROUP, _ROW, _COLUMN = (f"{_TABLE}table{suffix}" for suffix in ("", "-row-group", "-row", "-column"))
 _STYLE_NAME = f"{_TABLE}style-name"
-_MAX_COLUMNS = 16_384
+_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 
 
@@ -28,7 +29,8 @@ def read_ods(package: Package) -> list[Sheet]:
     reader = _Reader()
     with package.open("content.xml") as content:
         tags = (_SHEET, _GROUP, _ROW, _COLUMN, f"{_STYLE}style", f"{_OFFICE}text")
-        for event, element in etree.iterparse(content, ("start", "end"), tag=tags, resolve_entities=False):
+        events = etree.iterparse(content, ("start", "end"), tag=tags, resolve_entities=False, huge_tree=True)
+        for event, element in events:
             if event == "start":
                 reader.enter(element)
             else:
@@ -41,14 +43,13 @@ class _Reader:
         self.sheets: list[Sheet] = []
         self._style_indents: dict[str | None, float] = {}
         self._hidden_styles: set[str | None] = set()
+        self._allowance = Allowance()
         self._start_sheet()
 
     def _start_sheet(self) -> None:
-        self._rows: list[list[Cell]] = []
-        self._levels: list[int] = []
-        self._indents: list[float] = []
+        self._builder = SheetBuilder(self._allowance)
         self._column_styles: list[str | None] = []
-        self._level = self._width = self._blank_rows = 0
+        self._level = self._next_row = 0
 
     def enter(self, element: etree._Element) -> None:
         if element.tag == _GROUP:
@@ -63,11 +64,11 @@ class _Reader:
         elif element.tag == _GROUP:
             self._level -= 1
         elif element.tag == _COLUMN:
-            count = min(_repeats(element, "columns"), _MAX_COLUMNS - len(self._column_styles))
+            count = min(_repeats(element, "columns"), MAX_COLUMNS - len(self._column_styles))
             self._column_styles += [element.get(f"{_TABLE}default-cell-style-name")] * count
         elif element.tag == _SHEET:
             name, hidden = element.get(f"{_TABLE}name"), element.get(_STYLE_NAME) in self._hidden_styles
-            self.sheets.append(Sheet(name, self._rows, self._levels, self._indents, hidden=hidden))
+            self.sheets.append(self._builder.sheet(name, hidden=hidden))
             check_sheet_count(len(self.sheets))
             self._start_sheet()
         else:
@@ -85,22 +86,16 @@ class _Reader:
         for cell in source.iterchildren("*"):
             count = _repeats(cell, "columns")
             if (value := _value(cell)) != "":
-                check_extent(1, column + count)
+                check_extent(self._next_row + 1, column + count)
                 if not row:
                     default = self._column_styles[column] if column < len(self._column_styles) else None
                     indent = self._style_indents.get(cell.get(_STYLE_NAME) or default, 0)
                 row += [""] * (column - len(row)) + [value] * count
             column += count
         count = _repeats(source, "rows")
-        if not row:
-            self._blank_rows += count
-            return
-        blank, self._blank_rows = self._blank_rows, 0
-        self._width = max(self._width, len(row))
-        check_extent(len(self._rows) + blank + count, self._width)
-        self._rows += [[] for _ in range(blank)] + [row.copy() for _ in range(count)]
-        self._levels += [self._level] * (blank + count)
-        self._indents += [indent] * (blank + count)
+        if row:
+            self._builder.add(self._next_row, row, self._level, indent, times=count)
+        self._next_row += count
 
 
 def _repeats(element: etree._Element, of: str) -> int:
@@ -109,6 +104,9 @@ def _repeats(element: etree._Element, of: str) -> int:
 
 def _value(cell: etree._Element) -> Cell:
     text = "\n".join(map(_text, cell.iterchildren(f"{_TEXT}p"))) if len(cell) else ""
+    if day := _DAY.match(cell.get(f"{_OFFICE}date-value", "")):
+        # The text follows the locale of whoever saved the file.
+        return ".".join(reversed(day.groups()))
     number = cell.get(f"{_OFFICE}value")
     if number is None or text.startswith(("#", "Err:")):
         return (

@@ -3,13 +3,12 @@
 import csv
 import re
 from io import StringIO
-from itertools import islice
 
 from charset_normalizer import from_bytes
 
 from domain.model.errors import Refused
 from domain.model.findings import Wording
-from recognizer.limits import MAX_ROWS, check_extent
+from recognizer.limits import Allowance, check_extent
 from recognizer.readers.damage import refusing_damage
 from recognizer.sheet import Cell, Sheet
 
@@ -20,14 +19,19 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?(?:\r\n|\r|\n)', re.I)
 
 UNKNOWN_ENCODING = Wording(
     "DAMAGED_FILE",
-    "The file is not text in UTF-8, UTF-16 or Windows-1251. Save it again in one of them.",
-    "Файл не является текстом в UTF-8, UTF-16 или Windows-1251. Сохраните его в одной из этих кодировок.",
+    "The file's encoding is not UTF-8, UTF-16 or Windows-1251, or some of its bytes are damaged. "
+    "Export it again, or save it as UTF-8.",
+    "Кодировка файла не UTF-8, UTF-16 и не Windows-1251, либо часть его байтов повреждена. "
+    "Выгрузите его заново или сохраните в UTF-8.",
 )
+
+# The module's default calls a cell of more than 128 KB an error. The file's own size bounds a cell.
+csv.field_size_limit(2**31 - 1)
 
 
 def decode(data: bytes) -> str:
-    # Columns of digits and separators look like noise to the default threshold.
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    # Product codes take a report near the default threshold of noise; a wrong encoding takes it far past.
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.3).best()
     if best is None:
         raise Refused(UNKNOWN_ENCODING())
     return str(best).removeprefix("\ufeff")
@@ -40,8 +44,12 @@ def read_text(data: bytes) -> list[Sheet]:
         if hint := _EXCEL_HINT.match(text):
             text = text[hint.end() :]
         records = csv.reader(StringIO(text, newline=""), delimiter=hint[1] if hint else _delimiter(text))
-        rows: list[list[Cell]] = [[*record] for record in islice(records, MAX_ROWS + 1)]
-    check_extent(len(rows), max(map(len, rows), default=0))
+        rows: list[list[Cell]] = []
+        allowance = Allowance()
+        for record in records:
+            check_extent(len(rows) + 1, len(record))
+            allowance.spend(1, len(record))
+            rows.append([*record])
     return [Sheet(None, rows)]
 
 

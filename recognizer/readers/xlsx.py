@@ -1,17 +1,20 @@
 """xlsx: calamine reads the cells, and `xlsx_marks` adds what calamine does not report."""
 
 import posixpath
+from collections.abc import Container, Iterator
 from datetime import date
 from io import BytesIO
 from itertools import chain
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
-from recognizer.limits import check_extent, check_sheet_count
+from recognizer.limits import Allowance, check_sheet_count
+from recognizer.readers.archive import Package
 from recognizer.readers.number_formats import formatted
-from recognizer.readers.package import Package
+from recognizer.readers.sheet_builder import SheetBuilder
 from recognizer.readers.xlsx_marks import SheetMarks, scan_marks
+from recognizer.readers.xlsx_scattered import Places, pack, unpack
 from recognizer.sheet import Cell, Sheet
 
 _BUILT_IN_FORMATS = {"1": "0", "2": "0.00"}
@@ -21,21 +24,63 @@ _PLAIN_TYPES = {str, float, int}
 def read_xlsx(package: Package) -> list[Sheet]:
     parts = _sheet_parts(package)
     check_sheet_count(len(parts))
-    indents, formats = _styles(package)
-    sheets = []
-    with CalamineWorkbook.from_filelike(BytesIO(package.data)) as workbook:
-        for index, about in enumerate(workbook.sheets_metadata):
-            if about.typ != SheetTypeEnum.WorkSheet:
-                continue
-            with package.open(parts[index]) as part:
-                marks = scan_marks(part)
-            # calamine allocates the whole rectangle, and aborts the process if that fails.
-            check_extent(marks.height, marks.width)
-            rows = _plain(workbook.get_sheet_by_index(index).to_python(skip_empty_area=False))
-            sheet = Sheet(about.name, rows, hidden=about.visible != SheetVisibleEnum.Visible)
-            _apply(marks, sheet, indents, formats)
-            sheets.append(sheet)
-    return sheets
+    styles, allowance = _Styles(package), Allowance()
+    # Every sheet is measured first: calamine aborts the process if it cannot allocate one.
+    marks = {}
+    for name in parts:
+        with package.open(name) as part:
+            found = marks[name] = scan_marks(part)
+        allowance.spend(found.height, found.height * found.width)
+    sheets = {}
+    if compact := {name for name in parts if not marks[name].scattered}:
+        for number, about, rows in _read_cells(BytesIO(package.data), parts, compact):
+            sheets[number] = _compact_sheet(about, rows, marks[parts[number]], styles)
+    if scattered := [name for name in parts if marks[name].scattered]:
+        packed, places = pack(package, parts, scattered, allowance)
+        for number, about, rows in _read_cells(packed, parts, places):
+            sheets[number] = _scattered_sheet(about, rows, places[parts[number]], styles, allowance)
+    return [sheets[number] for number in sorted(sheets)]
+
+
+class _Styles:
+    """Indents and number formats, by a style's index as the sheet spells it."""
+
+    def __init__(self, package: Package) -> None:
+        self.indents: dict[bytes, float] = {}
+        self.formats: dict[bytes, str] = {}
+        if "xl/styles.xml" not in package:
+            return
+        styles = package.xml("xl/styles.xml")
+        codes = _BUILT_IN_FORMATS | {
+            code.get("numFmtId", ""): code.get("formatCode", "")
+            for code in styles.iterfind("{*}numFmts/{*}numFmt")
+        }
+        for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+            if (alignment := style.find("{*}alignment")) is not None:
+                self.indents[b"%d" % index] = float(alignment.get("indent", "0"))
+            if code := codes.get(style.get("numFmtId", "")):
+                self.formats[b"%d" % index] = code
+
+    def format_label(self, row: list[Cell], style: bytes) -> None:
+        """A row's first filled cell may be an account's code, kept as a number with a format."""
+        for column, cell in enumerate(row):
+            if cell != "":
+                if isinstance(cell, float | int):
+                    row[column] = formatted(cell, self.formats[style])
+                return
+
+
+def _read_cells(
+    source: BytesIO, parts: list[str], wanted: Container[str]
+) -> Iterator[tuple[int, SheetMetadata, list[list[Cell]]]]:
+    with CalamineWorkbook.from_filelike(source) as workbook:
+        for number, about in enumerate(workbook.sheets_metadata):
+            if about.typ == SheetTypeEnum.WorkSheet and parts[number] in wanted:
+                yield (
+                    number,
+                    about,
+                    _plain(workbook.get_sheet_by_index(number).to_python(skip_empty_area=False)),
+                )
 
 
 def _sheet_parts(package: Package) -> list[str]:
@@ -49,24 +94,6 @@ def _sheet_parts(package: Package) -> list[str]:
     ]
 
 
-def _styles(package: Package) -> tuple[dict[bytes, float], dict[bytes, str]]:
-    """Indents and number formats, by a style's index as the sheet spells it."""
-    indents: dict[bytes, float] = {}
-    formats: dict[bytes, str] = {}
-    if "xl/styles.xml" in package:
-        styles = package.xml("xl/styles.xml")
-        codes = _BUILT_IN_FORMATS | {
-            code.get("numFmtId", ""): code.get("formatCode", "")
-            for code in styles.iterfind("{*}numFmts/{*}numFmt")
-        }
-        for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-            if (alignment := style.find("{*}alignment")) is not None:
-                indents[b"%d" % index] = float(alignment.get("indent", "0"))
-            if code := codes.get(style.get("numFmtId", "")):
-                formats[b"%d" % index] = code
-    return indents, formats
-
-
 def _plain(rows: list[list[Any]]) -> list[list[Cell]]:
     """Turn dates and booleans into text, so that neither passes for an amount."""
     if set(map(type, chain.from_iterable(rows))) <= _PLAIN_TYPES:
@@ -78,19 +105,33 @@ def _plain(rows: list[list[Any]]) -> list[list[Cell]]:
     return rows
 
 
-def _apply(marks: SheetMarks, sheet: Sheet, indents: dict[bytes, float], formats: dict[bytes, str]) -> None:
-    rows = sheet.rows
+def _compact_sheet(about: SheetMetadata, rows: list[list[Cell]], marks: SheetMarks, styles: _Styles) -> Sheet:
     for (index, column), text in marks.faults.items():
         rows.extend([] for _ in range(index + 1 - len(rows)))
         rows[index].extend([None] * (column + 1 - len(rows[index])))
         rows[index][column] = text
-    missing = len(rows) - len(marks.levels)
-    sheet.levels = marks.levels[: len(rows)] + [0] * missing
-    sheet.indents = [indents.get(style, 0) for style in marks.styles[: len(rows)]] + [0] * missing
     for row, style in zip(rows, marks.styles, strict=False):
-        if style in formats:
-            for column, cell in enumerate(row):
-                if cell != "":
-                    if isinstance(cell, float | int):
-                        row[column] = formatted(cell, formats[style])
-                    break
+        if style in styles.formats:
+            styles.format_label(row, style)
+    missing = len(rows) - len(marks.levels)
+    levels = marks.levels[: len(rows)] + [0] * missing
+    indents = [styles.indents.get(style, 0) for style in marks.styles[: len(rows)]] + [0] * missing
+    return Sheet(about.name, rows, levels, indents, hidden=about.visible != SheetVisibleEnum.Visible)
+
+
+def _scattered_sheet(
+    about: SheetMetadata,
+    packed: list[list[Cell]],
+    places: list[Places],
+    styles: _Styles,
+    allowance: Allowance,
+) -> Sheet:
+    builder = SheetBuilder(allowance)
+    for place, values in unpack(packed, places):
+        row: list[Cell] = [""] * (max(values, default=-1) + 1)
+        for column, value in values.items():
+            row[column] = value
+        if place.style in styles.formats:
+            styles.format_label(row, place.style)
+        builder.add(place.index, row, place.level, styles.indents.get(place.style, 0))
+    return builder.sheet(about.name, hidden=about.visible != SheetVisibleEnum.Visible)

@@ -53,7 +53,7 @@ class Money(dict[Cell, Decimal]):
 
     def __missing__(self, cell: Cell) -> Decimal:
         if self._scale != 1:
-            amount = _to_kopecks(_exact(cell, self._sheet_mark) * self._scale)
+            amount = _to_kopecks(_within_limit(_exact(cell, self._sheet_mark) * self._scale))
         elif isinstance(cell, float) and -_EXACT_KOPECKS < cell < _EXACT_KOPECKS:
             amount = _KOPECK * floor(cell * 100 + 0.5)
         elif isinstance(cell, float) and -_LARGEST < cell < _LARGEST:
@@ -91,6 +91,10 @@ def _to_kopecks(amount: Decimal) -> Decimal:
 def _exact(cell: Cell, sheet_mark: Callable[[], str | None]) -> Decimal:
     # A spreadsheet keeps 15 digits; any further ones are the binary fraction's noise.
     amount = Decimal(f"{cell:.15g}") if isinstance(cell, float | int) else _parse(cell_text(cell), sheet_mark)
+    return _within_limit(amount)
+
+
+def _within_limit(amount: Decimal) -> Decimal:
     if not amount.is_finite() or abs(amount) >= _LARGEST:
         raise UnreadableAmount
     return amount

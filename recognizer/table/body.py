@@ -1,11 +1,10 @@
-"""Reads the rows under a header into items, and finds where the table ends."""
+"""Reads the rows under a header into items, page after page."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache
-from itertools import chain, islice
+from functools import cache, cached_property
+from itertools import chain
 from operator import itemgetter
 
 from domain.model.recognition import Row
@@ -13,24 +12,17 @@ from recognizer.sheet import Cell, Sheet, cell_text
 from recognizer.table.account_codes import code_in
 from recognizer.table.amounts import Money, Quantities, UnreadableAmount, decimal_mark
 from recognizer.table.columns import Columns, find_columns
+from recognizer.table.ending import Ending
 from recognizer.table.indicators import CURRENCY, QUANTITY, Indicators, data_type_of
 from recognizer.table.items import Figures, Item
+from recognizer.table.special_rows import special_kind
 from recognizer.table.title import Title, is_title, lines_between, read_title
 from recognizer.table.words import plain
 
 _ROWS_SAMPLED = 5000
 _LONGEST_INDICATOR = 16
-# They name indicators in that column only. As labels they are a unit, a shaft and a stake.
-_PLAIN_WORDS = ("валюта", "руб", "руб.", "вал", "кол")
-_SPECIAL = re.compile(
-    r"(?P<total>(?:ит[оo]г[оoи]?|всег[оo]|(?:grand )?total|общий итог)"
-    r"(?:,? \(?(?:раз|с)в[её]рнут\w+\)?(?: сальдо)?| (?:по|за) .*| expanded| забалансов.*)? ?[:.]?$)"
-    r"|(?P<period>обороты? за |turnovers? for )"
-    r"|(?P<caption>(?:забалансовые счета:?|(?:страница|стр\.|лист|page) ?\d+(?: (?:из|of) \d+)?)$)",
-    re.I,
-)
-# A set lookup spares most labels the pattern.
-_SPECIAL_STARTS = {"ито", "итo", "все", "gra", "tot", "общ", "обо", "tur", "заб", "стр", "лис", "pag"}
+# These name an indicator only in the indicators' column. As labels they are a unit, a shaft, a stake, software.
+_PLAIN_WORDS = ("валюта", "руб", "руб.", "вал", "кол", "по")
 
 
 @dataclass(slots=True)
@@ -47,102 +39,143 @@ class Body:
 
 
 def read_body(sheet: Sheet, columns: Columns, title: Title) -> Body:
+    """The items under `columns` in sheet order, not yet linked into a tree."""
     return _BodyReader(sheet, columns, title).read()
+
+
+class _IndicatorLabels(dict[str, str]):
+    """The oldest forms name an indicator where the label would stand. Gives "" for any other label."""
+
+    def __init__(self, sheet: Sheet, columns: Columns) -> None:
+        self._sheet, self._columns = sheet, columns
+
+    def __missing__(self, label: str) -> str:
+        if not 1 < len(label) <= _LONGEST_INDICATOR:
+            return ""
+        data_type = self[label] = "" if plain(label) in _PLAIN_WORDS else self._data_type(label)
+        return data_type
+
+    def _data_type(self, label: str) -> str:
+        data_type = data_type_of(label, scanned=self._sheet.scanned and self._counts[label] > 1)
+        if data_type is None or data_type in ("SUM", "BU"):
+            return ""
+        # A firm may be called «ВР» too, but an indicator repeats.
+        return data_type if data_type in (QUANTITY, CURRENCY) or self._counts[label] > 1 else ""
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(
+            self._sheet.text(index, self._columns.label) for index in _sample(self._sheet, self._columns)
+        )
 
 
 class _BodyReader:
     def __init__(self, sheet: Sheet, columns: Columns, title: Title) -> None:
         self._sheet, self._columns, self._title = sheet, columns, title
         self._body = Body()
-        width = 1 + max(
+        self._items = self._body.items
+        self._width = 1 + max(
             *columns.amounts, columns.label, *columns.beside, columns.indicator or 0, columns.inn or 0
         )
-        for row in sheet.rows:
-            if len(row) < width:
-                row.extend([""] * (width - len(row)))
-        self._cells = itemgetter(*columns.amounts)
-        sample = sheet.rows[columns.body : columns.body + _ROWS_SAMPLED]
-        mark = cache(lambda: decimal_mark(chain.from_iterable(map(self._cells, sample))))
+        self._amount_cells = itemgetter(*columns.amounts)
+        mark = cache(
+            lambda: decimal_mark(
+                sheet.cell(index, at) for index in _sample(sheet, columns) for at in columns.amounts
+            )
+        )
         self._money = Money(mark, title.scale)
         self._readers = {QUANTITY: Quantities(mark), CURRENCY: Money(mark)}
-        self._indicator_labels = self._find_indicator_labels(sample) if columns.indicator is None else {}
+        self._indicators = Indicators(scanned=sheet.scanned)
+        self._indicator_labels = _IndicatorLabels(sheet, columns)
+        self._ending = Ending(sheet, columns, self._money)
 
     def read(self) -> Body:
+        body = self._body
         start: int | None = self._columns.body
         while start is not None:
-            start = self._read_page(start)
-        self._trim()
-        return self._body
+            header = self._read_page(start)
+            start = self._turn_page(header) if header else None
+        body.stray_row = self._ending.trim(body.items, whole_chart=not self._title.header.account_code_raw)
+        body.end = self._row_after(len(body.items))
+        if body.unreadable:
+            kept = {row.row_number - 1 for item in body.items for row in item.rows}
+            body.unreadable = [(index, column) for index, column in body.unreadable if index in kept]
+        body.following = body.following or find_columns(self._sheet, body.end)
+        return body
 
-    def _find_indicator_labels(self, sample: list[list[Cell]]) -> dict[str, str]:
-        """The oldest forms name an indicator where the label would stand. A firm may be called «ВР» too."""
-        labels = Counter(cell_text(row[self._columns.label]) for row in sample)
-        found = {}
-        for label, count in labels.items():
-            if 1 < len(label) <= _LONGEST_INDICATOR and plain(label) not in _PLAIN_WORDS:
-                data_type = data_type_of(label, scanned=self._sheet.scanned and count > 1)
-                if data_type in (QUANTITY, CURRENCY) or (data_type not in (None, "SUM", "BU") and count > 1):
-                    found[label] = str(data_type)
-        return found
-
-    def _read_page(self, start: int) -> int | None:
-        """Read up to the next header. Gives the row to go on from, if that header only repeats ours."""
-        items, columns = self._body.items, self._columns
-        label_at, indicator_at, inn_at, beside = columns.label, columns.indicator, columns.inn, columns.beside
-        indicators = Indicators(scanned=self._sheet.scanned)
-        cells_of, readers, money = self._cells, self._readers, self._money
-        indicator_labels, usual_type = self._indicator_labels, self._title.data_type
-        item, scanned = items[-1] if items else None, self._sheet.scanned
-        for number, cells in enumerate(islice(self._sheet.rows, start, None), start + 1):
-            label = cells[label_at]
-            name = cell_text(label) if label != "" else ""
-            if indicator_at is not None:
-                data_type = named = indicators[cells[indicator_at]]
-                further = bool(named) and (not name or (item is not None and name == item.head.name))
-            else:
-                data_type = named = indicator_labels.get(name, "")
-                further = bool(named)
-            data_type = data_type or (items[0].head.data_type if items else usual_type)
-            read = readers.get(data_type, money)
-            a, b, c, d, e, f = cells_of(cells)
+    def _read_page(self, start: int) -> Columns | None:
+        """Read up to the next header, and give it; None at the end of the sheet."""
+        rows, width, label_at = self._sheet.rows, self._width, self._columns.label
+        for index in self._sheet.indexes(start):
+            cells = rows[index]
+            if len(cells) < width:
+                cells = cells + [""] * (width - len(cells))
+            name = cell_text(cells[label_at])
+            indicator = self._indicator(cells, name)
+            data_type = indicator or (self._items[0].head.data_type if self._items else self._title.data_type)
             figures: Figures | None
             try:
-                a, b, c, d, e, f = read[a], read[b], read[c], read[d], read[e], read[f]
-                figures = (a - b if b else a, c, d, e - f if f else e)
+                row, figures = self._read_row(index, cells, data_type)
             except UnreadableAmount:
-                if header := self._header_at(number - 1):
-                    return self._turn_page(header)
-                a, b, c, d, e, f = (self._amount(read, number - 1, column) for column in columns.amounts)
-                figures = None
-            if further and item and (data_type not in item.figures or indicator_at is None):
-                item.further += (Row(number, None, 0, "ANALYTICS", None, None, data_type, a, b, c, d, e, f),)
-                # Several rows of one indicator are several currencies, which add up to nothing.
-                item.figures[data_type] = None if data_type in item.figures else figures
-                continue
-            if beside and (columns.grouped or not name):
-                name = self._label_beside(cells, name)
-            blank = figures is not None and not (named or a or b or c or d or e or f)
-            if blank and not name:
-                continue
-            head = Row(number, None, 0, "ANALYTICS", name or None, None, data_type, a, b, c, d, e, f)
-            words = plain(name, scanned=True) if scanned else name
-            if words[:3].lower() in _SPECIAL_STARTS and (special := _SPECIAL.match(words)):
-                if special.lastgroup != "caption":
-                    head.row_type = "TOTAL" if special.lastgroup == "total" else "PERIOD"
-                elif blank:
-                    continue
-            if inn_at is not None:
-                head.counterparty_inn = _inn(cells[inn_at])
-            item = Item(head, (), {data_type: figures}, code_in(name))
-            items.append(item)
+                if header := self._header_at(index):
+                    return header
+                row, figures = self._read_faulty_row(index, cells, data_type), None
+            if indicator and self._continues_item(name, data_type):
+                self._items[-1].add_indicator(row, figures)
+            else:
+                self._add_item(row, figures, cells, name, has_indicator=bool(indicator))
         return None
 
-    def _amount(self, read: dict[Cell, Decimal], index: int, column: int) -> Decimal | None:
-        try:
-            return read[self._sheet.rows[index][column]]
-        except UnreadableAmount:
-            self._body.unreadable.append((index, column))
-            return None
+    def _indicator(self, cells: list[Cell], name: str) -> str:
+        """The data type that the row itself names, or ""."""
+        at = self._columns.indicator
+        return self._indicator_labels[name] if at is None else self._indicators[cells[at]]
+
+    def _continues_item(self, name: str, data_type: str) -> bool:
+        """Whether a row that names an indicator belongs to the item above it."""
+        if not self._items:
+            return False
+        item = self._items[-1]
+        if self._columns.indicator is None:
+            return True
+        return (not name or name == item.head.name) and data_type not in item.figures
+
+    def _read_row(self, index: int, cells: list[Cell], data_type: str) -> tuple[Row, Figures]:
+        read = self._readers.get(data_type, self._money)
+        amounts = tuple(map(read.__getitem__, self._amount_cells(cells)))
+        opening_debit, opening_credit, debit, credit, closing_debit, closing_credit = amounts
+        # Most credits are zero, and skipping them spares a new Decimal a row.
+        opening = opening_debit - opening_credit if opening_credit else opening_debit
+        closing = closing_debit - closing_credit if closing_credit else closing_debit
+        return _row(index, data_type, amounts), (opening, debit, credit, closing)
+
+    def _read_faulty_row(self, index: int, cells: list[Cell], data_type: str) -> Row:
+        read = self._readers.get(data_type, self._money)
+        amounts: list[Decimal | None] = []
+        for column in self._columns.amounts:
+            try:
+                amounts.append(read[cells[column]])
+            except UnreadableAmount:
+                amounts.append(None)
+                self._body.unreadable.append((index, column))
+        return _row(index, data_type, tuple(amounts))
+
+    def _add_item(
+        self, head: Row, figures: Figures | None, cells: list[Cell], name: str, *, has_indicator: bool
+    ) -> None:
+        """Blank rows and captions such as «Страница 2» are no items."""
+        columns = self._columns
+        if columns.beside and (columns.grouped or not name):
+            name = self._label_beside(cells, name)
+        kind = special_kind(name, scanned=self._sheet.scanned)
+        if (not name or kind == "CAPTION") and not has_indicator and _is_blank(head, figures):
+            return
+        head.name = name or None
+        if kind == "TOTAL" or kind == "PERIOD":
+            head.row_type = kind
+        if columns.inn is not None:
+            head.counterparty_inn = _inn(cells[columns.inn])
+        self._items.append(Item(head, (), {head.data_type: figures}, code_in(name)))
 
     def _label_beside(self, cells: list[Cell], name: str) -> str:
         """The innermost grouping field that is filled, else the label, else any text next to it."""
@@ -152,69 +185,41 @@ class _BodyReader:
 
     def _header_at(self, index: int) -> Columns | None:
         header = find_columns(self._sheet, index, within=3)
-        return header if header and header.top <= index + 1 and not self._has_amounts(index) else None
+        return header if header and header.top <= index + 1 and not self._ending.has_amounts(index) else None
 
     def _turn_page(self, header: Columns) -> int | None:
-        items = self._body.items
-        kept = self._last_with_amounts() + 1
-        since = items[kept - 1].rows[-1].row_number if kept else self._columns.body
-        lines = lines_between(self._sheet, since, header.top)
+        """The row to go on from if `header` only repeats ours. Otherwise it starts the next table."""
+        kept = self._ending.count_table_items(self._items)
+        lines = lines_between(self._sheet, self._row_after(kept), header.top)
         titled = any(map(is_title, lines))
-        same = not titled or self._title.repeats_in(read_title(lines, scanned=self._sheet.scanned))
-        ended = kept and items[kept - 1].head.row_type == "TOTAL" and titled
-        if ended or not same or header.amounts != self._columns.amounts:
+        if header.amounts != self._columns.amounts or (titled and self._starts_new_report(lines, kept)):
             self._body.following = header
             return None
         if titled:
-            del items[kept:]
+            del self._items[kept:]
         return header.body
 
-    def _has_amounts(self, index: int) -> bool:
-        """Whether the row has a figure, be it a zero, and not just words such as «(подпись)»."""
-        for cell in self._cells(self._sheet.rows[index]):
-            try:
-                if self._money[cell] or cell_text(cell).startswith("0"):
-                    return True
-            except UnreadableAmount:
-                continue
-        return False
+    def _starts_new_report(self, title_lines: list[str], kept: int) -> bool:
+        if kept and self._items[kept - 1].head.row_type == "TOTAL":
+            return True
+        return not self._title.repeats_in(read_title(title_lines, scanned=self._sheet.scanned))
 
-    def _last_with_amounts(self) -> int:
-        items, indicator, levels = self._body.items, self._columns.indicator, self._sheet.levels
-        for at in range(len(items) - 1, -1, -1):
-            index = items[at].head.row_number - 1
-            if (
-                items[at].head.row_type == "TOTAL"
-                or any(self._has_amounts(row.row_number - 1) for row in items[at].rows)
-                or (indicator is not None and data_type_of(self._sheet.rows[index][indicator]))
-                or (levels and levels[index])
-                or (items[at].code and items[at].code == items[at].head.name)
-            ):
-                return at
-        return -1
-
-    def _trim(self) -> None:
-        """Drop signatures and notes. Only off-balance accounts may stand under the total."""
-        body, items = self._body, self._body.items
-        del items[self._last_with_amounts() + 1 :]
-        total = next((at for at in range(len(items) - 1, -1, -1) if items[at].head.row_type == "TOTAL"), None)
-        if total is not None and any(item.head.row_type != "TOTAL" for item in islice(items, total)):
-            below = [item for item in items[total + 1 :] if self._has_amounts(item.head.row_number - 1)]
-            first = below[0].code if below else None
-            goes_on = (first and not self._title.header.account_code_raw) or _is_subtotal(items[total])
-            if not goes_on or (first and any(item.code == first for item in islice(items, total))):
-                body.stray_row = below[0].head.row_number if below else None
-                del items[total + 1 :]
-        body.end = items[-1].rows[-1].row_number if items else self._columns.body
-        numbers = {row.row_number for item in items for row in item.rows} if body.unreadable else set()
-        body.unreadable = [(index, column) for index, column in body.unreadable if index + 1 in numbers]
-        if not body.following:
-            body.following = find_columns(self._sheet, body.end)
+    def _row_after(self, items: int) -> int:
+        """The index of the row that follows the first `items` items."""
+        return self._items[items - 1].rows[-1].row_number if items else self._columns.body
 
 
-def _is_subtotal(total: Item) -> bool:
-    name = plain(total.head.name)
-    return " по " in name and not re.search("отчет|ведомост|организаци", name)
+def _sample(sheet: Sheet, columns: Columns) -> range:
+    return range(columns.body, min(columns.body + _ROWS_SAMPLED, len(sheet.rows)))
+
+
+def _row(index: int, data_type: str, amounts: tuple[Decimal | None, ...]) -> Row:
+    """Its name, type, account and place in the tree are filled in later."""
+    return Row(index + 1, None, 0, "ANALYTICS", None, None, data_type, *amounts)  # type: ignore[arg-type]
+
+
+def _is_blank(row: Row, figures: Figures | None) -> bool:
+    return figures is not None and not (any(figures) or row.opening_debit or row.closing_debit)
 
 
 def _inn(cell: Cell) -> str | None:

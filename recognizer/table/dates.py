@@ -37,7 +37,8 @@ _NOISE = re.compile(
     r"|^(?:за |for )?(?:период\w*|(?:the )?period)?:? ?(?:с |c |from )?"
 )
 _UNTIL = re.compile(r" ?[-–—−] ?| (?:по|до|to) ")
-_OPEN_START = ("...", "…", "")
+# 1C's empty date is the first day of year 1, or blanks between the dots.
+_OPEN_START = re.compile(r"[.… ]*|0?1[-./]0?1[-./]0001|0001-01-01|(?:1 )?(?:янв|jan)\w* 0001")
 _AFTERWORD = re.compile(r" ?[(;]|, (?=\D)| (?=[а-яa-z]{2})")
 
 
@@ -73,7 +74,7 @@ def _range(text: str, month_first: bool) -> Dates | None:
         left, right = text[: until.start()].strip(), text[until.end() :].strip()
         if not (last := _point(right, None, month_first)):
             continue
-        if left in _OPEN_START:
+        if _OPEN_START.fullmatch(left):
             return None, last[1]
         if re.fullmatch(_ORDINAL, left) and "кв" in right:
             left += " кв"
@@ -91,7 +92,7 @@ def _point(text: str, default_year: int | None, month_first: bool) -> tuple[date
     year = int(part["year"]) if "year" in part else default_year
     if year is None:
         return None
-    if year < 100:
+    if len(part.get("year", "")) == 2:
         year += 1900 if year >= 90 else 2000
     if not 1990 <= year <= 2100:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from recognizer.sheet import Sheet, cell_text
+from recognizer.sheet import Sheet
 from recognizer.table.arithmetic import Arithmetic, Violation
 from recognizer.table.columns import Columns
 from recognizer.table.items import Item, link
@@ -79,10 +79,7 @@ def _marks(sheet: Sheet, columns: Columns, indexes: list[int]) -> Iterator[Seque
         yield outline
     if indents:
         yield [indents[index] for index in indexes]
-    labels = [sheet.rows[index][columns.label] for index in indexes]
+    labels = [sheet.cell(index, columns.label) for index in indexes]
     yield [len(label) - len(label.lstrip()) if isinstance(label, str) else 0 for label in labels]
     if columns.grouped:
-        yield [
-            max((at for at in columns.grouped if cell_text(sheet.rows[index][at])), default=0)
-            for index in indexes
-        ]
+        yield [max((at for at in columns.grouped if sheet.text(index, at)), default=0) for index in indexes]

@@ -137,7 +137,7 @@ class _Table:
                 sheet=name,
                 row_number=index + 1,
                 cell=cell_name(index, column),
-                text=cell_text(self._sheet.rows[index][column])[:60],
+                text=self._sheet.text(index, column)[:60],
             )
             for index, column in self._body.unreadable
         )
@@ -175,8 +175,8 @@ class _Table:
     def _without_parent_rows(self) -> Iterator[Item]:
         """Items whose outer fields, in columns beside them, have no rows of their own and would be lost."""
         for item in self._items if self._columns.grouped else ():
-            cells = self._sheet.rows[item.head.row_number - 1]
-            values = {cell_text(cells[column]) for column in (self._columns.label, *self._columns.grouped)}
+            columns = (self._columns.label, *self._columns.grouped)
+            values = {self._sheet.text(item.head.row_number - 1, column) for column in columns}
             above: Item | None = item
             while above:
                 values -= {above.head.name, above.head.account_code_raw}

@@ -17,7 +17,7 @@ NOTHING: Figures = (Decimal(0),) * 4
 class Item:
     #: The first indicator's row, which carries the item's name, type, level and account.
     head: Row
-    further: tuple[Row, ...]
+    further: Sequence[Row]
     #: By data type. None where a cell of the row could not be read.
     figures: dict[str, Figures | None]
     #: What the label would be as an account's code.
@@ -28,6 +28,14 @@ class Item:
     @property
     def rows(self) -> tuple[Row, ...]:
         return (self.head, *self.further)
+
+    def add_indicator(self, row: Row, figures: Figures | None) -> None:
+        # Most items have one row, and share the empty tuple.
+        if not isinstance(self.further, list):
+            self.further = list(self.further)
+        self.further.append(row)
+        # Several rows of one indicator are several currencies, which add up to nothing.
+        self.figures[row.data_type] = None if row.data_type in self.figures else figures
 
     def row_of(self, data_type: str) -> Row:
         return next((row for row in self.rows if row.data_type == data_type), self.head)

@@ -49,7 +49,7 @@ def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None
     if not any(_PADDED_SUB_ACCOUNT.match(item.code or "") for item in coded):
         return
     for item in coded:
-        cell = sheet.rows[item.head.row_number - 1][columns.label]
+        cell = sheet.cell(item.head.row_number - 1, columns.label)
         bare = isinstance(cell, float) and not (isinstance(cell, Formatted) and cell.text.endswith("0"))
         if bare and _ONE_DIGIT_SUB_ACCOUNT.fullmatch(item.code or ""):
             item.code = item.head.name = f"{item.code}0"

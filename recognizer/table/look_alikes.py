@@ -54,7 +54,7 @@ _REPORTS = {
 
 def why_no_table(sheet: Sheet) -> Finding:
     """For a sheet without the header of a trial balance."""
-    first = next((index for index, row in enumerate(sheet.rows) if any(row)), len(sheet.rows))
+    first = next(sheet.filled(), len(sheet.rows))
     lines = lines_between(sheet, first, first + _ROWS_READ)
     if not lines:
         return EMPTY(sheet=sheet.name)

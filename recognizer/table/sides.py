@@ -20,11 +20,15 @@ def side_pairs(row: list[Cell], *, scanned: bool) -> list[tuple[int, int]]:
     debits: list[int] = []
     credits: list[int] = []
     for column, cell in enumerate(row):
-        if isinstance(cell, str) and 1 < len(cell) < _LONGEST_CAPTION:
+        # A merged caption may have been copied into each of its cells.
+        if (
+            isinstance(cell, str)
+            and 1 < len(cell) < _LONGEST_CAPTION
+            and not (column and cell == row[column - 1])
+        ):
             text = plain(cell, scanned=scanned)
             debit, credit = _DEBIT.search(text), _CREDIT.search(text)
-            # A merged caption may have been copied into each of its cells.
-            if bool(debit) != bool(credit) and not (column and cell == row[column - 1]):
+            if bool(debit) != bool(credit):
                 (debits if debit else credits).append(column)
     if len(debits) == len(credits) >= 3:
         return list(zip(debits, credits, strict=True))

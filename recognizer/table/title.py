@@ -69,7 +69,7 @@ class Title:
 
 def lines_between(sheet: Sheet, start: int, stop: int) -> list[str]:
     """The filled rows, each as one line: a label and its value may share a cell or take two."""
-    rows = (dict.fromkeys(filter(None, map(cell_text, row))) for row in sheet.rows[start:stop])
+    rows = (dict.fromkeys(filter(None, map(cell_text, sheet.rows[at]))) for at in sheet.indexes(start, stop))
     return [" ".join(" ".join(texts).split()) for texts in rows if texts]
 
 

@@ -38,6 +38,18 @@ def repacked(data, part, change):
     return target.getvalue()
 
 
+def lines_of(sheet):
+    return [
+        (
+            at,
+            sheet.levels[at],
+            sheet.indents[at],
+            {column: cell for column, cell in enumerate(sheet.rows[at]) if cell},
+        )
+        for at in sheet.filled()
+    ]
+
+
 def edited(change, source=REPORT):
     book = openpyxl.load_workbook(BytesIO(write(source)))
     change(book.active)
@@ -120,14 +132,15 @@ def test_an_error_a_bare_formula_or_a_date_is_no_zero(value):
         lambda xml: xml.replace('"', "'"),
         lambda xml: re.sub(r'<row (r="\d+")([^>]*?)(/?)>', r"<row\2 \1\3>", xml),
         lambda xml: re.sub(r'<dimension ref="[^"]*"', '<dimension ref="A1:XFD1048576"', xml),
+        lambda xml: re.sub(r'<c (r="\w+")([^>]*?)(/?)>', r"<c\2 \1\3>", xml),
     ],
-    ids=["prefixes", "indented", "single quotes", "attribute order", "dimension"],
+    ids=["prefixes", "indented", "single quotes", "attribute order", "dimension", "address last"],
 )
 def test_the_xml_may_be_spelled_in_any_way(change):
     (plain,), (sheet,) = (
         read_sheets(data, "a.xlsx") for data in (write(REPORT), repacked(write(REPORT), SHEET, change))
     )
-    assert sheet == plain
+    assert lines_of(sheet) == lines_of(plain)
     assert max(sheet.levels) == 3 and any(sheet.indents)
 
 
@@ -164,12 +177,6 @@ def test_a_hidden_sheet_of_another_account_is_read_with_a_note():
 
     result = recognize(edited(hide_the_first, [REPORT, generate(account="62")]), "a.xlsx").result
     assert (len(result.documents), codes(result.warnings)) == (2, ["HIDDEN_SHEET"])
-
-
-def test_a_cell_in_the_far_corner_is_refused_before_memory_is_taken():
-    assert (
-        refusal(edited(lambda sheet: sheet.__setitem__("XFD1048576", 1)), "a.xlsx").code == "LIMIT_EXCEEDED"
-    )
 
 
 def test_repeats_in_ods_count_against_the_limit():
@@ -215,5 +222,5 @@ def test_html_spans_text_and_nested_tables_keep_their_places():
         <tr><th rowspan=2>а<br>б<th colspan=2>в<tr><td>г<td style="padding: 0 0 0 8px">д
         <tr><td><div style="margin-left: 12pt">е</div></table></table>"""
     (sheet,) = read_sheets(page.encode(), "a.html")
-    assert sheet.rows == [["Заголовок"], ["а\nб", "в", ""], ["", "г", "д"], ["е"]]
+    assert sheet.rows == [["Заголовок"], ["а\nб", "в"], ["", "г", "д"], ["е"]]
     assert sheet.indents == [0, 0, 0, 12]
