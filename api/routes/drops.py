@@ -1,0 +1,64 @@
+"""Uploading files and zip archives that may be any company's."""
+
+import logging
+from datetime import date
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query, Request
+
+from api.backend import Backend, Caller, Given
+from api.multipart import read_form
+from api.routes.uploads import FORM_BODY, form_period_end, gate_of, sent_files
+from domain.drops import sorting
+from domain.drops.receipt import DropReceipt
+from domain.model.access import Role, User
+from domain.model.cards import Window
+from domain.model.directory import LegalEntity
+from domain.usecases import upload
+
+router = APIRouter(tags=["files"])
+
+_EVERY_COMPANY = Window(limit=2**31 - 1)
+_logger = logging.getLogger(__name__)
+
+
+@router.post("/files", openapi_extra=FORM_BODY)
+async def drop_files(
+    request: Request,
+    user: Caller,
+    backend: Given,
+    legal_entity_id: Annotated[
+        UUID | None, Query(description="Without it, each file goes to the company that its header names.")
+    ] = None,
+    period_end: date | None = None,
+    skip_known: Annotated[bool, Query(description="Refuse bytes that the company has sent before.")] = True,
+    member: Annotated[list[str] | None, Query(description="Of an archive, take only these paths.")] = None,
+) -> DropReceipt:
+    """Each file, and each member of a zip archive, is accepted or refused alone. The answer is 200 either way."""
+    find_owner = await _owner_finder(backend, user, legal_entity_id)
+    gate, receipt = gate_of(backend), DropReceipt(items=[])
+    async with read_form(request, backend.max_request_files, gate.max_file_bytes) as form:
+        expected = form_period_end(form) or period_end
+
+        async def upload_one(entity: LegalEntity, file: upload.SentFile) -> upload.Receipt:
+            return await upload.upload_files(
+                backend.uow(), gate, user, entity, [file], expected, skip_known=skip_known
+            )
+
+        sorter = sorting.Sorter(gate, find_owner, upload_one)
+        for file in sent_files(form):
+            receipt.items += await sorter.take(file, only=member or ())
+    for item in receipt.items:
+        if item.file_id:
+            _logger.info("accepted «%s»", item.name, extra={"file_id": str(item.file_id), "stage": "upload"})
+    return receipt
+
+
+async def _owner_finder(backend: Backend, user: User, entity_id: UUID | None) -> sorting.FindOwner:
+    if entity_id:
+        return sorting.given(await upload.entity_to_upload_to(backend.uow(), user, entity_id))
+    user.require(Role.EDITOR)
+    cards = (await backend.reads.entities(user, _EVERY_COMPANY)).items
+    entities = [LegalEntity(card.id, card.name, card.inn, card.branch, card.aliases) for card in cards]
+    return sorting.by_header(backend.recognizer, entities)
