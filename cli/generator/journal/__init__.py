@@ -20,7 +20,7 @@ from cli.generator.journal.invention import FEATURES, invent_group
 from cli.generator.journal.mistakes import MISTAKES, Planted
 from cli.generator.journal.parties import invent_companies
 from cli.generator.journal.records import HEAD_OFFICE, REGIONAL_OFFICE, Company, Document, Posting, Side
-from cli.generator.journal.reports import trial_balance
+from cli.generator.journal.reports import report_pack, trial_balance
 from cli.generator.journal.trade import Contract
 
 __all__ = [
@@ -39,5 +39,6 @@ __all__ = [
     "debt_class_of",
     "invent_companies",
     "invent_group",
+    "report_pack",
     "trial_balance",
 ]

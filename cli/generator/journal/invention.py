@@ -1,6 +1,6 @@
 """A group's whole business, invented from a seed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -36,8 +36,9 @@ def invent_group(
 ) -> Group:
     """A group whose books agree at every month's end, for so many `quarters` from 1 January of `year`.
 
-    The first company owns the others. Unless `contracts` are given, every two of them trade. Each contract
-    has so many `invoices` in a quarter, and each company deals with so many `outsiders`.
+    The first company owns the others. Unless `contracts` are given, every two of them trade, and the first
+    lends to every third. Each contract has so many `invoices` in a quarter, and each company deals with so
+    many `outsiders`.
     """
     if unknown := set(without) - set(FEATURES):
         raise ValueError(f"no such feature: {', '.join(sorted(unknown))}")
@@ -51,15 +52,17 @@ def invent_group(
             companies[-1] = replace(companies[-1], member_from=periods[min(quarters, 3)].start)
     if not companies:
         raise ValueError("a group needs a company")
+    loans = None if contracts is None else [contract for contract in contracts if contract.is_loan]
     if contracts is None:
         contracts = [_contract(rng, year, *rng.sample(pair, 2)) for pair in combinations(companies, 2)]
+    contracts = [contract for contract in contracts if not contract.is_loan]
 
     features = set(FEATURES) - set(without)
     business = _Business(rng, companies, periods, features)
     business.trade_inside(contracts, invoices)
     for company in companies:
         business.trade_outside(company, outsiders, invoices)
-    business.own_and_finance()
+    business.own_and_finance(loans)
     for company in companies:
         business.fund(company)
     limited = frozenset(code for name, codes in _UNCONSOLIDATED.items() if name in features for code in codes)
@@ -100,9 +103,10 @@ class _Business:
 
     def trade_inside(self, contracts: Sequence[Contract], invoices: int) -> None:
         for position, contract in enumerate(contracts):
-            trade.trade(self.journal, self._rng, contract, self._quarters, invoices)
+            quarters = [period for period in self._quarters if period.end >= contract.since]
+            trade.trade(self.journal, self._rng, contract, quarters, invoices)
             if "advances" in self._features and position % 7 == 0:
-                trade.prepay(self.journal, self._rng, contract, self._quarters)
+                trade.prepay(self.journal, self._rng, contract, quarters)
 
     def trade_outside(self, company: Company, outsiders: int, invoices: int) -> None:
         """Customers and suppliers in turn. The first of each also has advances."""
@@ -121,7 +125,7 @@ class _Business:
         if "correction" in self._features:
             self._correct_late(company)
 
-    def own_and_finance(self) -> None:
+    def own_and_finance(self, loans: Sequence[Contract] | None) -> None:
         journal, parent = self.journal, self._parent
         finance.found(journal, OWNER, parent, self._first_day, self._round(1_000, 9_000))
         for company in self._subsidiaries:
@@ -134,11 +138,11 @@ class _Business:
             return
         first, second = self._subsidiaries[0], self._subsidiaries[:2][-1]
         if "loans" in self._features:
-            for number, company in enumerate(self._subsidiaries[::3], 1):
-                self._lend(company, number)
+            for loan in self._usual_loans() if loans is None else loans:
+                self._lend(loan)
         if "currency_loan" in self._features:
-            loan = Contract(parent, second, "Договор займа № 1-В (USD)", accounts=("58.03", "67.23"))
-            finance.lend_currency(journal, loan, self._months, self._round(10, 90))
+            in_dollars = Contract(parent, second, "Договор займа № 1-В (USD)", accounts=("58.03", "67.23"))
+            finance.lend_currency(journal, in_dollars, self._months, self._round(10, 90))
         if "dividends" in self._features:
             finance.declare_dividend(journal, first, parent, date(self._year, 3, 16), self._round(200, 900))
         if "lease" in self._features:
@@ -159,9 +163,12 @@ class _Business:
                     lowest = min(lowest, held)
             opening.post(side, finance.RETAINED_EARNINGS, self._round(1_000, 3_000) - lowest, "Ввод остатков")
 
-    def _lend(self, borrower: Company, number: int) -> None:
-        accounts = ("58.03", self._rng.choice(("66.03", "67.03")))
-        loan = Contract(self._parent, borrower, f"Договор займа № {number}-З", accounts=accounts)
+    def _usual_loans(self) -> Iterator[Contract]:
+        for number, borrower in enumerate(self._subsidiaries[::3], 1):
+            accounts = ("58.03", self._rng.choice(("66.03", "67.03")))
+            yield Contract(self._parent, borrower, f"Договор займа № {number}-З", accounts=accounts)
+
+    def _lend(self, loan: Contract) -> None:
         principal = self._round(1_000, 8_000)
         finance.lend(self.journal, loan, self._first_day, principal)
         kept_on = self._rng.choice(("58.03", "76.03", "76.09"))

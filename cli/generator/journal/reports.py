@@ -14,6 +14,7 @@ from cli.generator.report import Report, compose
 
 FOUNDERS = "Учредители"
 CURRENCY_FIELD = "Валюта"
+_SETTLEMENTS = ("58", "60", "62", "66", "67", "75", "76", "80")
 _FIELDS = {
     **dict.fromkeys(("58", "60", "62", "66", "67", "76"), (COUNTERPARTIES, CONTRACTS)),
     **dict.fromkeys(("01", "02", "001"), ("Основные средства",)),
@@ -62,6 +63,12 @@ def trial_balance(
         if (account is None or side.is_under(account)) and chosen in (None, side.counterparty)
     ]
     return compose(_without_idle_analytics(lines), form, seed)
+
+
+def report_pack(books: Books, period: Period, **options: Any) -> list[Report]:
+    """What a company owes: its whole chart, then each account of debts or capital that is in use."""
+    owed = [account for account in books.accounts(period) if account in _SETTLEMENTS]
+    return [trial_balance(books, period, account, **options) for account in (None, *owed)]
 
 
 def filter_text(counterparty: str | None, division: str | None) -> str | None:

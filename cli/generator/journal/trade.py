@@ -46,6 +46,13 @@ class Contract:
     #: Whether the receiving side types in the other's document number («по вх.д.»).
     quotes_numbers: bool = True
     division: str = HEAD_OFFICE
+    #: Nothing is invoiced in the quarters that end before this day.
+    since: date = date.min
+
+    @property
+    def is_loan(self) -> bool:
+        """Then the seller is the lender."""
+        return self.accounts[0] == "58.03"
 
     @cached_property
     def receivable(self) -> Side:

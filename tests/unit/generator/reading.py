@@ -1,12 +1,16 @@
-"""The generator's files, as other people's libraries read them."""
+"""Runs the generator's command, and reads its files with other people's libraries."""
 
 import csv
 import io
 from decimal import Decimal
 
 import lxml.html
+import typer
 import xlrd
 from python_calamine import CalamineWorkbook
+from typer.testing import CliRunner
+
+from cli.generator.command import generate as generate_command
 
 
 def cells(data, file_format):
@@ -26,3 +30,9 @@ def cells(data, file_format):
 
 def number(cell):
     return round(Decimal(str(cell).replace("\xa0", "").replace(",", ".").strip() or 0), 2)
+
+
+def run(*arguments):
+    app = typer.Typer()
+    app.command()(generate_command)
+    return CliRunner().invoke(app, [str(argument) for argument in arguments])

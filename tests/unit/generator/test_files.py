@@ -8,22 +8,13 @@ import zipfile
 
 import openpyxl
 import pytest
-import typer
 import xlrd
 from python_calamine import CalamineWorkbook
-from typer.testing import CliRunner
 
 from cli.generator import FORMATS, NEAR_MISSES, amounts_of, generate, near_miss, write
-from cli.generator.command import generate as generate_command
-from tests.unit.generator.reading import cells, number
+from tests.unit.generator.reading import cells, number, run
 
 REPORT = generate(1, 120, indicators=("BU", "NU"))
-
-
-def run(*arguments):
-    app = typer.Typer()
-    app.command()(generate_command)
-    return CliRunner().invoke(app, [str(argument) for argument in arguments])
 
 
 @pytest.mark.parametrize("file_format", FORMATS)
