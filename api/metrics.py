@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Counter, Histogram, generate_latest
@@ -46,6 +47,13 @@ class _Installation(Collector):
         yield _by("agent", "oborotka_consumer_lag", "Messages that the agent's group has not finished.", lag)
         members = {agent.value: progress.members for agent, progress in agents.items()}
         yield _by("agent", "oborotka_consumer_members", "Running copies of the agent.", members)
+        now = datetime.now(UTC)
+        stalled = {
+            agent.value: max(1, (now - progress.stall.since).total_seconds()) if progress.stall else 0
+            for agent, progress in agents.items()
+        }
+        meaning = "How long a message of the agent has kept failing; 0 if none does."
+        yield _by("agent", "oborotka_agent_stalled_seconds", meaning, stalled)
         if census is None:
             return
         files = {status.value: count for status, count in census.files.items()}

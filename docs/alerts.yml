@@ -19,6 +19,11 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "No {{ $labels.agent }} agent is running"}
+      - alert: OborotkaAgentStalled
+        expr: max by (agent) (oborotka_agent_stalled_seconds) > 60
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "The {{ $labels.agent }} agent has been failing for {{ $value | humanizeDuration }}"}
       - alert: OborotkaOutboxStalled
         expr: max(oborotka_outbox_oldest_seconds) > 120
         for: 1m

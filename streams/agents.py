@@ -1,45 +1,118 @@
-"""Each agent is one contract and one use case."""
+"""The agents. Each reads one topic in a consumer group of its own, and hands every message to one use case.
+
+Decoding, retries, dead letters and offsets are the consume loop's, so an agent has none of them.
+"""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from domain.model.agents import PARSERS, Agent
-from domain.model.messages import Outcome, Pipeline, RecognitionReport, RecognitionRequest, UploadEvent
+from domain.model.agents import Agent
+from domain.model.messages import (
+    Outcome,
+    Pipeline,
+    RecognitionReport,
+    RecognitionRequest,
+    Topic,
+    UploadEvent,
+)
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Gate
 from domain.usecases.follow_up import follow_up
 from domain.usecases.intake import take_in
-from domain.usecases.mapping import map_report
+from domain.usecases.mapping import MapLarge, Mapper
 from domain.usecases.recognition import Parser
-from domain.usecases.statuses import record_report
+from domain.usecases.statuses import update_status
 from streams.consume import Route
+from streams.declare import Replies, Stream, agent
+from streams.turns import CURRENT_TURN
 
 NewUnitOfWork = Callable[[], UnitOfWork]
 
 
+@agent(Topic.UPLOADS, group=Agent.INTAKE)
+async def take_in_uploads(events: Stream[UploadEvent], uow: NewUnitOfWork, gate: Gate) -> Replies:
+    async for event in events:
+        yield await take_in(uow(), gate, event)
+
+
+@agent(Topic.REQUESTS, group=Agent.RECOGNIZER)
+async def recognize_tables(requests: Stream[RecognitionRequest], parser: Parser) -> Replies:
+    async for request in requests:
+        if request.pipeline == "table":
+            yield await parser.serve(request)
+
+
+@agent(Topic.REQUESTS, group=Agent.OCR)
+async def recognize_scans(requests: Stream[RecognitionRequest], parser: Parser) -> Replies:
+    async for request in requests:
+        if request.pipeline == "ocr":
+            yield await parser.serve(request)
+
+
+@agent(Topic.RESULTS, group=Agent.STATUS)
+async def update_statuses(reports: Stream[RecognitionReport], uow: NewUnitOfWork) -> Replies:
+    async for report in reports:
+        yield await update_status(uow(), report)
+
+
+@agent(Topic.RESULTS, group=Agent.MAPPER)
+async def map_results(reports: Stream[RecognitionReport], uow: NewUnitOfWork, mapper: Mapper) -> Replies:
+    async for report in reports:
+        yield await mapper.serve(uow(), report)
+
+
+@agent(Topic.RESULTS, group=Agent.REMAPPER)
+async def remap_in_bulk(reports: Stream[RecognitionReport], uow: NewUnitOfWork, mapper: Mapper) -> Replies:
+    async for report in reports:
+        yield await mapper.serve(uow(), report)
+
+
+@agent(Topic.OUTCOMES, group=Agent.FOLLOW_UP)
+async def announce_outcomes(outcomes: Stream[Outcome], uow: NewUnitOfWork) -> Replies:
+    async for outcome in outcomes:
+        await follow_up(uow(), outcome)
+        yield True
+
+
+# Each agent, bound to what it needs and ready for `AgentApp`.
+
+
 def intake(uow: NewUnitOfWork, gate: Gate) -> Route[UploadEvent]:
-    return Route(Agent.INTAKE, UploadEvent, lambda event: take_in(uow(), gate, event), concurrency=3)
+    return take_in_uploads.route(3, uow, gate)
 
 
 def parser(pipeline: Pipeline, parser: Parser, concurrency: int) -> Route[RecognitionRequest]:
-    """Tables and scans share a topic but not a group, so each passes over the other's requests at once."""
-
-    async def serve(request: RecognitionRequest) -> None:
-        if request.pipeline == pipeline:
-            await parser.serve(request)
-
-    return Route(PARSERS[pipeline], RecognitionRequest, serve, concurrency)
+    declared = recognize_tables if pipeline == "table" else recognize_scans
+    return replace(declared.route(concurrency, parser), give_up=parser.give_up)
 
 
 def status(uow: NewUnitOfWork) -> Route[RecognitionReport]:
-    return Route(Agent.STATUS, RecognitionReport, lambda report: record_report(uow(), report), concurrency=4)
+    return replace(update_statuses.route(4, uow), wants=lambda report: not report.bulk)
 
 
-def mapper(uow: NewUnitOfWork, objects: ObjectStore, concurrency: int) -> Route[RecognitionReport]:
-    return Route(
-        Agent.MAPPER, RecognitionReport, lambda report: map_report(uow(), objects, report), concurrency
+def mapper(
+    uow: NewUnitOfWork, objects: ObjectStore, concurrency: int, map_large: MapLarge | None = None
+) -> Route[RecognitionReport]:
+    mapper = Mapper(objects, CURRENT_TURN, map_large)
+    return replace(
+        map_results.route(concurrency, uow, mapper),
+        wants=lambda report: not report.bulk,
+        give_up=lambda report, reason: mapper.give_up(uow(), report, reason),
+    )
+
+
+def remapper(
+    uow: NewUnitOfWork, objects: ObjectStore, map_large: MapLarge | None = None
+) -> Route[RecognitionReport]:
+    """One file at a time, so that live files have the rest of the worker."""
+    mapper = Mapper(objects, CURRENT_TURN, map_large)
+    return replace(
+        remap_in_bulk.route(1, uow, mapper),
+        wants=lambda report: report.bulk,
+        give_up=lambda report, reason: mapper.give_up(uow(), report, reason),
     )
 
 
 def follower(uow: NewUnitOfWork) -> Route[Outcome]:
-    return Route(Agent.FOLLOW_UP, Outcome, lambda outcome: follow_up(uow(), outcome), concurrency=2)
+    return announce_outcomes.route(2, uow)

@@ -9,6 +9,7 @@ import faust
 from faust.app import BootStrategy
 from faust.types import StreamT, TransportT
 
+from domain.model.agents import Stall
 from domain.model.messages import Envelope
 from streams.consume import Bury, Delivery, Route, consume
 from streams.faust_patches.transport import FAUST_LOGGER, Consumer, ConsumerDied, Membership, Transport
@@ -68,10 +69,14 @@ class AgentApp(faust.App):
             envelope = Envelope(
                 route.agent.topic, message.key, message.value, message.partition, message.offset
             )
-            yield Delivery(envelope, partial(self._settle, message.tp, message.offset))
+            place = message.tp, message.offset
+            yield Delivery(envelope, partial(self._settle, *place), partial(self._report, *place))
 
     def _settle(self, partition: faust.types.TP, offset: int) -> None:
         self._consumer_with_ledger.ledger.settled(partition, offset)
+
+    def _report(self, partition: faust.types.TP, offset: int, stall: Stall) -> None:
+        self._consumer_with_ledger.ledger.stalled(partition, offset, stall)
 
     def _new_transport(self) -> TransportT:
         transport = Transport(self.conf.broker_consumer, self, loop=self.loop)

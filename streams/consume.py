@@ -2,16 +2,18 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterable, Awaitable, Callable
+from collections.abc import AsyncIterable, Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 from structlog.contextvars import bind_contextvars
 
-from domain.model.agents import Agent
+from domain.model.agents import Agent, Stall
 from domain.model.errors import Outage
 from domain.model.messages import Envelope, FileMessage, Undecodable
+from streams.failures import Attempts
+from streams.turns import MessageTurn, Places, current_turn
 
 M = TypeVar("M", bound=FileMessage)
 
@@ -20,6 +22,8 @@ ATTEMPTS = 5
 MAX_MESSAGE_BYTES = 256 * 1024
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 3.0
+# Messages that wait without a place: in a slow lane, between two attempts, or behind one of the same file.
+MOST_WAITING = 256
 
 Bury = Callable[[Envelope, str, str], Awaitable[None]]
 _logger = logging.getLogger(__name__)
@@ -27,78 +31,150 @@ _logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Route(Generic[M]):
-    """`handle` may be called again with the same message, at any time, and by two workers at once."""
+    """An agent with all that it needs, as the loop runs it."""
 
     agent: Agent
     contract: type[M]
     handle: Callable[[M], Awaitable[object]]
+    """May be called again with the same message, at any time, and by two workers at once.
+
+    Returns False if it stored nothing, because that does not show that the services work.
+    """
     concurrency: int
+    wants: Callable[[M], bool] | None = None
+    """The other messages are for another group on the same topic, and are passed over."""
+    give_up: Callable[[M, str], Awaitable[object]] | None = None
+    """Puts the reason on the file's card when its message becomes a dead letter."""
+    set_aside_seconds: float = 120
 
 
 @dataclass(frozen=True)
 class Delivery:
     envelope: Envelope
     settle: Callable[[], None]
+    report: Callable[[Stall], None] = lambda _stall: None
+    """Tells the operator that the message keeps failing. Settling it takes that back."""
+
+
+class _SetAside(Exception):
+    """The message keeps meeting an outage that other messages do not."""
 
 
 async def consume(deliveries: AsyncIterable[Delivery], route: Route[Any], bury: Bury) -> None:
     """Work on up to `route.concurrency` messages at once; those with one key keep their order."""
-    slots = asyncio.Semaphore(route.concurrency)
+    places = Places(route.concurrency)
+    in_hand = asyncio.Semaphore(route.concurrency + MOST_WAITING)
     latest: dict[bytes | None, asyncio.Task[None]] = {}
 
-    async def work(delivery: Delivery, predecessor: asyncio.Task[None] | None) -> None:
+    async def work(delivery: Delivery, turn: MessageTurn, predecessor: asyncio.Task[None] | None) -> None:
+        current_turn.set(turn)
         if predecessor:
+            turn.leave_place()
             await predecessor
+            await turn.take_place()
         await _process(delivery.envelope, route, bury)
         delivery.settle()
 
-    def finished(key: bytes | None, task: asyncio.Task[None]) -> None:
-        slots.release()
+    def finished(key: bytes | None, turn: MessageTurn, task: asyncio.Task[None]) -> None:
+        turn.leave_place()
+        in_hand.release()
         if latest.get(key) is task:
             del latest[key]
 
     async with asyncio.TaskGroup() as tasks:
         async for delivery in deliveries:
-            await slots.acquire()
-            key = delivery.envelope.key
-            latest[key] = tasks.create_task(work(delivery, latest.get(key) if key else None))
-            latest[key].add_done_callback(partial(finished, key))
+            await in_hand.acquire()
+            key, turn = delivery.envelope.key, MessageTurn(places, delivery.report)
+            await turn.take_place()
+            latest[key] = tasks.create_task(work(delivery, turn, latest.get(key) if key else None))
+            latest[key].add_done_callback(partial(finished, key, turn))
 
 
 async def _process(envelope: Envelope, route: Route[Any], bury: Bury) -> None:
     bind_contextvars(agent=route.agent.value, partition=envelope.partition, offset=envelope.offset)
+    turn, message = current_turn.get(), None
     try:
-        if len(envelope.value or b"") > MAX_MESSAGE_BYTES:
-            raise Undecodable(
-                f"over {MAX_MESSAGE_BYTES} bytes: a message points to S3 and carries no content"
-            )
-        message = route.contract.decode(envelope.value)
-        bind_contextvars(file_id=str(message.file_id))
-        await _persist(partial(route.handle, message), ATTEMPTS)
+        message = _decode(envelope, route)
+        if route.wants is None or route.wants(message):
+            await _handle(message, route, turn)
     except Exception as error:
-        reason = str(error) if isinstance(error, Undecodable) else f"{type(error).__name__}: {error}"
+        reason = _describe(error)
         _logger.error("dead letter: %s", reason)
-        await _persist(partial(bury, envelope, route.agent, reason), attempts=None)
+        await _persist(partial(bury, envelope, route.agent, reason), turn)
+        if message and route.give_up:
+            try:
+                await route.give_up(message, reason)
+            except Exception:
+                _logger.exception("the file's card does not show its dead letter")
 
 
-async def _persist(action: Callable[[], Awaitable[object]], attempts: int | None) -> None:
-    """Repeat until it succeeds. An outage spends no attempt; the last attempt's error is raised."""
-    pause, failures = FIRST_PAUSE_SECONDS, 0
-    while True:
+def _decode(envelope: Envelope, route: Route[M]) -> M:
+    if len(envelope.value or b"") > MAX_MESSAGE_BYTES:
+        raise Undecodable(f"over {MAX_MESSAGE_BYTES} bytes: a message points to S3 and carries no content")
+    return route.contract.decode(envelope.value)
+
+
+async def _handle(message: M, route: Route[M], turn: MessageTurn) -> None:
+    """Repeat until it succeeds. Raises once the fault has shown itself to be the message's own."""
+    bind_contextvars(file_id=str(message.file_id))
+    attempts = turn.attempts = Attempts(turn.places.evidence, message.file_id)
+    blamed = 0
+    for pause in _pauses():
+        attempts.begin()
+        try:
+            if await route.handle(message) is not False:
+                attempts.worked()
+            return
+        except Outage as outage:
+            if attempts.failed(str(outage)):
+                _logger.warning("waiting out an outage: %s", outage)
+            if attempts.is_own_outage(route.set_aside_seconds):
+                raise _SetAside(f"it kept failing while other messages went through. {outage}") from outage
+        except Exception as error:
+            if attempts.failed(_describe(error)):
+                _logger.exception("an attempt failed")
+            blamed += attempts.may_blame()
+            if blamed == ATTEMPTS:
+                raise
+        except asyncio.CancelledError:
+            _raise_if_ours()
+            attempts.failed("a call was cancelled from within")
+        if stall := attempts.stall():
+            turn.report(stall)
+        await turn.pause(pause)
+
+
+async def _persist(action: Callable[[], Awaitable[object]], turn: MessageTurn) -> None:
+    """Repeat until it succeeds, whatever goes wrong."""
+    attempts = turn.attempts = Attempts(turn.places.evidence, None)
+    for pause in _pauses():
+        attempts.begin()
         try:
             await action()
             return
-        except Outage as outage:
-            _logger.warning("waiting out an outage: %s", outage)
-        except Exception:
-            failures += 1
-            _logger.exception("attempt %d failed", failures)
-            if failures == attempts:
-                raise
+        except Exception as error:
+            if attempts.failed(f"a dead letter cannot be stored. {_describe(error)}"):
+                _logger.exception("the dead letter cannot be stored yet")
         except asyncio.CancelledError:
-            # A library's inner cancellation can escape through it. Only our own ends the work.
-            if (task := asyncio.current_task()) and task.cancelling():
-                raise
-            _logger.warning("a call was cancelled from within, and will be repeated")
-        await asyncio.sleep(pause)
+            _raise_if_ours()
+        if stall := attempts.stall():
+            turn.report(stall)
+        await turn.pause(pause)
+
+
+def _raise_if_ours() -> None:
+    """A library's inner cancellation can escape through it. Only our own ends the work."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
+    _logger.warning("a call was cancelled from within, and will be repeated")
+
+
+def _pauses() -> Iterator[float]:
+    pause = FIRST_PAUSE_SECONDS
+    while True:
+        yield pause
         pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+
+
+def _describe(error: Exception) -> str:
+    return str(error) if isinstance(error, Undecodable | _SetAside) else f"{type(error).__name__}: {error}"

@@ -8,6 +8,7 @@ from cli.runtime.terminal import say, say_json
 from cli.runtime.wiring import Wiring
 from domain.model.census import Census
 from domain.model.errors import Outage
+from domain.ports.log import Progress
 from domain.usecases.status import Status, take_status
 from infra.postgres.inspection import PostgresInspection
 
@@ -23,7 +24,7 @@ async def status_of(wiring: Wiring, seconds: float) -> Status:
 
 
 async def show_status(wiring: Wiring, as_json: bool) -> bool:
-    """Returns whether every service answered."""
+    """Returns whether every service answered and no agent is stalled."""
     with suppress(Outage):
         await wiring.database.ping()
         await wiring.check_database()
@@ -33,7 +34,7 @@ async def show_status(wiring: Wiring, as_json: bool) -> bool:
             {
                 "services": {name: problem or "ok" for name, problem in status.services.items()},
                 **(asdict(status.census) if status.census else {}),
-                "agents": {name: {"lag": p.lag, "members": p.members} for name, p in status.agents.items()},
+                "agents": {agent: _agent_fields(progress) for agent, progress in status.agents.items()},
             }
         )
     else:
@@ -42,15 +43,22 @@ async def show_status(wiring: Wiring, as_json: bool) -> bool:
             for name, problem in status.services.items()
         ]
         lines += _census_lines(status.census) if status.census else []
-        lines += [
-            (
-                f"agent {agent}",
-                f"lag {each.lag}, {f'{each.members} running' if each.members else 'NOT RUNNING'}",
-            )
-            for agent, each in status.agents.items()
-        ]
+        lines += [(f"agent {agent}", _agent_line(progress)) for agent, progress in status.agents.items()]
         say("\n".join(f"{name:<19}{value}" for name, value in lines))
-    return not any(status.services.values())
+    return not any(status.services.values()) and not any(each.stall for each in status.agents.values())
+
+
+def _agent_fields(progress: Progress) -> dict[str, object]:
+    stall = {"stalled": progress.stall} if progress.stall else {}
+    return {"lag": progress.lag, "members": progress.members, **stall}
+
+
+def _agent_line(progress: Progress) -> str:
+    line = f"lag {progress.lag}, {f'{progress.members} running' if progress.members else 'NOT RUNNING'}"
+    if stall := progress.stall:
+        file = f" on file {stall.file_id}" if stall.file_id else ""
+        line += f", STALLED since {stall.since:%Y-%m-%d %H:%M:%S %Z}{file}: {' '.join(stall.reason.split())}"
+    return line
 
 
 def _census_lines(census: Census) -> list[tuple[str, str]]:

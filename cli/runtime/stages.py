@@ -19,10 +19,10 @@ def observed(route: Route[Any]) -> Route[Any]:
     seconds_taken = STAGE_SECONDS.labels(stage)
     outages, errors = (STAGE_FAILURES.labels(stage, kind) for kind in ("outage", "error"))
 
-    async def handle(message: FileMessage) -> None:
+    async def handle(message: FileMessage) -> object:
         started = time.monotonic()
         try:
-            await route.handle(message)
+            stored = await route.handle(message)
         except Exception as error:
             (outages if isinstance(error, Outage) else errors).inc()
             raise
@@ -31,6 +31,7 @@ def observed(route: Route[Any]) -> Route[Any]:
             seconds_taken.observe(seconds)
             about = {"file_id": str(message.file_id), "stage": stage, "seconds": round(seconds, 3)}
             _logger.info("handled %s", what, extra=about)
+        return stored
 
     return replace(route, handle=handle)
 

@@ -3,82 +3,71 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Collection
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from cli.programs.install import ensure_tesseract
+from cli.runtime.mapping_process import MappingProcess
 from cli.runtime.stages import observed
 from cli.runtime.wiring import Wiring
 from domain.model.agents import Agent
 from domain.model.errors import Outage, Refused
 from domain.model.messages import Envelope, Pipeline
-from domain.ports.recognizer import Recognized
 from domain.usecases.dead_letters import bury
-from domain.usecases.recognition import Parser
+from domain.usecases.mapping import MapLarge
+from domain.usecases.recognition import Parser, was_deleted
 from domain.usecases.watchdog import Watchdog
 from infra.postgres.journals import OUTBOX_CHANNEL
-from recognizer.readers.scan import OcrEngineMissing
+from recognizer.pool import SandboxPool
 from recognizer.sandbox import Sandbox
 from streams import agents
 from streams.app import AgentApp
 from streams.chores import Chore, run_relay, run_watchdog
 from streams.consume import Route
 from streams.faust_patches.transport import Membership
+from streams.turns import CURRENT_TURN
 from streams.worker import Worker
 
 PARTS = (*Agent, *Chore)
+# These also run wherever their partner does, so that an `--only` written before they existed stays complete.
+_PARTNERS = {Agent.REMAPPER: Agent.MAPPER}
 
 
-class _Sandboxes:
-    """A recogniser that reads as many files at once as it has sandboxes."""
-
-    def __init__(self, sandboxes: list[Sandbox], install_ocr: bool) -> None:
-        self._install_ocr = install_ocr
-        # Last in, first out: on a quiet system one warm child does all the work.
-        self._idle: asyncio.LifoQueue[Sandbox] = asyncio.LifoQueue()
-        for sandbox in sandboxes:
-            self._idle.put_nowait(sandbox)
-
-    async def recognize(self, data: bytes, name: str) -> Recognized:
-        sandbox = await self._idle.get()
-        try:
-            return await sandbox.recognize(data, name)
-        except OcrEngineMissing:
-            if self._install_ocr:
-                await asyncio.to_thread(_install_tesseract)
-            raise
-        finally:
-            self._idle.put_nowait(sandbox)
-
-
-def _install_tesseract() -> None:
-    from cli.stack.programs import ensure_tesseract
-
+async def _install_tesseract() -> None:
     try:
-        os.environ["OBOROTKA_TESSERACT"] = str(ensure_tesseract())
+        os.environ["OBOROTKA_TESSERACT"] = str(await asyncio.to_thread(ensure_tesseract))
     except Refused as refusal:
         raise Outage(str(refusal)) from refusal
 
 
 async def _parser(wiring: Wiring, pipeline: Pipeline, count: int, seconds: float) -> Route[Any]:
     settings = wiring.settings
-    sandboxes = [Sandbox(settings.recognizer_memory_mb, seconds) for _ in range(count)]
-    for sandbox in sandboxes:
-        wiring.resources.push_async_callback(sandbox.close)
+    pool = SandboxPool(
+        partial(Sandbox, settings.recognizer_memory_mb, seconds),
+        count,
+        settings.recognizer_quick_seconds,
+        _install_tesseract if settings.install_ocr else None,
+    )
+    wiring.resources.push_async_callback(pool.close)
     if pipeline == "table":
-        await sandboxes[-1].start()
+        await pool.start()
     parser = Parser(
-        _Sandboxes(sandboxes, settings.install_ocr),
+        pool,
         await wiring.objects(),
         wiring.log,
         settings.max_file_bytes,
         heartbeat_seconds=settings.job_silence_seconds / 5,
+        slow_lane=pool.slow_lane,
+        is_deleted=lambda file_id: was_deleted(wiring.uow(), file_id),
+        turn=CURRENT_TURN,
     )
-    # Twice the sandboxes, so that one file is fetched or stored while another is read.
+    # Twice a lane, so that one file is fetched or stored while another is read.
     return agents.parser(pipeline, parser, 2 * count)
 
 
-async def _route(wiring: Wiring, agent: Agent) -> Route[Any]:
+async def _route(wiring: Wiring, agent: Agent, map_large: MapLarge) -> Route[Any]:
     settings = wiring.settings
     match agent:
         case Agent.INTAKE:
@@ -92,7 +81,9 @@ async def _route(wiring: Wiring, agent: Agent) -> Route[Any]:
         case Agent.STATUS:
             return agents.status(wiring.uow)
         case Agent.MAPPER:
-            return agents.mapper(wiring.uow, await wiring.objects(), settings.mapper_concurrency)
+            return agents.mapper(wiring.uow, await wiring.objects(), settings.mapper_concurrency, map_large)
+        case Agent.REMAPPER:
+            return agents.remapper(wiring.uow, await wiring.objects(), map_large)
         case Agent.FOLLOW_UP:
             return agents.follower(wiring.uow)
 
@@ -103,12 +94,16 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
     async def dead_letter(envelope: Envelope, agent: str, reason: str) -> None:
         await bury(wiring.uow(), envelope, agent, reason)
 
+    mapping_process = MappingProcess(settings)
+    wiring.resources.callback(mapping_process.close)
     apps = []
     for agent in Agent:
-        if agent in parts:
+        if agent in parts or _PARTNERS.get(agent) in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)
             membership = Membership(topic, group, cluster.client_options, settings.kafka_session_seconds)
-            apps.append(AgentApp(observed(await _route(wiring, agent)), membership, dead_letter))
+            route = await _route(wiring, agent, mapping_process.map)
+            route = replace(observed(route), set_aside_seconds=settings.set_aside_seconds)
+            apps.append(AgentApp(route, membership, dead_letter))
     chores: list[Callable[[], Awaitable[None]]] = []
     if Chore.OUTBOX in parts:
         chores.append(

@@ -1,6 +1,9 @@
 """The agents that read the topics. Each is a consumer group of its own, so none waits behind another."""
 
 from enum import StrEnum
+from uuid import UUID
+
+from pydantic import AwareDatetime, BaseModel
 
 from domain.model.messages import Pipeline, Topic
 
@@ -12,6 +15,7 @@ class Agent(StrEnum):
     STATUS = "status"
     MAPPER = "mapper"
     FOLLOW_UP = "follow-up"
+    REMAPPER = "remapper"
 
     @property
     def topic(self) -> Topic:
@@ -25,6 +29,15 @@ _TOPICS = {
     Agent.STATUS: Topic.RESULTS,
     Agent.MAPPER: Topic.RESULTS,
     Agent.FOLLOW_UP: Topic.OUTCOMES,
+    Agent.REMAPPER: Topic.RESULTS,
 }
 
 PARSERS: dict[Pipeline, Agent] = {"table": Agent.RECOGNIZER, "ocr": Agent.OCR}
+
+
+class Stall(BaseModel, frozen=True):
+    """A message that an agent keeps trying and cannot finish."""
+
+    since: AwareDatetime
+    file_id: UUID | None
+    reason: str

@@ -1,4 +1,4 @@
-"""A stored file, its recognition jobs, and the only moves that their statuses can make."""
+"""A stored file, its recognition jobs, and how their statuses may change."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +18,11 @@ UNEXPLAINED = Wording(
     "RECOGNITION_FAILED",
     "The parser could not read the file and gave no reason.",
     "Файл не удалось распознать; причина не указана.",
+)
+SET_ASIDE = Wording(
+    "SET_ASIDE",
+    "Work on this file was given up: {reason}. Retry the file once that is mended.",
+    "Обработка файла прекращена из-за повторяющегося сбоя ({reason}). Повторите её, когда причина будет устранена.",
 )
 
 
@@ -134,13 +139,18 @@ class StoredFile:
         return self.uploaded_at, self.id
 
     def listens_to(self, job_id: UUID) -> bool:
+        """Whether the job may still change the file. Any other job is stale."""
         return job_id in (self.current_recognition_job_id, self.next_recognition_job_id)
+
+    def awaits_mapping_of(self, job_id: UUID) -> bool:
+        """Whether mapping this job, which it listens to, would be the first time and not a re-map."""
+        return self.status in UNFINISHED or self.next_recognition_job_id == job_id
 
     def new_job(self, ordinal: int, now: datetime) -> Job:
         return Job(job_id(self.id, ordinal), self.id, ordinal, self.pipeline, heard_at=now)
 
     def following(self, job: Job) -> Self:
-        """The file once `job`, which it listens to, has moved."""
+        """The file, with the status that follows from the new state of one of its live jobs."""
         if job.id == self.next_recognition_job_id:
             return replace(self, next_recognition_job_id=None) if job.error else self
         if self.status not in UNFINISHED or job.status is JobStatus.QUEUED:

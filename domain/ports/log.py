@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from domain.model.agents import Agent
+from domain.model.agents import Agent, Stall
 from domain.model.messages import Envelope, Topic
 
 
@@ -20,6 +20,8 @@ class Progress:
     committed: dict[int, int]
     end: dict[int, int]
     members: int
+    stall: Stall | None = None
+    """The oldest, as its worker last reported it."""
 
     @property
     def lag(self) -> int:

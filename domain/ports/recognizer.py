@@ -1,6 +1,7 @@
-"""The parser."""
+"""Reading a file's bytes into a recognition result."""
 
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
 from domain.model.messages import Pipeline
@@ -18,6 +19,14 @@ class Recognized(Protocol):
     def needs_check(self) -> bool: ...
 
 
+class TooSlow(Exception):
+    """The file was holding up others, and its reading was stopped. Read it again in the slow lane."""
+
+
 class Recognizer(Protocol):
     async def recognize(self, data: bytes, name: str) -> Recognized:
         """Does not block the loop. Raises Refused for a bad file; any other error may pass on repeating."""
+
+
+SlowLane = Callable[[], AbstractAsyncContextManager[Recognizer]]
+"""Entering waits for a place. Its recogniser never raises TooSlow."""

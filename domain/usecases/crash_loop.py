@@ -4,7 +4,7 @@ from dataclasses import replace
 from uuid import uuid4
 
 from domain.model.errors import Refused
-from domain.model.files import UNFINISHED, Job
+from domain.model.files import Job
 from domain.model.findings import Wording
 from domain.ports.records import UnitOfWork
 from domain.usecases.statuses import lock_job
@@ -34,8 +34,7 @@ async def announce_mapping(uow: UnitOfWork, job: Job, result_bytes: int) -> None
         if (locked := await lock_job(uow, job.stored_file_id, job.id)) is None:
             return
         file, job = locked
-        pending = file.status in UNFINISHED or file.next_recognition_job_id == job.id
-        if not pending or THIS_PROCESS in job.mappers:
+        if not file.awaits_mapping_of(job.id) or THIS_PROCESS in job.mappers:
             return
         if len(job.mappers) >= MOST_MAPPERS:
             raise Refused(WORKERS_DIED(count=len(job.mappers)))

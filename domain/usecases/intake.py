@@ -50,18 +50,18 @@ FROM_THE_FUTURE = Wording(
 )
 
 
-async def take_in(uow: UnitOfWork, gate: Gate, event: UploadEvent) -> None:
-    """Accept or refuse the file, once: the same `file_id` again changes nothing."""
+async def take_in(uow: UnitOfWork, gate: Gate, event: UploadEvent) -> bool:
+    """Accept or refuse the file, once: the same `file_id` again changes nothing. True if this call accepted it."""
     async with uow:
         if await uow.files.verdict(event.file_id):
-            return
+            return False
         entity = await uow.directory.by_inn("".join(event.legal_entity_inn.split()))
     file = None
     try:
         file = await _fetch(uow, gate, event, entity)
         async with uow:
             if not await _still_undecided(uow, event):
-                return
+                return False
             try:
                 await refuse_duplicate(uow, file)
             except Duplicate:
@@ -69,11 +69,13 @@ async def take_in(uow: UnitOfWork, gate: Gate, event: UploadEvent) -> None:
                 # this check once, against statuses that the catch-up may not have reached yet.
                 if file.uploaded_by is None and not await has_results(gate.objects, file.id):
                     raise
-            await admit(uow, file, gate.objects.bucket)
+            await admit(uow, file, gate.objects.bucket, event.sender)
             await uow.commit()
     except Refused as refusal:
         if await _refuse(uow, event, entity, refusal) and file:
             await gate.discard(file)
+        return False
+    return True
 
 
 async def _fetch(uow: UnitOfWork, gate: Gate, event: UploadEvent, entity: LegalEntity | None) -> StoredFile:

@@ -2,25 +2,30 @@
 
 import asyncio
 import logging
-from dataclasses import replace
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from uuid import UUID
 
 from domain.model.changes import MappingReport
 from domain.model.directory import Directory
 from domain.model.errors import Outage, Refused
-from domain.model.files import RECOGNIZED, UNFINISHED, Job, JobStatus, StoredFile
+from domain.model.files import RECOGNIZED, SET_ASIDE, UNFINISHED, Job, JobStatus, StoredFile
 from domain.model.findings import Finding, Wording
 from domain.model.mapping import MappedResult, map_result
 from domain.model.messages import RecognitionReport
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
+from domain.ports.turns import ALONE, Turn
 from domain.usecases.crash_loop import announce_mapping
-from domain.usecases.results import read_result
-from domain.usecases.revision import Revision, revise
+from domain.usecases.results import read_result, read_small_result
+from domain.usecases.revision import Revision, revise, rules_to_keep
 from domain.usecases.slots import store_family
-from domain.usecases.statuses import lock_job, move_job, record_report
+from domain.usecases.statuses import apply_report, lock_job, move_job
 
 MAPPING_ATTEMPTS = 3
+# About 9,000 rows. Parsing more would hold up the other agents of the process noticeably.
+SMALL_RESULT_BYTES = 4 << 20
 
 MAPPING_FAILED = Wording(
     "MAPPING_FAILED",
@@ -32,33 +37,71 @@ MAPPING_FAILED = Wording(
 _THREAD_FROM_BYTES = 1 << 20
 _logger = logging.getLogger(__name__)
 
+MapLarge = Callable[[Job], Awaitable[MappingReport]]
+"""Does what `map_job` does, somewhere that bounds its memory. It may wait long for its turn."""
+
+
+@dataclass(frozen=True)
+class Mapper:
+    objects: ObjectStore
+    turn: Turn = ALONE
+    map_large: MapLarge | None = None
+
+    async def serve(self, uow: UnitOfWork, report: RecognitionReport) -> bool:
+        """Map the file once the parser reports a result. Returns whether that stored anything.
+
+        If it raises, call it again: it counts the attempts, and fails the file at the third.
+        """
+        if report.status == "processing":
+            return False
+        async with uow:
+            directory = await uow.directory.snapshot()
+            if (found := await apply_report(uow, report)) is None:
+                return False
+            await uow.commit()
+        file, job = found
+        if job.status not in RECOGNIZED or not file.listens_to(job.id):
+            return False
+        try:
+            if self.map_large is None:
+                mapped = await map_file(uow, self.objects, file, job, directory)
+            elif (small := await read_small_result(self.objects, job, SMALL_RESULT_BYTES)) is not None:
+                mapped = await map_file(uow, self.objects, file, job, directory, result_json=small)
+            else:
+                # Bulk work keeps its place, so that a live file waits behind one of its results at most.
+                if not report.bulk:
+                    await self.turn.stand_aside()
+                mapped = await self.map_large(job)
+        except Refused as refusal:
+            await _fail(uow, file.id, job.id, refusal.finding)
+            return False
+        except Outage:
+            raise
+        except Exception as error:
+            failure = MAPPING_FAILED(error=type(error).__name__)
+            if not (self.turn.may_blame() and await _fail(uow, file.id, job.id, failure, may_pass=True)):
+                raise
+            _logger.exception("mapping failed for the last time")
+            return False
+        return file.awaits_mapping_of(job.id) or bool(mapped.changes)
+
+    async def give_up(self, uow: UnitOfWork, report: RecognitionReport, reason: str) -> None:
+        await _fail(uow, report.file_id, report.job_id, SET_ASIDE(reason=reason))
+
 
 async def map_report(uow: UnitOfWork, objects: ObjectStore, report: RecognitionReport) -> None:
-    """The mapper's part in a parser's word. If it raises, call it again: it counts its own attempts."""
-    if report.status == "processing":
-        return
-    job = await record_report(uow, report)
-    if job is None or job.status not in RECOGNIZED:
-        return
-    try:
-        await map_job(uow, objects, job)
-    except Refused as refusal:
-        await _fail(uow, job, refusal.finding)
-    except Outage:
-        raise
-    except Exception as error:
-        _logger.exception("mapping failed")
-        if not await _fail(uow, job, MAPPING_FAILED(error=type(error).__name__), may_pass=True):
-            raise
+    """`Mapper.serve` for a caller outside the worker."""
+    await Mapper(objects).serve(uow, report)
 
 
-async def map_job(uow: UnitOfWork, objects: ObjectStore, job: Job) -> None:
-    """Unless its file is gone or has moved on to another job. Raises Refused if the result cannot be mapped."""
+async def map_job(uow: UnitOfWork, objects: ObjectStore, job: Job) -> MappingReport:
+    """`map_file` for a caller that has only the job. Does nothing if the file is gone or has a newer job."""
     async with uow:
         file = await uow.files.get(job.stored_file_id)
         directory = await uow.directory.snapshot()
-    if file and file.listens_to(job.id):
-        await map_file(uow, objects, file, job, directory)
+    if file is None or not file.listens_to(job.id):
+        return MappingReport(job.stored_file_id)
+    return await map_file(uow, objects, file, job, directory)
 
 
 async def map_file(
@@ -70,12 +113,21 @@ async def map_file(
     *,
     dry_run: bool = False,
     compare_rows: bool = False,
+    raise_rules: bool = False,
+    result_json: bytes | None = None,
 ) -> MappingReport:
-    """One transaction, which writes nothing that is already so. Raises Refused if the result cannot be mapped.
+    """Store the job's result in one transaction, writing only what differs. Raises Refused if it cannot be mapped.
 
-    `compare_rows` reads the stored entries back instead of trusting their digest.
+    `compare_rows` reads the stored entries back instead of trusting their digest. `raise_rules` moves
+    the documents that are not frozen to today's version of the rules.
     """
-    result = await _map(uow, await read_result(objects, job), file, job, directory)
+    result_json = await read_result(objects, job) if result_json is None else result_json
+    await announce_mapping(uow, job, len(result_json))
+    rules = await rules_to_keep(uow, file, job, raise_rules)
+    result = await _off_the_loop(
+        partial(map_result, result_json, file, job, directory, rules), len(result_json)
+    )
+    del result_json
 
     async with uow:
         locked = await lock_job(uow, file.id, job.id)
@@ -104,13 +156,8 @@ async def map_file(
     return MappingReport(file.id, revision.changes)
 
 
-async def _map(
-    uow: UnitOfWork, result_json: bytes, file: StoredFile, job: Job, directory: Directory
-) -> MappedResult:
-    await announce_mapping(uow, job, len(result_json))
-    if len(result_json) < _THREAD_FROM_BYTES:
-        return map_result(result_json, file, job, directory)
-    return await asyncio.to_thread(map_result, result_json, file, job, directory)
+async def _off_the_loop(work: Callable[[], MappedResult], size: int) -> MappedResult:
+    return work() if size < _THREAD_FROM_BYTES else await asyncio.to_thread(work)
 
 
 async def _store(uow: UnitOfWork, revision: Revision, file_id: UUID, event: str) -> None:
@@ -123,21 +170,23 @@ async def _store(uow: UnitOfWork, revision: Revision, file_id: UUID, event: str)
         await uow.outbox.put(revision.after.files[file_id].outcome(event, uow.now(), documents=documents))
 
 
-async def _fail(uow: UnitOfWork, failed: Job, error: Finding, *, may_pass: bool = False) -> bool:
-    """Record the failure and say whether the matter is closed. A file that was mapped stays as it is."""
+async def _fail(
+    uow: UnitOfWork, file_id: UUID, job_id: UUID, error: Finding, *, may_pass: bool = False
+) -> bool:
+    """Record a failed attempt, and say whether it was the last. A file that was mapped before stays as it is."""
     async with uow:
-        locked = await lock_job(uow, failed.stored_file_id, failed.id)
+        locked = await lock_job(uow, file_id, job_id)
         if locked is None or locked[1].status not in RECOGNIZED:
             return True
         file, job = locked
-        closed = not may_pass
-        if file.status in UNFINISHED or file.next_recognition_job_id == job.id:
+        is_last = not may_pass
+        if file.awaits_mapping_of(job.id):
             moved = replace(job, mapping_attempts=job.mapping_attempts + 1)
-            closed = closed or moved.mapping_attempts >= MAPPING_ATTEMPTS
+            is_last = is_last or moved.mapping_attempts >= MAPPING_ATTEMPTS
             await move_job(
-                uow, file, job, replace(moved, status=JobStatus.ERROR, error=error) if closed else moved
+                uow, file, job, replace(moved, status=JobStatus.ERROR, error=error) if is_last else moved
             )
-        elif closed:
+        elif is_last:
             await uow.outbox.put(file.outcome("REMAP_FAILED", uow.now(), error))
         await uow.commit()
-    return closed
+    return is_last

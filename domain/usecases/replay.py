@@ -64,7 +64,9 @@ async def remap_file(
     if file is None or job is None:
         return MappingReport(file_id)
     try:
-        return await map_file(uow, objects, file, job, directory, dry_run=dry_run, compare_rows=compare_rows)
+        return await map_file(
+            uow, objects, file, job, directory, dry_run=dry_run, compare_rows=compare_rows, raise_rules=True
+        )
     except Refused as refusal:
         return MappingReport(file_id, failure=refusal.finding)
     except Outage:

@@ -27,16 +27,23 @@ TOO_LARGE = Wording(
 
 async def read_result(objects: ObjectStore, job: Job) -> bytes:
     """Raises Refused if it is not where it must be."""
+    if (result := await read_small_result(objects, job, MAX_RESULT_BYTES)) is None:
+        raise Refused(TOO_LARGE())
+    return result
+
+
+async def read_small_result(objects: ObjectStore, job: Job, max_bytes: int) -> bytes | None:
+    """None, with nothing read, if it is larger. Raises Refused if it is not where it must be."""
     prefix, key = result_prefix(job.stored_file_id, job.id), job.result_key or ""
     bucket = job.result_bucket or objects.bucket
     if bucket != objects.bucket or not is_under(key, prefix):
         raise Refused(MISPLACED(place=f"{bucket}/{key}", expected=f"{objects.bucket}/{prefix}"))
     try:
-        return await objects.get(key, MAX_RESULT_BYTES)
+        return await objects.get(key, max_bytes)
     except ObjectMissing:
         raise Refused(MISSING(key=key)) from None
     except ObjectTooLarge:
-        raise Refused(TOO_LARGE()) from None
+        return None
 
 
 async def has_results(objects: ObjectStore, file_id: UUID) -> bool:

@@ -1,9 +1,9 @@
-"""A job moves, and its file follows."""
+"""Changing a job's status, and with it the status of its file."""
 
 from dataclasses import replace
 from uuid import UUID
 
-from domain.model.access import Role, User, found
+from domain.model.access import Role, User, as_caller, found
 from domain.model.audit import Action, AuditRecord, FileState
 from domain.model.errors import Conflict
 from domain.model.files import AWAITING_PARSER, FileStatus, Job, StoredFile
@@ -27,7 +27,7 @@ async def lock_job(uow: UnitOfWork, file_id: UUID, job_id: UUID) -> tuple[Stored
 
 
 async def move_job(uow: UnitOfWork, file: StoredFile, job: Job, moved: Job) -> StoredFile:
-    """Store a move of a locked job with all that follows from it."""
+    """Save a locked job's new state, the file status that follows, and an outcome if it has failed."""
     followed = file.following(moved)
     await uow.jobs.save(moved, was=job)
     await uow.files.save(followed, was=file)
@@ -37,23 +37,35 @@ async def move_job(uow: UnitOfWork, file: StoredFile, job: Job, moved: Job) -> S
     return followed
 
 
+async def apply_report(uow: UnitOfWork, report: RecognitionReport) -> tuple[StoredFile, Job] | None:
+    """Record a parser's report on its job, in the caller's transaction, unless the job has finished already.
+
+    Returns the file and the job as they then stand, or None if the report is about no live job of the file.
+    """
+    # Looking before locking keeps a late message from queueing behind the file's mapping.
+    found = await uow.files.with_job(report.file_id, report.job_id)
+    if found is None or found[1].status not in AWAITING_PARSER:
+        return found
+    if (locked := await lock_job(uow, report.file_id, report.job_id)) is None:
+        return None
+    file, job = locked
+    moved = job.after(report, uow.now())
+    return locked if moved == job else (await move_job(uow, file, job, moved), moved)
+
+
 async def record_report(uow: UnitOfWork, report: RecognitionReport) -> Job | None:
-    """Apply a parser's word if it is news, and return the job as it now stands."""
+    """`apply_report` in a transaction of its own. Returns the job."""
     async with uow:
-        # Looking before locking keeps a late message from queueing behind the file's mapping.
-        job = await uow.jobs.get(report.job_id)
-        if job is None or job.stored_file_id != report.file_id:
-            return None
-        if job.status not in AWAITING_PARSER:
-            return job
-        if (locked := await lock_job(uow, report.file_id, report.job_id)) is None:
-            return None
-        file, job = locked
-        moved = job.after(report, uow.now())
-        if moved != job:
-            await move_job(uow, file, job, moved)
-            await uow.commit()
-    return moved
+        found = await apply_report(uow, report)
+        await uow.commit()
+    return found[1] if found else None
+
+
+async def update_status(uow: UnitOfWork, report: RecognitionReport) -> bool:
+    """Returns whether this report changed its job."""
+    began = uow.now()
+    job = await record_report(uow, report)
+    return job is not None and job.heard_at >= began
 
 
 async def start_job(uow: UnitOfWork, file: StoredFile, bucket: str) -> Job:
@@ -64,12 +76,12 @@ async def start_job(uow: UnitOfWork, file: StoredFile, bucket: str) -> Job:
     return job
 
 
-async def retry_file(uow: UnitOfWork, user: User | None, file_id: UUID, bucket: str) -> None:
-    """Start a new job for a failed file; `user` is None for an operator. Raises NotFound, Forbidden or Conflict."""
+async def retry_file(uow: UnitOfWork, user: User, file_id: UUID, bucket: str) -> None:
+    """Start a new job for a failed file. Raises NotFound, Forbidden or Conflict."""
+    user = as_caller(user)
     async with uow:
         found(await uow.files.get(file_id, visible_to=user))
-        if user:
-            user.require(Role.EDITOR)
+        user.require(Role.EDITOR)
         await uow.files.lock(file_id)
         file = found(await uow.files.get(file_id))
         if file.status is not FileStatus.ERROR:
@@ -87,13 +99,14 @@ async def retry_file(uow: UnitOfWork, user: User | None, file_id: UUID, bucket: 
         await uow.audit.record(
             AuditRecord(
                 Action.FILE_RETRY,
-                user.id if user else None,
+                user.audit_id,
                 file.id,
                 f"Retried «{file.name}» after {file.error_code}.",
                 uow.now(),
                 file.legal_entity_id,
                 before_value=FileState.of(file),
                 after_value=FileState.of(retried),
+                description_ru=f"Повторная обработка файла «{file.name}» после ошибки {file.error_code}.",
             )
         )
         await uow.commit()

@@ -1,8 +1,8 @@
 """The log, through aiokafka. Clients connect on first use, and again after an outage."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -17,8 +17,9 @@ from aiokafka.errors import (
     kafka_errors,
 )
 from aiokafka.protocol.metadata import MetadataRequest
+from pydantic import ValidationError
 
-from domain.model.agents import Agent
+from domain.model.agents import Agent, Stall
 from domain.model.errors import Outage
 from domain.model.messages import Envelope, Topic
 from domain.ports.log import Progress, RejectedForGood
@@ -41,6 +42,15 @@ _ABOUT_THE_MESSAGE = (
     PolicyViolationError,
     kafka_errors.setdefault(InvalidRecordError.errno, InvalidRecordError),
 )
+
+
+def _oldest_stall(notes: Iterable[str]) -> Stall | None:
+    """A worker notes a stall in its commit's metadata. A parser that is not ours may put anything there."""
+    stalls = []
+    for note in filter(None, notes):
+        with suppress(ValidationError):
+            stalls.append(Stall.model_validate_json(note))
+    return min(stalls, key=lambda stall: stall.since, default=None)
 
 
 class KafkaLog:
@@ -85,6 +95,7 @@ class KafkaLog:
             committed={p.partition: max(first[p], committed[p].offset) for p in partitions},
             end={p.partition: end[p] for p in partitions},
             members=len(members),
+            stall=_oldest_stall(each.metadata for each in committed.values()),
         )
 
     async def _partitions(self, topic: Topic) -> list[TopicPartition]:

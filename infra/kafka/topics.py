@@ -1,7 +1,7 @@
 """Creating the topics, or checking the ones that someone else has made."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -22,12 +22,15 @@ from infra.settings import BadSetting, Settings
 
 # A replay or a restore reads the history, and a request must outlast any queue that it waits in.
 _UNLIMITED = {"retention.ms": "-1", "retention.bytes": "-1", "cleanup.policy": "delete"}
+# Between two closes the workers may be off for a whole quarter.
+_IDLE_DAYS = 100
 
 
 def _config(replication: int) -> dict[str, str]:
-    # Kafka trusts replication rather than the disk, so a lone replica must sync every write.
-    durable = {"flush.messages": "1"} if replication == 1 else {"min.insync.replicas": "2"}
-    return {**durable, **_UNLIMITED}
+    # Writes must go on while one broker restarts. Where that leaves one replica, it must sync each to disk.
+    if replication < 3:
+        return {"min.insync.replicas": "1", "flush.messages": "1", **_UNLIMITED}
+    return {"min.insync.replicas": "2", **_UNLIMITED}
 
 
 @asynccontextmanager
@@ -81,7 +84,7 @@ def _has_leaders(topic: dict[str, list[dict[str, int]]]) -> bool:
 
 
 async def check_topics(cluster: Cluster) -> list[str]:
-    """Raises BadSetting if a topic is missing. Returns warnings about those that will lose history."""
+    """Raises BadSetting if a topic is missing. Returns warnings about settings that will hurt later."""
     async with _admin(cluster, 30) as admin:
         existing = await admin.list_topics()
         if missing := [cluster.topic(topic) for topic in Topic if cluster.topic(topic) not in existing]:
@@ -90,16 +93,47 @@ async def check_topics(cluster: Cluster) -> list[str]:
                 "Create them, or run `oborotka migrate`"
             )
             raise BadSetting("kafka_topic_prefix", problem)
-        resources = [ConfigResource(ConfigResourceType.TOPIC, cluster.topic(topic)) for topic in Topic]
-        responses = await admin.describe_configs(resources)
-    warnings = []
-    for response in responses:
-        for code, _message, _type, name, entries in response.resources:
-            if code:
-                warnings.append(f"cannot see how long topic {name} keeps messages: {for_code(code).__name__}")
-            warnings += [
-                f"topic {name} has {key}={value}; a replay or a restore needs {key}={_UNLIMITED[key]}"
-                for key, value, *_ in entries
-                if _UNLIMITED.get(key, value) != value
-            ]
+        topics = await admin.describe_topics([cluster.topic(topic) for topic in Topic])
+        configs = await _configs(admin, ConfigResourceType.TOPIC, [topic["topic"] for topic in topics])
+        broker = str((await admin.describe_cluster())["brokers"][0]["node_id"])
+        broker_config = (await _configs(admin, ConfigResourceType.BROKER, [broker]))[broker]
+    warnings = list(offset_warnings(broker_config))
+    for topic in topics:
+        replicas = min(len(partition["replicas"]) for partition in topic["partitions"])
+        warnings += topic_warnings(topic["topic"], configs[topic["topic"]], replicas)
     return warnings
+
+
+async def _configs(admin: Any, kind: ConfigResourceType, names: list[str]) -> dict[str, dict[str, str]]:
+    """Empty for one that our user may not describe."""
+    responses = await admin.describe_configs([ConfigResource(kind, name) for name in names])
+    return {
+        name: {key: value for key, value, *_ in entries}
+        for response in responses
+        for _code, _message, _type, name, entries in response.resources
+    }
+
+
+def topic_warnings(name: str, config: Mapping[str, str], replicas: int) -> Iterator[str]:
+    if not config:
+        yield f"cannot see how long topic {name} keeps messages: our user may not describe its configs"
+    for key, needed in _UNLIMITED.items():
+        if config.get(key, needed) != needed:
+            yield f"topic {name} has {key}={config[key]}; a replay or a restore needs {key}={needed}"
+    in_sync = int(config.get("min.insync.replicas", 1))
+    if in_sync > 1 and in_sync >= replicas:
+        yield (
+            f"topic {name} has min.insync.replicas={in_sync} and {replicas} replica(s), so writes stop whenever "
+            "a broker restarts; add a replica, or lower it"
+        )
+
+
+def offset_warnings(broker_config: Mapping[str, str]) -> Iterator[str]:
+    effect = (
+        "after that long with no worker running, every agent reads its topic from the start. No file is lost or "
+        "doubled, but all are mapped again, ahead of new ones"
+    )
+    if (minutes := broker_config.get("offsets.retention.minutes")) is None:
+        yield f"cannot see the brokers' offsets.retention.minutes, which is 7 days by default: {effect}"
+    elif (days := int(minutes) / (24 * 60)) < _IDLE_DAYS:
+        yield f"the brokers have offsets.retention.minutes={minutes} ({days:.3g} days): {effect}"

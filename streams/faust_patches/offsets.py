@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
+from domain.model.agents import Stall
+
 Partition = TypeVar("Partition", bound=Hashable)
 
 
@@ -16,7 +18,8 @@ class OffsetLedger(Generic[Partition]):
     def __init__(self) -> None:
         self._owed: dict[Partition, set[int]] = {}
         self._read_to: dict[Partition, int] = {}
-        self._committed: dict[Partition, int] = {}
+        self._stalls: dict[Partition, dict[int, Stall]] = {}
+        self._committed: dict[Partition, tuple[int, str]] = {}
 
     @property
     def owed(self) -> int:
@@ -32,14 +35,32 @@ class OffsetLedger(Generic[Partition]):
 
     def settled(self, partition: Partition, offset: int) -> None:
         self._owed.get(partition, set()).discard(offset)
+        self._stalls.get(partition, {}).pop(offset, None)
+
+    def stalled(self, partition: Partition, offset: int, stall: Stall) -> None:
+        if offset in self._owed.get(partition, ()):
+            self._stalls.setdefault(partition, {})[offset] = stall
+
+    def notes(self) -> dict[Partition, str]:
+        """Each partition's oldest stall, as the metadata of its commit.
+
+        `oborotka status` reads it from Kafka, so it shows even while Postgres is what the agent waits for.
+        """
+        return {
+            partition: min(stalls.values(), key=lambda stall: stall.since).model_dump_json()
+            for partition, stalls in self._stalls.items()
+            if stalls
+        }
 
     def uncommitted(self) -> dict[Partition, int]:
         safe = {p: min(self._owed.get(p) or [position]) for p, position in self._read_to.items()}
+        notes = self.notes()
         return {
             partition: offset
             for partition, offset in safe.items()
-            if offset != self._committed.get(partition)
+            if (offset, notes.get(partition, "")) != self._committed.get(partition)
         }
 
-    def committed(self, offsets: dict[Partition, int]) -> None:
-        self._committed.update(offsets)
+    def committed(self, offsets: dict[Partition, int], notes: dict[Partition, str] | None = None) -> None:
+        for partition, offset in offsets.items():
+            self._committed[partition] = offset, (notes or {}).get(partition, "")

@@ -2,7 +2,7 @@
 
 Faust's own acknowledgements are switched off: it acknowledges events that it skips during a rebalance,
 tolerates a gap of one, and does not seek back on a partition that has no commit yet. Offsets come from
-an `OffsetLedger` instead. These classes override private methods, hence the narrow pin on Faust.
+an `OffsetLedger` instead. These classes rely on private names, which `private_names.py` lists.
 """
 
 import asyncio
@@ -129,13 +129,18 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
             },
         )
 
-    async def commit_offsets(self, offsets: dict[TP, int]) -> bool:
+    async def commit_offsets(self, offsets: dict[TP, int], notes: dict[TP, str] | None = None) -> bool:
         consumer = self._ensure_consumer()
         # A commit would queue behind the request to join and be refused as stale. aiokafka would then join
         # under a new name, and the whole group would wait a session for the old one.
         if consumer._coordinator._performed_join_prepare:
             return False
-        await consumer.commit({aiokafka.TopicPartition(*tp): offset for tp, offset in offsets.items()})
+        await consumer.commit(
+            {
+                aiokafka.TopicPartition(*tp): (offset, (notes or {}).get(tp, ""))
+                for tp, offset in offsets.items()
+            }
+        )
         return True
 
     async def check_health(self) -> None:
@@ -236,10 +241,10 @@ class Consumer(driver.Consumer):
 
     async def force_commit(self, topics: object = None, start_new_transaction: bool = True) -> bool:
         ledger = self.ledger
-        offsets = ledger.uncommitted()
-        if not offsets or not await self._thread.attempt(self._thread.commit_offsets, offsets):
+        offsets, notes = ledger.uncommitted(), ledger.notes()
+        if not offsets or not await self._thread.attempt(self._thread.commit_offsets, offsets, notes):
             return False
-        ledger.committed(offsets)
+        ledger.committed(offsets, notes)
         return True
 
     @Service.task

@@ -9,7 +9,7 @@ import sys
 
 from cli.main import app
 from domain.usecases.recognition import Parser
-from streams import consume
+from streams import consume, failures
 from streams.faust_patches.offsets import OffsetLedger
 from tests.chaos.plan import SWALLOWED
 
@@ -32,7 +32,8 @@ def swallow_first_requests():
 
     async def served_unless_swallowed(parser, request):
         if SWALLOWED not in request.name or request.attempt > 1:
-            await serve(parser, request)
+            return await serve(parser, request)
+        return False
 
     Parser.serve = served_unless_swallowed
 
@@ -43,6 +44,7 @@ def commit_on_fetch():
 
 def blame_files_for_outages():
     consume.Outage = type("NeverRaised", (Exception,), {})
+    failures.FILES_IN_A_ROW = sys.maxsize
 
 
 SAFEGUARDS = {"commit-after-work": commit_on_fetch, "wait-out-outages": blame_files_for_outages}

@@ -1,6 +1,7 @@
 """One agent in this process, on the real broker: what Faust and aiokafka would get wrong by themselves."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from uuid import UUID
 
@@ -9,13 +10,17 @@ import pytest
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import NewTopic
 from aiokafka.errors import KafkaError
+from prometheus_client import generate_latest
 
+from api.metrics import _Installation
+from cli.maintenance.status import show_status, status_of
 from cli.runtime.wiring import Wiring
 from domain.model.agents import Agent
 from domain.model.errors import Outage
 from domain.model.messages import Envelope, RecognitionReport, Topic
 from domain.ports.log import RejectedForGood
 from infra.kafka.log import open_admin
+from infra.kafka.topics import check_topics
 from streams.app import BUFFER_MESSAGES, AgentApp
 from streams.consume import Route
 from streams.faust_patches.transport import FETCH_MESSAGES, Membership
@@ -167,6 +172,41 @@ async def test_position_out_of_range_reads_the_partition_again_rather_than_skipp
 
         await until(lambda: all(member.handled.count(number) >= 2 for number in range(30)))
         await caught_up(wiring)
+
+
+async def test_stalled_agent_shows_in_status_and_metrics_until_it_goes_on(wiring, monkeypatch, capsys):
+    async def out_of_reach(_member, _message):
+        if is_down:
+            raise Outage("S3: it is down")
+
+    async def stalled_seconds():
+        lines = generate_latest(_Installation(await status_of(wiring, 60))).decode().splitlines()
+        (line,) = (
+            each for each in lines if each.startswith('oborotka_agent_stalled_seconds{agent="status"}')
+        )
+        return float(line.split()[-1])
+
+    monkeypatch.setattr("streams.failures.STALLED_AFTER_SECONDS", 0)
+    monkeypatch.setattr("streams.consume.LONGEST_PAUSE_SECONDS", 0.1)
+    monkeypatch.setattr(Member, "_handle", out_of_reach)
+    is_down = True
+    async with member_of_group(wiring):
+        await publish(wiring, [7])
+        await eventually(stalled_seconds)
+        assert not await show_status(wiring, as_json=False)
+        assert re.search(f"agent status .*STALLED .*{UUID(int=7)}: S3: it is down", capsys.readouterr().out)
+
+        is_down = False
+        await caught_up(wiring)
+        assert await stalled_seconds() == 0
+        assert await show_status(wiring, as_json=True)
+
+
+async def test_start_up_check_sees_the_brokers_own_settings(wiring, monkeypatch):
+    assert await check_topics(wiring.cluster) == []
+    monkeypatch.setattr("infra.kafka.topics._IDLE_DAYS", 10_000)
+    (warning,) = await check_topics(wiring.cluster)
+    assert "the brokers have offsets.retention.minutes=" in warning
 
 
 async def test_aborted_messages_are_not_handled_and_the_lag_reaches_zero(wiring):

@@ -104,6 +104,13 @@ async def test_two_owners_of_one_event_take_it_in_once(desk, alpha):
     assert [outcome.status for outcome in await desk.drain()] == ["PROCESSED"]
 
 
+@pytest.mark.parametrize(("sender", "is_named"), [("1С:ERP, Иванова", True), ({"system": "1С:ERP"}, False)])
+async def test_sender_is_audited_and_one_that_is_no_text_spoils_no_event(desk, alpha, sender, is_named):
+    await desk.deliver(event := await desk.event(alpha, SOUND, sender=sender))
+    (record,) = (await desk.rest.read("/audit", object_id=str(event.file_id)))["items"]
+    assert ("1С:ERP" in record["description"], record["user_id"]) == (is_named, None)
+
+
 async def test_producer_cannot_name_an_uploader(desk, alpha):
     event = await desk.event(alpha, SOUND, uploaded_by=uuid4())
     await desk.deliver(event)

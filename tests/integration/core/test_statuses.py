@@ -1,19 +1,26 @@
 """A file's status, and the races around it."""
 
 import asyncio
+from collections import Counter
+from functools import partial
 from uuid import uuid4, uuid5
 
 import pytest
 
-from cli.generator import generate, near_miss, spoil
+from cli.generator import generate, near_miss, quarter, spoil
 from domain.model.errors import Outage
 from domain.model.messages import DeadLetterNotice, RecognitionReport, RecognitionRequest, Topic
 from domain.model.recognition import RecognitionResult, RecognizedDocument
 from domain.ports.log import RejectedForGood
 from domain.usecases import crash_loop
+from domain.usecases.dead_letters import bury
+from domain.usecases.mapping import MAPPING_ATTEMPTS
+from domain.usecases.recognition import was_deleted
 from infra.postgres.documents import PostgresDocuments
+from streams import agents
+from streams.consume import Delivery, consume
 from tests.support.desk import report_on
-from tests.support.rest import codes
+from tests.support.rest import codes, eventually
 
 REPORT = generate(seed=1)
 RESULT = RecognitionResult(documents=[RecognizedDocument(header=REPORT.header, rows=REPORT.rows)])
@@ -231,6 +238,52 @@ async def test_outage_spends_no_attempt(desk, request_, monkeypatch):
     await desk.mapper(report)
 
     assert await statuses(desk, request_) == ("PROCESSED", "done")
+
+
+async def test_bad_deploy_fails_no_file_of_the_backlog(desk, alpha, monkeypatch):
+    requests = [
+        await desk.request(alpha, generate(seed, period=quarter(2020 + seed, 1))) for seed in range(4)
+    ]
+    reports, stalls = [await desk.recognized(request) for request in requests], Counter()
+    break_storing(monkeypatch, *[RuntimeError()] * 1000)
+    monkeypatch.setattr("streams.consume.FIRST_PAUSE_SECONDS", 0.05)
+
+    async def deliveries():
+        for report in reports:
+            yield Delivery(report.envelope(), lambda: None, lambda stall: stalls.update([stall.file_id]))
+
+    async def tried_often():
+        return len(stalls) == len(reports) and min(stalls.values()) > MAPPING_ATTEMPTS
+
+    mapper = agents.mapper(desk.uow, desk.objects, 3)
+    mapping = asyncio.create_task(consume(deliveries(), mapper, partial(bury, desk.uow())))
+    await eventually(tried_often)
+    assert {await statuses(desk, request) for request in requests} == {("PROCESSING", "done")}
+
+    monkeypatch.undo()
+    await mapping
+    assert {await statuses(desk, request) for request in requests} == {("PROCESSED", "done")}
+
+
+async def test_file_whose_message_is_set_aside_says_so_and_can_be_retried(desk, request_):
+    await desk.parser.give_up(request_, "S3: 500")
+    await desk.drain()
+    assert (await desk.rest.card(request_.file_id))["error_code"] == "SET_ASIDE"
+
+    await desk.rest.json("POST", f"/files/{request_.file_id}/retry", 202)
+    await desk.status(report := await desk.recognized(*await desk.take(RecognitionRequest)))
+    await agents.mapper(desk.uow, desk.objects, 1).give_up(report, "S3: 500")
+
+    card = await desk.rest.card(request_.file_id)
+    assert (card["status"], card["error_code"]) == ("ERROR", "SET_ASIDE")
+    assert "S3: 500" in card["error_message"]
+
+
+async def test_only_a_file_that_was_deleted_counts_as_deleted(desk, request_):
+    assert not await was_deleted(desk.uow(), request_.file_id)
+    assert not await was_deleted(desk.uow(), uuid4())
+    await desk.rest.json("DELETE", f"/files/{request_.file_id}", 204)
+    assert await was_deleted(desk.uow(), request_.file_id)
 
 
 async def test_large_result_that_kills_worker_after_worker_ends_in_an_error(desk, request_, monkeypatch):

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from domain.model.agents import Stall
 from streams.faust_patches.offsets import OffsetLedger
 
 
@@ -71,3 +72,22 @@ def test_no_order_of_work_drops_and_rebalances_commits_past_an_unprocessed_messa
             # Work in hand goes on, and settles into the new ledger.
             ledger, positions = OffsetLedger(), dict(committed)
     assert sum(committed.values()) > 10
+
+
+def test_stall_is_committed_at_an_unchanged_offset_and_taken_back_when_its_message_is_settled():
+    ledger = OffsetLedger()
+    older, newer = (Stall(since=f"2026-01-0{day}T00:00:00Z", file_id=None, reason="why") for day in (1, 2))
+    for offset in range(3):
+        ledger.fetched("p", offset)
+    ledger.committed(ledger.uncommitted())
+
+    ledger.stalled("p", 1, newer)
+    ledger.stalled("p", 2, older)
+    ledger.stalled("another worker's", 0, older)
+    assert (ledger.uncommitted(), ledger.notes()) == ({"p": 0}, {"p": older.model_dump_json()})
+    ledger.committed(ledger.uncommitted(), ledger.notes())
+    assert ledger.uncommitted() == {}
+
+    ledger.settled("p", 1)
+    ledger.settled("p", 2)
+    assert (ledger.uncommitted(), ledger.notes()) == ({"p": 0}, {})

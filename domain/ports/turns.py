@@ -1,0 +1,29 @@
+"""What a use case may ask of the consume loop about the message that it is handling."""
+
+from typing import Protocol
+
+
+class Turn(Protocol):
+    async def stand_aside(self) -> None:
+        """Let the agent take its next message, because this one will be long.
+
+        The caller must then wait for a place in a bounded lane of its own, holding nothing large meanwhile.
+        """
+
+    def may_blame(self) -> bool:
+        """Note an unexpected error, and say whether it may count against the file.
+
+        False means that other files are failing too. Raise the error: the message will be tried again.
+        """
+
+
+class _Alone:
+    async def stand_aside(self) -> None:
+        pass
+
+    def may_blame(self) -> bool:
+        return True
+
+
+ALONE: Turn = _Alone()
+"""For a call from outside the consume loop, where no other message waits."""
