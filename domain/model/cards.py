@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, JsonValue
 
 from domain.model.access import Role
 from domain.model.audit import Action
-from domain.model.documents import Check, DocumentStatus, Total
+from domain.model.documents import AccountChange, Check, DocumentStatus, Total
 from domain.model.files import FileStatus, JobStatus
 from domain.model.findings import Finding
 from domain.model.messages import Explained, Pipeline
@@ -115,6 +115,13 @@ class DocumentCard(Card):
     replaces_document_id: UUID | None = Field(
         default=None, description="The version that was current before."
     )
+    would_replace_document_id: UUID | None = Field(
+        default=None, description="While it waits: the current document of its slot."
+    )
+    would_change: list[AccountChange] | None = Field(
+        default=None,
+        description="With `held_for`: the accounts of the signed books, and what they would become.",
+    )
     named_entity_id: UUID | None = Field(
         default=None, description="The company that its header names, if that is another one that you see."
     )
@@ -201,6 +208,7 @@ class DocumentFilter:
     is_current: bool | None = None
     waiting: bool | None = None
     withdrawn: bool | None = None
+    held_for: date | None = None
 
 
 @dataclass(frozen=True)

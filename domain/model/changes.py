@@ -20,6 +20,7 @@ _UNREPORTED = (
     "position",
     "entry_count",
     "totals",
+    "would_change",
 )
 
 

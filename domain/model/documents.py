@@ -48,17 +48,28 @@ class Check(StrEnum):
     UNKNOWN = "UNKNOWN"
 
 
-class Total(BaseModel, frozen=True, from_attributes=True):
-    """One of the sheet's own «Итого» rows, as it is printed."""
-
-    row_number: int
-    data_type: str
+class Amounts(BaseModel, frozen=True, from_attributes=True):
     opening_debit: Amount | None
     opening_credit: Amount | None
     turnover_debit: Amount | None
     turnover_credit: Amount | None
     closing_debit: Amount | None
     closing_credit: Amount | None
+
+
+class Total(Amounts, frozen=True):
+    """One of the sheet's own «Итого» rows, as it is printed."""
+
+    row_number: int
+    data_type: str
+
+
+class AccountChange(BaseModel, frozen=True):
+    """An account of a company's books in two states. It is null in one that does not have the account."""
+
+    account: str
+    before: Amounts | None
+    after: Amounts | None
 
 
 @dataclass(frozen=True)
@@ -117,6 +128,7 @@ class Document:
     withdrawal_reason: str | None = None
     # The end of the signed period whose books it would change. It waits until that period is reopened.
     held_for: date | None = None
+    would_change: list[AccountChange] | None = None
     # The ends of the signed periods whose books it is part of.
     signed_for: list[date] = field(default_factory=list)
 
@@ -162,6 +174,10 @@ class Document:
         """Neither current nor replaced."""
         return replace(self, is_current=False, replaced_by_document_id=None)
 
+    def released(self) -> Self:
+        """No longer held for a signed period."""
+        return replace(self, held_for=None, would_change=None)
+
     def warned(self, wording: Wording, warning: Finding | None) -> Self:
         """With `warning` as its one warning of that kind, or with none, and the status that follows."""
         warnings = [other for other in self.warnings if other.code != wording.code]
@@ -196,7 +212,7 @@ class Document:
         self._require_unsigned()
         if self.is_confirmed or self.is_withdrawn:
             raise Conflict(IS_CONFIRMED() if self.is_confirmed else WITHDRAWN())
-        return replace(self, withdrawn_by=by, withdrawn_at=at, withdrawal_reason=reason, held_for=None)
+        return replace(self.released(), withdrawn_by=by, withdrawn_at=at, withdrawal_reason=reason)
 
     def restore(self) -> Self:
         """Raises Conflict unless it is withdrawn."""

@@ -1,11 +1,11 @@
 """Postgres, as the use cases write to it.
 
-Locks last until the transaction ends and are taken in this order: file, content, slots, directory.
+Locks last until the transaction ends and are taken in this order: file, content, closes, slots, directory.
 `save(new, was=old)` writes only the fields that differ, so holders of different locks can share a row.
 """
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from types import TracebackType
 from typing import Protocol, Self
 from uuid import UUID
@@ -20,6 +20,7 @@ from domain.model.files import FileStatus, Job, StoredFile, Verdict
 from domain.model.messages import Envelope, Message, Outcome, RecognitionRequest
 from domain.model.versions import Family
 from domain.osv.entry import Entry
+from domain.ports.closes import Closes
 
 
 class Files(Protocol):
@@ -79,14 +80,31 @@ class Documents(Protocol):
     async def of_entities(self, entity_ids: Collection[UUID]) -> list[Document]:
         """Every version."""
 
-    async def mentions(self, name_keys: Collection[str], inns: Collection[str]) -> list[Mention]:
-        """The counterparties with any of these normalised names or INNs, in documents that are not set aside."""
+    async def mentions(
+        self, name_keys: Collection[str], inns: Collection[str], within: Collection[Document] | None = None
+    ) -> list[Mention]:
+        """The counterparties with any of these normalised names or INNs, in documents that are not set aside.
+
+        Given `within`, only those documents are searched, and every linked counterparty is returned too.
+        """
 
     async def with_unknown_accounts(self, codes: Collection[str]) -> list[Document]:
         """Those not set aside that have a row with any of these codes and no `account_id`."""
 
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
-        """Lock the entity's slots. Returns `file` and all that is tied to its documents or to `series`."""
+        """Share the closes' lock, and lock the entity's slots.
+
+        Returns `file` and all that is tied to its documents or to `series`.
+        """
+
+    async def whole_family(self, entity_id: UUID) -> Family:
+        """All the entity's mapped files. The caller holds its slots, or the closes' lock alone."""
+
+    async def of_period(self, start: date, end: date) -> list[Document]:
+        """Those not set aside that end within these days, or have no period and were expected to end on `end`."""
+
+    async def tied_to_close(self, period_end: date) -> list[Document]:
+        """Those that are signed or held for the period."""
 
     async def add(self, document: Document, /) -> None: ...
 
@@ -185,6 +203,8 @@ class UnitOfWork(Protocol):
     def documents(self) -> Documents: ...
     @property
     def directory(self) -> Companies: ...
+    @property
+    def closes(self) -> Closes: ...
     @property
     def users(self) -> Users: ...
     @property

@@ -27,6 +27,11 @@ SUPERSEDES = Wording(
     "The file has replaced an earlier one. Withdraw its documents first, or upload the right file.",
     "Этот файл заменил более ранний. Сначала отзовите его документы или загрузите нужный файл.",
 )
+IS_SIGNED = Wording(
+    "PERIOD_CLOSED",
+    "The file is part of a period that has been signed, and is kept for the auditor.",
+    "Файл входит в период, который был подписан, и хранится для аудитора.",
+)
 SAME_COMPANY = Wording(
     "SAME_COMPANY", "The file is this company's already.", "Файл уже относится к этой организации."
 )
@@ -126,6 +131,8 @@ async def _file_to_edit(uow: UnitOfWork, user: User, file_id: UUID) -> StoredFil
 
 
 async def _require_removable(uow: UnitOfWork, family: Family, file_id: UUID) -> None:
+    if await uow.closes.has_file(file_id):
+        raise Conflict(IS_SIGNED())
     if any(document.is_confirmed for document in family.of_file(file_id)):
         raise Conflict(HAS_CONFIRMED())
 

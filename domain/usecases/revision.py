@@ -58,7 +58,7 @@ class _Comparison:
         return not self.keeps_stored and (self.stored is None or bool(self.row_changes))
 
     def document(self) -> Document:
-        """The one to store."""
+        """The one to store. Whether it must wait for a signed period is decided anew."""
         if self.stored is None:
             return self.fresh
         if self.keeps_stored:
@@ -70,7 +70,6 @@ class _Comparison:
             withdrawn_by=self.stored.withdrawn_by,
             withdrawn_at=self.stored.withdrawn_at,
             withdrawal_reason=self.stored.withdrawal_reason,
-            held_for=self.stored.held_for,
         )
 
 

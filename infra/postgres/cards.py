@@ -35,10 +35,22 @@ VERSION_BEFORE = (
     .scalar_subquery()
 )
 
+_holder = document.alias("holder")
+_HOLDER_OF_SLOT = (
+    sa.select(_holder.c.id)
+    .where(
+        _holder.c.legal_entity_id == document.c.legal_entity_id,
+        _holder.c.slot == document.c.slot,
+        _holder.c.is_current,
+    )
+    .scalar_subquery()
+)
+
 DOCUMENT_CARDS = sa.select(
     *(column for column in document.c if column.name in DocumentCard.model_fields),
     COUNTS.label("counts"),
     IS_WAITING.label("is_waiting"),
+    sa.case((IS_WAITING, _HOLDER_OF_SLOT)).label("would_replace_document_id"),
     VERSION_BEFORE.label("replaces_document_id"),
 )
 

@@ -1,6 +1,7 @@
 """Documents and their entries."""
 
 from collections.abc import Collection, Sequence
+from datetime import date
 from uuid import UUID
 
 import sqlalchemy as sa
@@ -9,10 +10,11 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from domain.model.access import SYSTEM, User
 from domain.model.documents import Document, DocumentStatus, name_hash
 from domain.model.effects import Mention
-from domain.model.files import Job, StoredFile
+from domain.model.files import MAPPED, Job, StoredFile
 from domain.model.rules import FIRST_RULES
 from domain.model.versions import Family
 from domain.osv.entry import Entry
+from infra.postgres.closes import CLOSES_LOCK
 from infra.postgres.columns import Repository, among
 from infra.postgres.entry_copy import copy_entries
 from infra.postgres.schema import document, osv_entry, recognition_job, stored_file
@@ -61,13 +63,11 @@ class PostgresDocuments(Repository):
             Document, document.select().where(among(document.c.legal_entity_id, entity_ids))
         )
 
-    async def mentions(self, name_keys: Collection[str], inns: Collection[str]) -> list[Mention]:
-        may_have = document.c.name_hashes.overlap([name_hash(each) for each in (*name_keys, *inns)])
-        if inns:
-            # The first rules hashed names alone.
-            may_have |= document.c.rules_version == FIRST_RULES
+    async def mentions(
+        self, name_keys: Collection[str], inns: Collection[str], within: Collection[Document] | None = None
+    ) -> list[Mention]:
         found = {
-            each.id: each for each in await self._all(Document, document.select().where(_IN_PLAY, may_have))
+            each.id: each for each in (await self._may_mention(name_keys, inns) if within is None else within)
         }
         row = osv_entry.c
         digits = sa.func.regexp_replace(row.counterparty_inn, "[^0-9]", "", "g", type_=sa.Text)
@@ -75,9 +75,18 @@ class PostgresDocuments(Repository):
         query = sa.select(row.document_id, name, row.counterparty_inn, row.party_id).where(
             among(row.document_id, found),
             row.party_row_number == row.row_number,
-            among(row.party_key, name_keys) | among(digits, inns),
+            among(row.party_key, name_keys)
+            | among(digits, inns)
+            | (sa.false() if within is None else row.party_id.is_not(None)),
         )
         return [Mention(found[of], *rest) for of, *rest in await self._connection.execute(query.distinct())]
+
+    async def _may_mention(self, name_keys: Collection[str], inns: Collection[str]) -> list[Document]:
+        may_have = document.c.name_hashes.overlap([name_hash(each) for each in (*name_keys, *inns)])
+        if inns:
+            # The first rules hashed names alone.
+            may_have |= document.c.rules_version == FIRST_RULES
+        return await self._all(Document, document.select().where(_IN_PLAY, may_have))
 
     async def with_unknown_accounts(self, codes: Collection[str]) -> list[Document]:
         has_one = sa.exists().where(
@@ -88,12 +97,32 @@ class PostgresDocuments(Repository):
         return await self._all(Document, document.select().where(_IN_PLAY, has_one))
 
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
+        await self._lock(CLOSES_LOCK, shared=True)
         await self._lock("slots", file.legal_entity_id)
         files = await self._all(
             StoredFile, _FAMILY_FILES, file_id=file.id, entity_id=file.legal_entity_id, series=list(series)
         )
+        return await self._family_of(files)
+
+    async def whole_family(self, entity_id: UUID) -> Family:
+        mapped = stored_file.select().where(
+            stored_file.c.legal_entity_id == entity_id, stored_file.c.status.in_(MAPPED)
+        )
+        return await self._family_of(await self._all(StoredFile, mapped))
+
+    async def _family_of(self, files: list[StoredFile]) -> Family:
         documents = await self._all(Document, _OF_FILES, ids=[member.id for member in files])
         return Family({member.id: member for member in files}, {member.id: member for member in documents})
+
+    async def of_period(self, start: date, end: date) -> list[Document]:
+        expected = sa.select(stored_file.c.id).where(stored_file.c.expected_period_end == end)
+        undated = document.c.period_end.is_(None) & document.c.stored_file_id.in_(expected)
+        query = document.select().where(_IN_PLAY, document.c.period_end.between(start, end) | undated)
+        return await self._all(Document, query)
+
+    async def tied_to_close(self, period_end: date) -> list[Document]:
+        tied = (document.c.held_for == period_end) | document.c.signed_for.contains([period_end])
+        return await self._all(Document, document.select().where(tied))
 
     async def add(self, added: Document, /) -> None:
         await self._insert(document, added)

@@ -15,7 +15,7 @@ from domain.model.audit import Action, AuditRecord
 from domain.model.census import Census
 from domain.model.dead_letters import DeadLetter
 from domain.model.documents import Document
-from domain.model.files import MAPPED, UNFINISHED, FileStatus, Job, StoredFile, Verdict
+from domain.model.files import UNFINISHED, FileStatus, Job, StoredFile, Verdict
 from domain.model.messages import Topic
 from domain.model.versions import Family
 from domain.ports.inspection import Fate, FileRows
@@ -73,15 +73,8 @@ class PostgresInspection:
             return FileRows(dossier, entries, set(await connection.scalars(modified.distinct())))
 
     async def family(self, entity_id: UUID) -> Family:
-        mapped = stored_file.select().where(
-            stored_file.c.legal_entity_id == entity_id, stored_file.c.status.in_(MAPPED)
-        )
         async with self._database.reading(snapshot=True) as connection:
-            files = {file.id: file for file in await _all(connection, StoredFile, mapped)}
-            documents = await _all(
-                connection, Document, document.select().where(among(document.c.stored_file_id, files))
-            )
-        return Family(files, {each.id: each for each in documents})
+            return await PostgresDocuments(connection).whole_family(entity_id)
 
     async def known_only_to_audit(self, entity_id: UUID | None) -> list[UUID]:
         query = sa.select(audit_log.c.object_id).where(

@@ -174,6 +174,7 @@ class PostgresReads:
             (document.c.period_end, only.period_end),
             (document.c.status, only.status),
             (document.c.is_current, only.is_current),
+            (document.c.held_for, only.held_for),
             (IS_WAITING, only.waiting),
             (document.c.withdrawn_at.is_not(None), only.withdrawn),
         )

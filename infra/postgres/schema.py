@@ -6,11 +6,12 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from domain.model.access import Role
 from domain.model.audit import Action, State
-from domain.model.documents import Check, DocumentStatus, Total
+from domain.model.documents import AccountChange, Check, DocumentStatus, Total
 from domain.model.files import FileStatus, JobStatus
 from domain.model.findings import Finding
 from domain.model.messages import Topic
 from domain.model.recognition import AMOUNT_FIELDS
+from domain.model.refusals import Blocker
 from infra.postgres.columns import TypedJson, choice
 
 metadata = sa.MetaData(
@@ -199,6 +200,7 @@ document = Table(
     Column("withdrawn_at", Moment),
     Column("withdrawal_reason", sa.Text),
     Column("held_for", sa.Date),
+    Column("would_change", TypedJson(list[AccountChange])),
     Column("signed_for", ARRAY(sa.Date), nullable=False, server_default="{}"),
     sa.UniqueConstraint(
         "stored_file_id",
@@ -246,6 +248,54 @@ osv_entry = Table(
     *(Column(name, sa.Numeric) for name in AMOUNT_FIELDS),
     Column("is_modified", sa.Boolean, nullable=False, server_default=sa.false()),
     Index("ix_osv_entry_intercompany", "document_id", postgresql_where=sa.text("party_id IS NOT NULL")),
+)
+
+period_close = Table(
+    "period_close",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("period_end", sa.Date, nullable=False),
+    Column("version", sa.Integer, nullable=False),
+    Column("member_ids", ARRAY(sa.Uuid), nullable=False),
+    Column("signed_by_email", sa.Text, nullable=False),
+    Column("signed_at", Moment, nullable=False),
+    Column("reason", sa.Text),
+    Column("blockers", TypedJson(list[Blocker]), nullable=False),
+    Column("remarks", TypedJson(list[Blocker]), nullable=False),
+    Column("digest", sa.Text, nullable=False),
+    Column("reopened_by_email", sa.Text),
+    Column("reopened_at", Moment),
+    Column("reopen_reason", sa.Text),
+    sa.UniqueConstraint("period_end", "version"),
+    Index(
+        "uq_period_close_standing", "period_end", unique=True, postgresql_where=sa.text("reopened_at IS NULL")
+    ),
+)
+
+# Bytes and not JSONB, which would reorder them: a close's digest is of these very bytes.
+close_part = Table(
+    "close_part",
+    metadata,
+    Column("close_id", ForeignKey("period_close.id"), primary_key=True),
+    Column("name", sa.Text, primary_key=True),
+    Column("content", sa.LargeBinary, nullable=False),
+)
+
+# The file stays for ever. The document may change or go once the period is reopened, so it has no foreign key.
+close_document = Table(
+    "close_document",
+    metadata,
+    Column("close_id", ForeignKey("period_close.id"), primary_key=True),
+    Column("document_id", sa.Uuid, primary_key=True),
+    Column("stored_file_id", ForeignKey("stored_file.id"), nullable=False, index=True),
+    Column("legal_entity_id", sa.Uuid, nullable=False),
+    Column("file_name", sa.Text, nullable=False),
+    Column("sha256", sa.Text, nullable=False),
+    Column("account", sa.Text),
+    Column("period_start", sa.Date),
+    Column("period_end", sa.Date),
+    Column("status", choice(DocumentStatus), nullable=False),
+    Column("entries_digest", sa.Text, nullable=False),
 )
 
 audit_log = Table(

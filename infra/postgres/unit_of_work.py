@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from types import TracebackType
 from typing import Self
 
+from infra.postgres.closes import PostgresCloses
 from infra.postgres.database import Database, as_outage, outages
 from infra.postgres.directory import DirectoryCache, PostgresCompanies, PostgresUsers
 from infra.postgres.documents import PostgresDocuments
@@ -25,6 +26,7 @@ class PostgresUnitOfWork:
         self.jobs = PostgresJobs(connection)
         self.documents = PostgresDocuments(connection)
         self.directory = PostgresCompanies(connection, self._directory_cache)
+        self.closes = PostgresCloses(connection)
         self.users = PostgresUsers(connection)
         self.audit = PostgresAuditLog(connection)
         self.outbox = PostgresOutbox(connection)

@@ -1,0 +1,1 @@
+"""Signing a period, and keeping what was signed as it is."""

@@ -1,0 +1,85 @@
+"""A close: one version of a signed period, with the documents and figures that it records."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Self
+from uuid import UUID
+
+from domain.model.access import User
+from domain.model.documents import DocumentStatus
+from domain.model.errors import Conflict
+from domain.model.findings import Wording
+from domain.model.refusals import Blocker
+
+ALREADY_REOPENED = Wording(
+    "CLOSE_REOPENED", "This version has been reopened already.", "Эта версия периода уже открыта заново."
+)
+
+
+class Part(StrEnum):
+    """A close keeps each of these as JSON, written once and never again."""
+
+    BOOKS = "books"
+    RECONCILIATION = "reconciliation"
+    # What `GET /consolidation` gave.
+    CONSOLIDATION = "consolidation"
+    # The same, with the eliminated rows and the adjustments.
+    CONSOLIDATION_DETAILS = "consolidation-details"
+
+
+@dataclass(frozen=True)
+class SignedDocument:
+    """A document as it was when the period was signed."""
+
+    document_id: UUID
+    stored_file_id: UUID
+    legal_entity_id: UUID
+    file_name: str
+    sha256: str
+    account: str | None
+    period_start: date | None
+    period_end: date | None
+    status: DocumentStatus
+    entries_digest: str
+
+
+@dataclass(frozen=True)
+class Close:
+    id: UUID
+    period_end: date
+    version: int
+    member_ids: list[UUID]
+    signed_by_email: str
+    signed_at: datetime
+    reason: str | None
+    # What stood in the way, if it was signed regardless.
+    blockers: list[Blocker]
+    remarks: list[Blocker]
+    digest: str
+    reopened_by_email: str | None = None
+    reopened_at: datetime | None = None
+    reopen_reason: str | None = None
+
+    @property
+    def stands(self) -> bool:
+        return self.reopened_at is None
+
+    @property
+    def forced(self) -> bool:
+        return bool(self.blockers)
+
+    def reopen(self, by: User, at: datetime, reason: str) -> Self:
+        """Raises Conflict the second time."""
+        if not self.stands:
+            raise Conflict(ALREADY_REOPENED())
+        return replace(self, reopened_by_email=by.email, reopened_at=at, reopen_reason=reason)
+
+
+def close_digest(parts: Mapping[Part, bytes], documents: Iterable[SignedDocument]) -> str:
+    """Of a close's figures and documents. Digests are stored, so what goes into one must never change."""
+    lines = [f"{part} {hashlib.sha256(content).hexdigest()}" for part, content in parts.items()]
+    lines += [f"{each.document_id} {each.sha256} {each.entries_digest}" for each in documents]
+    return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()

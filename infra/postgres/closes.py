@@ -1,0 +1,97 @@
+"""Closes, with their figures and documents."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields
+from datetime import date
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB
+
+from domain.closes.model import Close, Part, SignedDocument
+from domain.model.audit import Action
+from domain.model.cards import AuditCard
+from infra.postgres.columns import Repository, among, as_row
+from infra.postgres.reads import AUDIT_CARDS
+from infra.postgres.schema import audit_log, close_document, close_part, document, period_close
+
+CLOSES_LOCK = "closes"
+
+_SIGNED_PERIODS = (
+    sa.select(period_close.c.period_end)
+    .where(period_close.c.reopened_at.is_(None))
+    .order_by(period_close.c.period_end)
+)
+_DOCUMENTS = sa.select(*close_document.c[tuple(field.name for field in fields(SignedDocument))]).order_by(
+    *close_document.c["legal_entity_id", "account", "period_end", "document_id"]
+)
+_SHAPE_EVERY_PERIOD = (
+    Action.ENTITY_CREATE,
+    Action.ENTITY_UPDATE,
+    Action.ENTITY_DELETE,
+    Action.LINK_SET,
+    Action.LINK_REMOVE,
+    Action.POLICY_UPDATE,
+)
+
+
+class PostgresCloses(Repository):
+    async def lock(self, *, shared: bool) -> None:
+        await self._lock(CLOSES_LOCK, shared=shared)
+
+    async def signed_periods(self) -> list[date]:
+        return list(await self._connection.scalars(_SIGNED_PERIODS))
+
+    async def get(self, close_id: UUID) -> Close | None:
+        return await self._one(Close, period_close.select().where(period_close.c.id == close_id))
+
+    async def versions(self, period_end: date | None = None) -> list[Close]:
+        query = period_close.select().order_by(
+            period_close.c.period_end.desc(), period_close.c.version.desc()
+        )
+        return await self._all(
+            Close, query.where(period_close.c.period_end == period_end) if period_end else query
+        )
+
+    async def add(
+        self, close: Close, parts: Mapping[Part, bytes], documents: Sequence[SignedDocument]
+    ) -> None:
+        await self._insert(period_close, close)
+        for part, content in parts.items():
+            await self._connection.execute(
+                close_part.insert(), {"close_id": close.id, "name": part.value, "content": content}
+            )
+        if documents:
+            rows = [{"close_id": close.id, **as_row(each)} for each in documents]
+            await self._connection.execute(close_document.insert(), rows)
+            signed = document.update().where(among(document.c.id, [each.document_id for each in documents]))
+            appended = sa.func.array_append(document.c.signed_for, sa.literal(close.period_end, sa.Date))
+            await self._connection.execute(signed.values(signed_for=appended))
+
+    async def save(self, close: Close, was: Close) -> None:
+        await self._update(period_close, close, was)
+
+    async def part(self, close_id: UUID, part: Part) -> bytes | None:
+        query = sa.select(close_part.c.content).where(
+            close_part.c.close_id == close_id, close_part.c.name == part.value
+        )
+        content: bytes | None = await self._connection.scalar(query)
+        return content
+
+    async def documents(self, close_id: UUID) -> list[SignedDocument]:
+        return await self._all(SignedDocument, _DOCUMENTS.where(close_document.c.close_id == close_id))
+
+    async def has_file(self, file_id: UUID) -> bool:
+        query = sa.select(sa.exists().where(close_document.c.stored_file_id == file_id))
+        return bool(await self._connection.scalar(query))
+
+    async def history(self, close: Close, object_ids: Collection[UUID]) -> list[AuditCard]:
+        state = sa.type_coerce(sa.func.coalesce(audit_log.c.after_value, audit_log.c.before_value), JSONB)
+        query = AUDIT_CARDS.where(
+            among(audit_log.c.object_id, object_ids)
+            | among(audit_log.c.related_object_id, object_ids)
+            | (state["value", "period_end"].astext == close.period_end.isoformat())
+            | (audit_log.c.action.in_(_SHAPE_EVERY_PERIOD) & (audit_log.c.created_at <= close.signed_at))
+        )
+        rows = await self._connection.execute(query.order_by(audit_log.c.sequence))
+        return [AuditCard.model_validate(row) for row in rows]
