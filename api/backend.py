@@ -10,7 +10,9 @@ from pydantic import StringConstraints
 
 from domain.model.access import Role, User
 from domain.model.cards import Window
+from domain.ports.ledger import EditExpectations, Ledger
 from domain.ports.reads import Reads
+from domain.ports.recognizer import Recognizer
 from domain.ports.records import UnitOfWork
 from domain.ports.reports import Live, OpenBooks, Spreadsheet
 from domain.usecases.admission import Gate
@@ -32,6 +34,10 @@ class Backend:
     max_request_bytes: int
     max_request_files: int
     keep_deleted_objects_for: timedelta
+    ledger: Ledger | None = None
+    edit_expectations: Callable[[], EditExpectations] | None = None
+    recognizer: Recognizer | None = None
+    """Reads the headers of files that come with no company."""
 
 
 async def _backend(request: Request) -> Backend:

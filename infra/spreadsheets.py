@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import IO
+from typing import IO, Any
 
 import xlsxwriter
 
@@ -19,7 +19,12 @@ from domain.reports.cards import ExportFormat
 
 # Where a formula could begin. A Russian Excel splits lines at semicolons, and then ignores our quotes.
 _FORMULA_START = re.compile(r'^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+@-])')
+# Excel would take account 10.01 for a date, and drop the zero of account 08 or of an INN. An invisible
+# character after such a code keeps it text, and needs no formula.
+_CODE = re.compile(r"0\d+|\d{12,}|\d{1,2}\.\d{1,2}(\.\d+)?")
 _SHEET_ROWS = 1_048_576
+_CELL_CHARACTERS = 32_767
+_CUT = "… [обрезано, всего знаков: {}]"
 _CHUNK_BYTES = 1 << 18
 
 
@@ -44,6 +49,39 @@ def _csv_cell(value: Value) -> Value:
     return _FORMULA_START.sub("'", value) if isinstance(value, str) else value
 
 
+class RussianCsvWriter(CsvWriter):
+    """What Excel opens right under Russian settings: semicolons, decimal commas, dates as 31.03.2026."""
+
+    def __init__(self, target: IO[bytes], columns: Sequence[str]) -> None:
+        self._csv = csv.writer(codecs.getwriter("utf-8-sig")(target), delimiter=";")
+        self.write(columns)
+
+    def write(self, line: Sequence[Value]) -> None:
+        self._csv.writerow(map(_russian_cell, line))
+
+
+def _russian_cell(value: Value) -> Value:
+    if isinstance(value, Decimal):
+        return f"{value:f}".replace(".", ",")
+    if isinstance(value, date):
+        return f"{value.day:02}.{value.month:02}.{value.year:04}"
+    if isinstance(value, str) and _CODE.fullmatch(value):
+        return f"{value}\N{WORD JOINER}"
+    return _csv_cell(value)
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, *style: object) -> None:
+    """Never a formula. Text past what a cell holds is cut, and says so."""
+    if len(text) > _CELL_CHARACTERS:
+        mark = _CUT.format(len(text))
+        text = text[: _CELL_CHARACTERS - len(mark)] + mark
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take it for its own markup, and write it unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, column, text, *style)
+
+
 class XlsxWriter:
     """Lines past Excel's row limit go on to a further sheet. `target` is complete after `finish`."""
 
@@ -62,7 +100,7 @@ class XlsxWriter:
         self._sheet.set_column(0, len(self._columns) - 1, 20)
         self._sheet.freeze_panes(1, 0)
         for column, caption in enumerate(self._columns):
-            self._write_text(0, column, caption, self._caption)
+            write_text(self._sheet, 0, column, caption, self._caption)
         self._row = 1
 
     def write(self, line: Sequence[Value]) -> None:
@@ -70,7 +108,7 @@ class XlsxWriter:
             self._open_sheet(f"Данные {len(self._book.worksheets()) + 1}")
         for column, value in enumerate(line):
             if isinstance(value, str):
-                self._write_text(self._row, column, value)
+                write_text(self._sheet, self._row, column, value)
             elif isinstance(value, date):
                 self._sheet.write_datetime(self._row, column, value, self._date)
             elif value is not None:
@@ -78,16 +116,12 @@ class XlsxWriter:
                 self._sheet.write_number(self._row, column, value, style)
         self._row += 1
 
-    def _write_text(self, row: int, column: int, text: str, *style: object) -> None:
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would take it for its own markup, and write it unescaped.
-            self._sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
-        else:
-            self._sheet.write_string(row, column, text, *style)
-
-    def finish(self, control_totals: Iterable[Sequence[Value]] = ()) -> None:
+    def finish(
+        self, control_totals: Iterable[Sequence[Value]] = (), further_columns: Sequence[str] = ()
+    ) -> None:
         """The totals get a sheet of their own, where a pivot over the data cannot count them."""
         if lines := list(control_totals):
+            self._columns = [*self._columns, *further_columns]
             self._open_sheet("Контроль")
             for line in lines:
                 self.write(line)
@@ -99,18 +133,23 @@ WRITERS: dict[str, type[CsvWriter | XlsxWriter]] = {"csv": CsvWriter, "xlsx": Xl
 
 def stream_table(table: Table, format: ExportFormat) -> AsyncIterator[bytes]:
     """The file, chunk by chunk. One batch of lines is in memory at a time, and is written in a thread."""
-    return _stream_csv(table) if format == "csv" else _stream_xlsx(table)
+    return _stream_xlsx(table) if format == "xlsx" else _stream_csv(table, in_russian=format == "csv-ru")
 
 
-async def _stream_csv(table: Table) -> AsyncIterator[bytes]:
+async def _stream_csv(table: Table, *, in_russian: bool) -> AsyncIterator[bytes]:
     buffer = io.BytesIO()
-    writer = CsvWriter(buffer, table.columns)
+    columns = [*table.columns, *table.control_columns]
+    writer = (RussianCsvWriter if in_russian else CsvWriter)(buffer, columns)
+
+    def filled(lines: Iterable[Line]) -> Iterable[Line]:
+        return (line + [None] * (len(columns) - len(line)) for line in lines)
+
     async for lines in table.batches:
-        await asyncio.to_thread(_write_all, writer, lines)
+        await asyncio.to_thread(_write_all, writer, filled(lines))
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()
-    writer.finish(table.control_totals())
+    writer.finish(filled(table.control_totals()))
     yield buffer.getvalue()
 
 
@@ -123,7 +162,7 @@ async def _stream_xlsx(table: Table) -> AsyncIterator[bytes]:
         writer = XlsxWriter(book, table.columns, scratch)
         async for lines in table.batches:
             await asyncio.to_thread(_write_all, writer, lines)
-        await asyncio.to_thread(writer.finish, table.control_totals())
+        await asyncio.to_thread(writer.finish, table.control_totals(), table.control_columns)
         book.seek(0)
         while chunk := await asyncio.to_thread(book.read, _CHUNK_BYTES):
             yield chunk

@@ -1,14 +1,31 @@
 """The REST routes. Each turns a request into one call of a use case."""
 
-from api.routes import documents, entities, events, exports, files, reports, uploads, users
+from api.routes import (
+    books,
+    changes,
+    documents,
+    drops,
+    entities,
+    events,
+    exports,
+    files,
+    originals,
+    reports,
+    uploads,
+    users,
+)
 
 ROUTERS = (
     uploads.router,
+    drops.router,
     files.router,
     documents.router,
     entities.router,
     users.router,
     reports.router,
+    books.router,
+    changes.router,
     exports.router,
+    originals.router,
     events.router,
 )

@@ -1,44 +1,42 @@
-"""Downloads: flat tables, the reconciliation and the original upload."""
+"""Downloads: flat tables of a document and of a period."""
 
-import re
-from typing import Annotated, Any
-from urllib.parse import quote
+from datetime import date
+from typing import Annotated, Literal
 from uuid import UUID
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 
-from api.backend import Backend, Caller, Given, PeriodEnd
-from api.routes.uploads import gate_of
-from domain.ports.reports import Table
+from api.backend import Caller, Given, PeriodEnd
+from api.heavy import HEAVY
+from api.routes.originals import download_original as download_original
+from api.routes.tables import TABLE, download
 from domain.reports import exports
 from domain.reports.cards import ExportFormat
+from domain.reports.trial_balance import span_of
 
 router = APIRouter(tags=["exports"])
 
-_BYTES = "application/octet-stream"
-_MEDIA_TYPES: dict[ExportFormat, str] = {
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "csv": "text/csv",
-}
-_TABLE: dict[int | str, dict[str, Any]] = {200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}}
-
+Language = Annotated[Literal["ru"] | None, Query(description="Indicators as «БУ», not as their codes.")]
 AllIndicators = Annotated[bool, Query(description="Add НУ, quantity and the other rows that are not money.")]
 
 
-@router.get("/documents/{id}/export", response_class=StreamingResponse, responses=_TABLE)
+@router.get("/documents/{id}/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
 async def export_document(
     id: UUID,
     user: Caller,
     backend: Given,
     format: ExportFormat = "xlsx",
     all_indicators: AllIndicators = False,
+    lang: Language = None,
 ) -> Response:
     """The document's leaves, one column per grouping field, with a control total."""
-    return _download(backend, await exports.document_table(backend.books, user, id, all_indicators), format)
+    in_russian = lang == "ru" or format == "csv-ru"
+    table = await exports.document_table(backend.books, user, id, all_indicators, in_russian=in_russian)
+    return download(backend, table, format)
 
 
-@router.get("/export", response_class=StreamingResponse, responses=_TABLE)
+@router.get("/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
 async def export_period(
     period_end: PeriodEnd,
     user: Caller,
@@ -46,41 +44,31 @@ async def export_period(
     entity_id: UUID | None = None,
     format: ExportFormat = "xlsx",
     all_indicators: AllIndicators = False,
+    lang: Language = None,
+    period_start: Annotated[
+        date | None,
+        Query(description="One time basis for all. Without it, each account runs as it was reported."),
+    ] = None,
+    allow_empty: Annotated[bool, Query(description="If false, a period with no report is 404.")] = True,
+    entity_ids: Annotated[list[UUID] | None, Query(description="Only these companies; repeat it.")] = None,
 ) -> Response:
-    """The leaves of the whole period, each sub-account of each entity once."""
-    table = await exports.period_table(backend.books, user, period_end, entity_id, all_indicators)
-    return _download(backend, table, format)
+    """The books of every company that the caller sees, with no money twice."""
+    table = await exports.period_table(
+        backend.books,
+        user,
+        period_end,
+        entity_id,
+        all_indicators,
+        period_start=span_of(period_start, period_end).start if period_start else None,
+        in_russian=lang == "ru" or format == "csv-ru",
+        allow_empty=allow_empty,
+        only=entity_ids or (),
+    )
+    return download(backend, table, format)
 
 
-@router.get("/reconciliation/export", response_class=StreamingResponse, responses=_TABLE)
+@router.get("/reconciliation/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
 async def export_reconciliation(
     period_end: PeriodEnd, user: Caller, backend: Given, format: ExportFormat = "xlsx"
 ) -> Response:
-    return _download(backend, await exports.reconciliation_table(backend.books(), user, period_end), format)
-
-
-@router.get("/files/{id}/original", response_class=Response, responses={200: {"content": {_BYTES: {}}}})
-async def download_original(id: UUID, user: Caller, backend: Given) -> Response:
-    """The bytes as uploaded."""
-    name, content = await exports.original(backend.uow(), gate_of(backend).objects, user, id)
-    # Never its own type: an uploaded HTML page must not run in the console's origin.
-    return Response(content, media_type=_BYTES, headers=_attachment(name))
-
-
-def _download(backend: Backend, table: Table, format: ExportFormat) -> Response:
-    return StreamingResponse(
-        backend.spreadsheet(table, format),
-        media_type=_MEDIA_TYPES[format],
-        headers=_attachment(f"{table.name}.{format}"),
-    )
-
-
-def _attachment(name: str) -> dict[str, str]:
-    """RFC 6266: the real name, after a plain one for clients that know no better."""
-    name = re.sub(r'[\x00-\x1f\x7f"*/:<>?\\|]', "_", name)
-    plain = re.sub(r"[^A-Za-z0-9. -]+", "_", name)
-    return {
-        "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}",
-        "X-Content-Type-Options": "nosniff",
-        "Cache-Control": "no-store",
-    }
+    return download(backend, await exports.reconciliation_table(backend.books(), user, period_end), format)

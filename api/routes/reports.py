@@ -7,10 +7,11 @@ from uuid import UUID
 from fastapi import APIRouter, Query
 
 from api.backend import Caller, Given, Paged, PeriodEnd
+from api.heavy import HEAVY
+from api.routes.changes import list_document_changes as list_document_changes
 from domain.model.cards import FileCard, Page
 from domain.reports import changes, completeness, continuity, periods, reconciliation, unlinked
 from domain.reports.cards import (
-    Changes,
     Completeness,
     Continuity,
     Pair,
@@ -29,7 +30,7 @@ async def list_periods(user: Caller, backend: Given, window: Paged) -> Periods:
     return await periods.list_periods(backend.books(), user, datetime.now(UTC).date(), window)
 
 
-@router.get("/completeness")
+@router.get("/completeness", dependencies=[HEAVY])
 async def get_completeness(
     period_end: PeriodEnd, user: Caller, backend: Given, window: Paged
 ) -> Completeness:
@@ -66,7 +67,7 @@ async def list_reconciliation_rows(
     return await reconciliation.list_rows(backend.books(), user, period_end, entity_a_id, entity_b_id, window)
 
 
-@router.get("/continuity")
+@router.get("/continuity", dependencies=[HEAVY])
 async def list_continuity_breaks(
     period_end: PeriodEnd, user: Caller, backend: Given, window: Paged, entity_id: UUID | None = None
 ) -> Continuity:
@@ -74,32 +75,24 @@ async def list_continuity_breaks(
     return await continuity.list_breaks(backend.books(), user, period_end, entity_id, window)
 
 
-@router.get("/unlinked-counterparties")
+@router.get("/unlinked-counterparties", dependencies=[HEAVY])
 async def list_unlinked_counterparties(
     user: Caller,
     backend: Given,
     window: Paged,
     period_end: Annotated[date | None, Query(description="By default, the period to open first.")] = None,
     entity_id: UUID | None = None,
+    q: Annotated[
+        str,
+        Query(max_length=200, pattern=r"^[^\x00]*$", description="Part of a name, or the start of an INN."),
+    ] = "",
 ) -> Page[UnlinkedCounterparty]:
     """Counterparties on the settlement accounts that are linked to no company of the group, largest first."""
     today = datetime.now(UTC).date()
-    return await unlinked.list_unlinked(backend.books(), user, period_end, today, entity_id, window)
+    return await unlinked.list_unlinked(backend.books(), user, period_end, today, entity_id, window, q)
 
 
 @router.get("/files/{id}/versions")
 async def list_file_versions(id: UUID, user: Caller, backend: Given, window: Paged) -> Page[FileCard]:
     """The file and all others that report on one of its accounts and periods, the latest upload first."""
     return await changes.list_versions(backend.books(), user, id, window)
-
-
-@router.get("/documents/{id}/changes")
-async def list_document_changes(
-    id: UUID,
-    user: Caller,
-    backend: Given,
-    window: Paged,
-    against: Annotated[UUID | None, Query(description="A document; by default, the version before.")] = None,
-) -> Changes:
-    """The rows that were added, removed or changed, in the order of the tree."""
-    return await changes.list_changes(backend.books, user, id, against, window)

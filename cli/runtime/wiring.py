@@ -2,16 +2,19 @@
 
 from contextlib import AsyncExitStack
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 from api.backend import Backend
+from domain.books.projection import KeptBooks
 from domain.model.errors import Outage
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Gate
 from infra.kafka.cluster import Cluster
 from infra.kafka.log import KafkaLog
+from infra.postgres.books.expectations import editing_expectations
+from infra.postgres.books.store import PostgresBookStore
 from infra.postgres.database import Database
 from infra.postgres.directory import DirectoryCache
 from infra.postgres.live import PostgresLive
@@ -23,6 +26,7 @@ from infra.s3 import open_objects
 from infra.settings import BadSetting, Settings
 from infra.spreadsheets import stream_table
 from recognizer.formats import identify
+from recognizer.sandbox import Sandbox
 
 
 class Wiring:
@@ -46,6 +50,14 @@ class Wiring:
 
     def uow(self) -> UnitOfWork:
         return PostgresUnitOfWork(self.database, self._directory_cache)
+
+    @cached_property
+    def ledger(self) -> KeptBooks:
+        return KeptBooks(PostgresBookStore(self.database))
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.database, self.settings.settlement_roots, ledger=self.ledger)
 
     async def check_database(self) -> None:
         try:
@@ -76,13 +88,14 @@ class Wiring:
     async def backend(self) -> Backend:
         """The API needs no Kafka: its messages wait in the outbox."""
         settings = self.settings
-        settlement_accounts = {root.strip().zfill(2) for root in settings.settlement_accounts.split(",")}
+        sandbox = Sandbox(settings.recognizer_memory_mb, settings.recognizer_seconds)
+        self.resources.push_async_callback(sandbox.close)
         live = PostgresLive(self.database)
         self.resources.callback(live.close)
         return Backend(
             uow=self.uow,
             reads=PostgresReads(self.database),
-            books=Library(self.database, settlement_accounts).open,
+            books=self.library.open,
             spreadsheet=stream_table,
             live=live,
             gate=await self.gate() if settings.s3_bucket else None,
@@ -90,4 +103,7 @@ class Wiring:
             max_request_bytes=settings.max_request_bytes,
             max_request_files=settings.max_request_files,
             keep_deleted_objects_for=timedelta(days=settings.deleted_object_days),
+            ledger=self.ledger,
+            edit_expectations=partial(editing_expectations, self.database),
+            recognizer=sandbox,
         )

@@ -11,8 +11,8 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from domain.model.documents import DocumentStatus
-from domain.model.findings import Finding
-from domain.reports.books import is_within
+from domain.osv.accounts import Chart, is_within
+from domain.reports.cards import BookFinding as BookFinding
 from domain.reports.cards import Money
 
 
@@ -83,6 +83,11 @@ class BookLine:
     is_derived: bool = False
     # From a report with an «Отбор», so it may be only a part of what the counterparty has.
     is_filtered: bool = False
+    is_off_balance: bool = False
+    # Filtered, with no full report on its account: such lines do not add up to the account.
+    is_partial: bool = False
+    # ООО, АО, ИП: it tells namesakes apart.
+    legal_form: str | None = None
 
     @property
     def balance(self) -> Decimal | None:
@@ -111,12 +116,13 @@ class AccountBalance(BaseModel):
     closing_debit: Money | None
     closing_credit: Money | None
 
+    def sides(self, figure: Figure) -> tuple[Decimal | None, Decimal | None]:
+        return getattr(self, f"{figure}_debit"), getattr(self, f"{figure}_credit")
 
-class BookFinding(Finding, frozen=True):
-    account: str | None = Field(default=None, description="Null when it is about the whole chart.")
-    document_ids: list[UUID] = Field(default_factory=list)
-    date_from: date | None = None
-    date_to: date | None = None
+    @property
+    def is_empty(self) -> bool:
+        """As far as it is known."""
+        return not any(amount for figure in Figure for amount in self.sides(figure))
 
 
 class BookSource(BaseModel):
@@ -155,6 +161,7 @@ class Summary(BaseModel):
     """The books without their lines."""
 
     currency: str | None = Field(description="An ISO code; null for roubles.")
+    chart: Chart = Chart.DOTTED
     has_whole_chart: bool = Field(description="One without an «Отбор» gives the closing balances.")
     items: list[AccountBalance]
     findings: list[BookFinding]
@@ -177,3 +184,8 @@ class Books:
 
     def found(self, code: str) -> list[BookFinding]:
         return [finding for finding in self.summary.findings if finding.code == code]
+
+    def has_something_on(self, account: str | None) -> bool:
+        """A balance or a turnover; None is any account."""
+        held = (item.account for item in self.summary.items if not item.is_empty)
+        return any(account is None or is_within(each, account) for each in held)

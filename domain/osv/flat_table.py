@@ -21,7 +21,7 @@ AMOUNT_CAPTIONS = (
 )
 CONTROL_TOTAL = "Контрольный итог"
 UNREADABLE = "не прочитано"
-_OTHER_FIELD = "Прочая аналитика"
+OTHER_FIELD = "Прочая аналитика"
 _FIXED_FIELDS = ("счет", "период")
 
 
@@ -54,7 +54,7 @@ class FlatTable:
     """
 
     def __init__(self, leading: Sequence[str], group_fields: Iterable[str]) -> None:
-        fields = [field for field in dict.fromkeys(group_fields) if not _is_fixed(field)] + [_OTHER_FIELD]
+        fields = field_columns(group_fields)
         self._position = {field: position for position, field in enumerate(fields)}
         self._blank: tuple[str | None, ...] = (None,) * len(fields)
         self._paths: dict[int | None, tuple[int, tuple[str | None, ...]]] = {}
@@ -90,6 +90,11 @@ class FlatTable:
         return [
             [CONTROL_TOTAL, *gap, data_type, *_cells(totals)] for data_type, totals in self._totals.items()
         ]
+
+
+def field_columns(group_fields: Iterable[str]) -> list[str]:
+    """One for each grouping field but the account and the period, and a last one for rows that name none."""
+    return [field for field in dict.fromkeys(group_fields) if not _is_fixed(field)] + [OTHER_FIELD]
 
 
 def _cells(amounts: list[Decimal | None]) -> Line:

@@ -1,6 +1,6 @@
 """What the reports need from outside: the books, a spreadsheet writer and the live outcomes."""
 
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import date
@@ -13,8 +13,11 @@ from domain.model.cards import FileCard, Page, Window
 from domain.model.directory import LegalEntity
 from domain.model.files import FileStatus
 from domain.osv.flat_table import Line
+from domain.ports.ledger import Expectations, Ledger
+from domain.reconciliation.classes import ClassTable
 from domain.reports.books import Debt, Seam, SeamFigures, Slice, Source, StoredRow
-from domain.reports.cards import ExportFormat, FileEvent, SourceRow, UnlinkedCounterparty
+from domain.reports.cards import ExportFormat, SourceRow, UnlinkedCounterparty
+from domain.reports.news import News
 
 
 class Books(Protocol):
@@ -23,8 +26,22 @@ class Books(Protocol):
     @property
     def settlement_accounts(self) -> Collection[str]: ...
 
-    async def entities(self, user: User | None) -> list[LegalEntity]:
-        """By name. None sees them all."""
+    @property
+    def ledger(self) -> Ledger:
+        """Takes connections of its own, so call it once this one is given back."""
+
+    @property
+    def class_table(self) -> Callable[[], Awaitable[ClassTable]]:
+        """The same holds for this."""
+
+    @property
+    def expectations(self) -> Expectations: ...
+
+    async def accounts(self) -> dict[str, str]:
+        """The chart of accounts: each code's name."""
+
+    async def entities(self, user: User) -> list[LegalEntity]:
+        """By name."""
 
     async def period_sizes(self, user: User) -> list[tuple[date, int, int]]:
         """Each date on which current documents end, with how many documents and entities; the latest first."""
@@ -32,7 +49,7 @@ class Books(Protocol):
     async def period_ends(self, entity_ids: Collection[UUID]) -> list[tuple[UUID, date]]: ...
 
     async def current(self, entity_ids: Collection[UUID], period_ends: Collection[date]) -> list[Source]:
-        """By account."""
+        """Those that count in the books, by account."""
 
     async def source(self, user: User, document_id: UUID) -> Source | None: ...
 
@@ -41,6 +58,9 @@ class Books(Protocol):
 
     async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
         """By row number. Empty if the document has been deleted or rewritten since `source` was read."""
+
+    async def accounts_in(self, source: Source) -> list[str]:
+        """The account codes of the document's rows."""
 
     async def slices(self, sources: Sequence[Source]) -> list[Slice]: ...
 
@@ -74,6 +94,8 @@ class Table:
     batches: AsyncIterator[Iterable[Line]]
     # To be called after the last batch.
     control_totals: Callable[[], Iterable[Line]]
+    # What the control totals have beyond `columns`.
+    control_columns: Sequence[str] = ()
 
 
 Spreadsheet = Callable[[Table, ExportFormat], AsyncIterator[bytes]]
@@ -86,13 +108,16 @@ class Signal(Enum):
 
 
 class Subscription(Protocol):
-    async def take(self) -> list[FileEvent | Signal]:
+    async def take(self) -> list[News | Signal]:
         """All that has come, or after a quiet while a heartbeat. Empty once the process is stopping."""
 
 
 class Live(Protocol):
-    def subscribe(self) -> AbstractAsyncContextManager[Subscription]:
-        """To the outcomes of every entity. `RESYNC` comes first."""
+    def subscribe(self, *, changes: bool = False) -> AbstractAsyncContextManager[Subscription]:
+        """To the outcomes of every entity and changes of access; with `changes`, to audit records too.
+
+        `RESYNC` comes first.
+        """
 
     def close(self) -> None:
         """End every subscription, present and future."""

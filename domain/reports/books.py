@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.model.documents import DocumentStatus
+from domain.model.documents import DocumentStatus, Total
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,11 @@ class Source:
     entries_digest: str
     # False for a report of НУ or quantities alone. An empty report does tell of money: there is none.
     tells_of_money: bool
+    currency: str | None = None
+    # The sheet's own «Итого» rows. None where they were not kept.
+    totals: list[Total] | None = None
+    is_replaced: bool = False
+    is_withdrawn: bool = False
 
     @property
     def needs_check(self) -> bool:
@@ -153,6 +158,9 @@ class StoredRow(NamedTuple):
     turnover_credit: Decimal | None
     closing_debit: Decimal | None
     closing_credit: Decimal | None
+    counterparty_name: str | None = None
+    party_key: str | None = None
+    party_id: UUID | None = None
 
 
 def total(amounts: list[Decimal | None]) -> Decimal | None:

@@ -51,6 +51,30 @@ class CellStatus(StrEnum):
     CONFIRMED = "CONFIRMED"
 
 
+class BookFinding(Finding, frozen=True):
+    account: str | None = Field(default=None, description="Null when it is about the whole chart.")
+    document_ids: list[UUID] = Field(default_factory=list)
+    counterparty_ids: list[UUID] = Field(
+        default_factory=list, description="With `REPORTS_DISAGREE`: the group's companies that it concerns."
+    )
+    date_from: date | None = None
+    date_to: date | None = None
+
+
+class OwedBecause(StrEnum):
+    PREVIOUS_PERIOD = "PREVIOUS_PERIOD"
+    REQUIRED_PACK = "REQUIRED_PACK"
+    # A settlement account with a balance or a turnover there.
+    IN_WHOLE_CHART = "IN_WHOLE_CHART"
+    # A report on it came, but of НУ or quantities alone.
+    NO_ACCOUNTING_MONEY = "NO_ACCOUNTING_MONEY"
+
+
+class Gap(BaseModel, from_attributes=True):
+    date_from: date
+    date_to: date
+
+
 class CellDocument(BaseModel, from_attributes=True):
     id: UUID
     stored_file_id: UUID
@@ -65,6 +89,20 @@ class Cell(BaseModel):
     status: CellStatus = Field(description="Of several documents, that of the one furthest from done.")
     is_partial: bool = Field(description="Every document here has an «Отбор».")
     documents: list[CellDocument]
+    is_owed: bool = Field(default=False, description="A full report for the whole period is still to come.")
+    owed_because: list[OwedBecause] = []
+    gaps: list[Gap] = Field(default=[], description="Dates of the period that no report on it covers.")
+    has_refuted_mark: bool = Field(
+        default=False, description="It is marked as having nothing to report, and the books say otherwise."
+    )
+
+
+class EmptyCell(BaseModel):
+    account: str | None
+    is_proven: bool = Field(default=False, description="By the whole chart, and not by someone's mark.")
+    reason: str | None = None
+    marked_by: str | None = None
+    marked_at: datetime | None = None
 
 
 class CompletenessRow(BaseModel):
@@ -76,11 +114,30 @@ class CompletenessRow(BaseModel):
     cells: list[Cell] = Field(description="An account that is neither sent nor expected has none.")
     files_in_work: int
     files_in_error: int
+    is_member: bool = Field(default=True, description="On the period's last day. An outsider owes nothing.")
+    sent_nothing: bool = Field(
+        default=False, description="A member with no counted report that ends that day."
+    )
+    nothing_to_report: list[EmptyCell] = []
+    findings: list[BookFinding] = Field(default=[], description="Those of its books for the period.")
 
 
 class Completeness(Page[CompletenessRow]):
     accounts: list[str | None] = Field(description="The grid's columns, over all pages.")
     counts: dict[CellStatus, int] = Field(description="Cells by status, over all pages.")
+    sent_nothing: int = Field(default=0, description="How many companies, over all pages.")
+
+
+class MissingReport(BaseModel):
+    legal_entity_id: UUID
+    name: str
+    inn: str
+    branch: str | None
+    account: str | None = Field(description="Null for the report on the whole chart.")
+    period_start: date
+    period_end: date
+    why: Finding
+    files_in_work: int = Field(description="Any of them may turn out to be this report.")
 
 
 class PairStatus(StrEnum):
@@ -149,9 +206,23 @@ class Break(BaseModel, frozen=True):
     needs_check: bool = Field(description="One of the two documents does.")
 
 
+class NotCompared(BaseModel):
+    legal_entity_id: UUID
+    entity_name: str
+    account: str | None = Field(description="Null for the whole chart.")
+    document_id: UUID = Field(description="With `NO_NEXT_REPORT` it is of the period before.")
+    file_name: str
+    needs: Finding = Field(description="What would let it be compared.")
+
+
 class Continuity(Page[Break]):
     documents_compared: int
     documents_not_compared: int = Field(description="They have no previous report, so prove nothing.")
+    not_compared: list[NotCompared] = Field(
+        default=[],
+        description="Those documents, those compared in part, and accounts that were not sent again. "
+        "While there are any, no breaks does not mean that all is well.",
+    )
 
 
 class RowVersion(BaseModel, from_attributes=True):
@@ -198,6 +269,9 @@ class UnlinkedCounterparty(BaseModel, from_attributes=True):
     entity_count: int
     document_id: UUID = Field(description="With `row_number`: one place where it stands.")
     row_number: int
+    suggested_entity_id: UUID | None = Field(
+        default=None, description="A company of the group with this name under another legal form."
+    )
 
 
 class FileEvent(BaseModel):
@@ -210,4 +284,5 @@ class FileEvent(BaseModel):
     occurred_at: datetime
 
 
-ExportFormat = Literal["xlsx", "csv"]
+# "csv-ru" is for a Russian Excel: semicolons, decimal commas and dates as 31.03.2026.
+ExportFormat = Literal["xlsx", "csv", "csv-ru"]

@@ -1,35 +1,31 @@
 """Which company has sent which account."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from uuid import UUID
 
+from domain.books.expected import Asked, Obligations
+from domain.books.expected import period_before as period_before
+from domain.books.pack import NothingToReport
 from domain.model.access import User
 from domain.model.cards import FileCard, Page, Window
 from domain.model.files import UNFINISHED, FileStatus
-from domain.model.periods import month_end
 from domain.ports.reports import OpenBooks
 from domain.reports.books import Source
-from domain.reports.cards import Cell, CellDocument, CellStatus, Completeness, CompletenessRow, windowed
-from domain.reports.periods import quarter_ending
+from domain.reports.cards import (
+    Cell,
+    CellDocument,
+    CellStatus,
+    Completeness,
+    CompletenessRow,
+    EmptyCell,
+    Gap,
+    windowed,
+)
 from domain.reports.scope import entities_in_scope
 
 _PROGRESS = list(CellStatus)
-
-
-def period_before(period_end: date, ends: Iterable[date]) -> date | None:
-    """The latest earlier date of the same rank, so that a stray month does not set what a quarter expects.
-
-    A company that skipped a period altogether is still expected in the next.
-    """
-    rank = _rank(period_end)
-    earlier = (end for end in ends if end < period_end)
-    return max(earlier, key=lambda end: (min(_rank(end), rank), end), default=None)
-
-
-def _rank(day: date) -> int:
-    return (day == month_end(day.year, day.month)) + (quarter_ending(day) is not None)
 
 
 def cells_of(sent: list[Source], expected: Iterable[str | None], *, in_work: bool) -> list[Cell]:
@@ -46,52 +42,85 @@ def cells_of(sent: list[Source], expected: Iterable[str | None], *, in_work: boo
         )
         for account, sources in by_account.items()
     ]
-    # A report on 60 stands in for one on 60.01. The whole chart stands in for none: it seldom has analytics.
     whole = [source for source in sent if source.account and not source.filter]
-    absent = CellStatus.IN_WORK if in_work else CellStatus.MISSING
     cells += [
-        Cell(account=account, status=absent, is_partial=False, documents=[])
+        Cell(account=account, status=_absent(in_work), is_partial=False, documents=[])
         for account in set(expected) - by_account.keys()
         if not any(source.covers(account) for source in whole)
     ]
     return sorted(cells, key=lambda cell: cell.account or "")
 
 
-async def grid(opened: OpenBooks, user: User, period_end: date, window: Window) -> Completeness:
-    async with opened as books:
-        entities = await entities_in_scope(books, user)
-        ends: defaultdict[UUID, list[date]] = defaultdict(list)
-        for entity_id, end in await books.period_ends(entities):
-            ends[entity_id].append(end)
-        before = {entity_id: period_before(period_end, ends[entity_id]) for entity_id in entities}
-        sources: defaultdict[tuple[UUID, date | None], list[Source]] = defaultdict(list)
-        for source in await books.current(entities, {period_end, *filter(None, before.values())}):
-            sources[source.legal_entity_id, source.period_end].append(source)
-        files = Counter(await books.unfinished_files(user, period_end))
+def _absent(in_work: bool) -> CellStatus:
+    return CellStatus.IN_WORK if in_work else CellStatus.MISSING
 
-    rows = []
-    for entity in entities.values():
-        in_work = sum(files[entity.id, status] for status in UNFINISHED)
-        expected = (source.account for source in sources[entity.id, before[entity.id]])
-        rows.append(
-            CompletenessRow(
-                legal_entity_id=entity.id,
-                name=entity.name,
-                inn=entity.inn,
-                branch=entity.branch,
-                expected_from=before[entity.id],
-                cells=cells_of(sources[entity.id, period_end], expected, in_work=in_work > 0),
-                files_in_work=in_work,
-                files_in_error=files[entity.id, FileStatus.ERROR],
-            )
+
+def _row(own: Obligations, in_work: int, in_error: int) -> CompletenessRow:
+    cells = cells_of(own.sent, own.missing, in_work=in_work > 0)
+    for cell in cells:
+        cell.owed_because = own.owed.get(cell.account, [])
+        cell.is_owed = cell.account in own.missing
+        cell.has_refuted_mark = cell.account in own.refuted
+        if cell.account not in own.marks:
+            cell.gaps = [Gap.model_validate(gap) for gap in own.gaps(cell.account)]
+        if cell.gaps:
+            cell.status, cell.is_owed = _absent(in_work > 0), True
+    entity = own.entity
+    return CompletenessRow(
+        legal_entity_id=entity.id,
+        name=entity.name,
+        inn=entity.inn,
+        branch=entity.branch,
+        expected_from=own.expected_from,
+        cells=cells,
+        files_in_work=in_work,
+        files_in_error=in_error,
+        is_member=own.is_member,
+        sent_nothing=own.is_member and not own.sent and None not in own.marks,
+        nothing_to_report=list(_empty_cells(own)),
+        findings=[*own.books.summary.findings] if own.books.summary.sources else [],
+    )
+
+
+def _empty_cells(own: Obligations) -> Iterator[EmptyCell]:
+    def marked(mark: NothingToReport) -> EmptyCell:
+        return EmptyCell(
+            account=mark.account, reason=mark.reason, marked_by=mark.marked_by, marked_at=mark.marked_at
         )
+
+    yield from map(marked, own.marks.values())
+    yield from (
+        EmptyCell(account=each, is_proven=True) for each in sorted(own.proven_empty - own.marks.keys())
+    )
+
+
+async def rows_of(
+    opened: OpenBooks, user: User, period_end: date, entity_id: UUID | None = None
+) -> list[CompletenessRow]:
+    """Every company that the user sees, by name. Raises NotFound for another."""
+    async with opened as stored:
+        asked = await Asked.read(stored, await entities_in_scope(stored, user, entity_id), period_end)
+        files = Counter(await stored.unfinished_files(user, period_end))
+    obligations = await asked.obligations(stored.ledger, await stored.class_table())
+    return [
+        _row(own, sum(files[each, status] for status in UNFINISHED), files[each, FileStatus.ERROR])
+        for each, own in obligations.items()
+    ]
+
+
+async def grid(opened: OpenBooks, user: User, period_end: date, window: Window) -> Completeness:
+    rows = await rows_of(opened, user, period_end)
     cells = [cell for row in rows for cell in row.cells]
     counts = Counter(cell.status for cell in cells)
+    accounts = {cell.account for cell in cells} | {
+        each.account for row in rows for each in row.nothing_to_report
+    }
     return Completeness(
         items=windowed(rows, window),
         total=len(rows),
-        accounts=sorted({cell.account for cell in cells}, key=lambda account: account or ""),
+        accounts=sorted(accounts, key=lambda account: account or ""),
         counts={status: counts[status] for status in CellStatus},
+        sent_nothing=sum(row.sent_nothing for row in rows),
     )
 
 

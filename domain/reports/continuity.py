@@ -8,9 +8,10 @@ from decimal import Decimal
 from typing import NamedTuple, cast
 from uuid import UUID
 
+from domain.books.periods import quarter_start
 from domain.model.access import User
 from domain.model.cards import Window
-from domain.osv.accounts import account_root
+from domain.osv.accounts import is_off_balance
 from domain.ports.reports import OpenBooks
 from domain.reports.books import (
     AccountAtSeam,
@@ -25,6 +26,7 @@ from domain.reports.books import (
     total,
 )
 from domain.reports.cards import Break, Continuity, windowed
+from domain.reports.not_compared import not_compared
 from domain.reports.scope import entities_in_scope
 
 
@@ -75,7 +77,7 @@ def gaps_at(seam: Seam, figures: SeamFigures) -> Iterator[Gap]:
     for account in outermost(_leaf_accounts(figures)):
         closing, opening = _under(account, figures.closing), _under(account, figures.opening)
         absent_from = seam.previous if not closing else seam.source if not opening else None
-        if absent_from and absent_from.account is None and _is_off_balance(account):
+        if absent_from and absent_from.account is None and is_off_balance(account):
             # 1C leaves these out of the whole chart unless asked.
             continue
         if all(side.by_party and not _keeps_turnovers_only(side) for side in closing + opening):
@@ -95,11 +97,6 @@ def _leaf_accounts(figures: SeamFigures) -> set[str]:
 
 def _under(account: str, sides: dict[str, AccountAtSeam]) -> list[AccountAtSeam]:
     return [side for code, side in sides.items() if is_within(code, account)]
-
-
-def _is_off_balance(account: str) -> bool:
-    root = account_root(account)
-    return root is None or (len(root) == 3 and root.startswith("0"))
 
 
 def _keeps_turnovers_only(side: AccountAtSeam) -> bool:
@@ -165,9 +162,12 @@ async def list_breaks(
     """Raises NotFound for an entity that the user does not see."""
     async with opened as books:
         entities = await entities_in_scope(books, user, entity_id)
-        sources = await books.current(entities, [period_end])
+        first = quarter_start(period_end)
+        ends = {end for _, end in await books.period_ends(entities) if first <= end <= period_end}
+        sources = await books.current(entities, ends)
+        before = {*map(previous_end, sources), first - timedelta(days=1) if first > date.min else None}
         earlier: defaultdict[tuple[UUID, date | None], list[Source]] = defaultdict(list)
-        for each in await books.current(entities, set(filter(None, map(previous_end, sources)))):
+        for each in await books.current(entities, set(filter(None, before))):
             earlier[each.legal_entity_id, each.period_end].append(each)
         seams = [
             seam
@@ -188,6 +188,9 @@ async def list_breaks(
             total=len(gaps),
             documents_compared=compared,
             documents_not_compared=len(sources) - compared,
+            not_compared=not_compared(
+                entities, sources, [seam for seam, _ in comparable], earlier, period_end
+            ),
         )
 
     return await asyncio.to_thread(page)

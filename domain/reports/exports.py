@@ -1,27 +1,21 @@
 """The tables that can be downloaded, and the original upload."""
 
-from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from uuid import UUID
 
 from domain.model.access import User, found
-from domain.model.directory import LegalEntity
-from domain.model.documents import DocumentStatus
 from domain.model.errors import NotFound
 from domain.model.findings import Wording
-from domain.model.recognition import MONEY_TYPES
-from domain.osv.flat_table import CONTROL_TOTAL, FlatTable, Line
+from domain.osv.flat_table import CONTROL_TOTAL, Line
 from domain.ports.objects import ObjectMissing, ObjectStore, ObjectTooLarge
 from domain.ports.records import UnitOfWork
 from domain.ports.reports import OpenBooks, Table
-from domain.reports.books import Source, StoredRow
 from domain.reports.cards import PairStatus
+from domain.reports.document_export import document_table as document_table
+from domain.reports.period_export import period_table as period_table
 from domain.reports.reconciliation import reconcile
-from domain.reports.scope import entities_in_scope
-from domain.reports.selection import for_totals, select
-from domain.reports.stored_rows import batches_of
 
 ORIGINAL_LOST = Wording(
     "ORIGINAL_MISSING",
@@ -29,12 +23,6 @@ ORIGINAL_LOST = Wording(
     "В хранилище больше нет этого файла в том виде, в каком он был загружен.",
 )
 
-_LEADING = ("Организация", "ИНН", "Файл", "Статус", "Отбор", "Начало периода", "Конец периода")
-_DOCUMENT_STATUSES = {
-    DocumentStatus.RECOGNIZED: "Распознан",
-    DocumentStatus.NEEDS_CHECK: "Требует проверки",
-    DocumentStatus.CONFIRMED: "Подтверждён",
-}
 _PAIR_COLUMNS = (
     "Организация А",
     "Организация Б",
@@ -52,71 +40,6 @@ _PAIR_STATUSES = {
     PairStatus.UNKNOWN: "Сумма не прочитана",
     PairStatus.HIDDEN: "Нет доступа ко второй стороне",
 }
-
-
-async def document_table(
-    open_books: Callable[[], OpenBooks], user: User, document_id: UUID, all_indicators: bool
-) -> Table:
-    async with open_books() as books:
-        source = found(await books.source(user, document_id))
-        entities = await entities_in_scope(books, user, source.legal_entity_id)
-    name = _name(source.account, entities[source.legal_entity_id].name, source.period_end)
-    return _flat(name, open_books, entities, {source: None}, all_indicators)
-
-
-async def period_table(
-    open_books: Callable[[], OpenBooks],
-    user: User,
-    period_end: date,
-    entity_id: UUID | None,
-    all_indicators: bool,
-) -> Table:
-    async with open_books() as books:
-        entities = await entities_in_scope(books, user, entity_id)
-        slices = await books.slices(await books.current(entities, [period_end]))
-    place = {each: number for number, each in enumerate(entities)}
-    accounts: defaultdict[Source, set[str]] = defaultdict(set)
-    counted = select(slices, for_totals).counted
-    for part in sorted(counted, key=lambda part: (place[part.source.legal_entity_id], part.account)):
-        accounts[part.source].add(part.account)
-    name = _name(entities[entity_id].name if entity_id else None, period_end)
-    return _flat(name, open_books, entities, accounts, all_indicators)
-
-
-def _name(*parts: object) -> str:
-    return " ".join(str(part)[:80] for part in ("ОСВ", *parts) if part)
-
-
-def _flat(
-    name: str,
-    open_books: Callable[[], OpenBooks],
-    entities: Mapping[UUID, LegalEntity],
-    accounts: Mapping[Source, Collection[str] | None],
-    all_indicators: bool,
-) -> Table:
-    """`accounts` are those to take from each document; None is all."""
-    flat = FlatTable(_LEADING, (field for source in accounts for field in source.group_schema))
-
-    def lines(source: Source, rows: list[StoredRow]) -> Iterator[Line]:
-        entity, taken = entities[source.legal_entity_id], accounts[source]
-        about = (entity.name, entity.inn, source.file_name, _DOCUMENT_STATUSES[source.status], source.filter)
-        leading = (*about, source.opens_on, source.period_end)
-        for row in rows:
-            wanted = (
-                row.is_leaf
-                and (all_indicators or row.data_type in MONEY_TYPES or not source.tells_of_money)
-                and (taken is None or (row.account_code or source.account or "") in taken)
-            )
-            if line := flat.line(row, is_leaf=wanted, leading=leading):
-                yield line
-
-    async def batches() -> AsyncIterator[Iterable[Line]]:
-        for source in accounts:
-            flat.start_document()
-            async for rows in batches_of(open_books, source):
-                yield lines(source, rows)
-
-    return Table(name, flat.columns, batches(), flat.control_totals)
 
 
 async def reconciliation_table(opened: OpenBooks, user: User, period_end: date) -> Table:

@@ -82,8 +82,7 @@ class Desk:
             Topic.UPLOADS: [self.intake],
             Topic.REQUESTS: [self.parser.serve],
             Topic.RESULTS: [self.status, self.mapper],
-            Topic.OUTCOMES: [agents.follower(self.uow).handle],
-            Topic.DEAD_LETTERS: [],
+            Topic.OUTCOMES: [agents.follower(self.uow).handle, wiring.ledger.follow],
         }
 
     async def take(self, contract=None):
@@ -98,7 +97,7 @@ class Desk:
 
     async def deliver(self, *messages):
         for message in messages:
-            for handle in self.handlers[message.topic]:
+            for handle in self.handlers.get(message.topic, []):
                 await handle(message)
 
     async def drain(self):
@@ -157,4 +156,5 @@ async def open_desk(services, **settings):
         fresh_installation(services, topics=False, **settings) as installation,
         Wiring(installation.settings()) as wiring,
     ):
-        yield Desk(installation, wiring, await wiring.gate(), create_app(await wiring.backend()))
+        backend = replace(await wiring.backend(), recognizer=InProcessRecognizer())
+        yield Desk(installation, wiring, await wiring.gate(), create_app(backend))

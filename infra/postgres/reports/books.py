@@ -3,97 +3,88 @@
 import asyncio
 import json
 from collections import defaultdict
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from datetime import date
 from typing import Any
 from uuid import UUID
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.books.periods import quarter_start
+from domain.books.projection import KeptBooks
 from domain.model.access import User
 from domain.model.cards import FileCard, Page, Window
 from domain.model.directory import LegalEntity
-from domain.model.documents import Check
 from domain.model.files import UNFINISHED, FileStatus
-from domain.model.recognition import MONEY_TYPES, OSV_DOCUMENT
+from domain.ports.ledger import Ledger
 from domain.ports.reports import Books
+from domain.reconciliation.classes import ClassTable
 from domain.reports.books import Debt, Seam, SeamFigures, Slice, Source, StoredRow
 from domain.reports.cards import SourceRow, UnlinkedCounterparty
-from infra.postgres.columns import Repository
+from infra.postgres.books.expectations import PostgresExpectations
+from infra.postgres.books.store import PostgresBookStore
+from infra.postgres.cards import VERSION_BEFORE
+from infra.postgres.columns import Repository, among
+from infra.postgres.counting import COUNTS
 from infra.postgres.database import Database
 from infra.postgres.reads import file_cards, read_window
 from infra.postgres.reports import sums
 from infra.postgres.reports.memo import Memo, Rows, content
 from infra.postgres.reports.seams import figures_of, seam_rows
-from infra.postgres.schema import document, legal_entity, osv_entry, stored_file
+from infra.postgres.reports.sources import COUNTED, SOURCES, read_rows
+from infra.postgres.schema import account, document, legal_entity, osv_entry, stored_file
 from infra.postgres.visibility import visible
 
-_CURRENT = (
-    document.c.is_current & (document.c.document_type == OSV_DOCUMENT) & document.c.period_end.is_not(None)
-)
 _UNFINISHED = stored_file.c.status.in_((*UNFINISHED, FileStatus.ERROR))
 _LATEST_FIRST = stored_file.c.uploaded_at.desc(), stored_file.c.id.desc()
 
-_FIRST_MONEY_ROW = (
-    sa.select(osv_entry.c.row_number)
-    .where(osv_entry.c.document_id == document.c.id, osv_entry.c.data_type.in_(MONEY_TYPES))
-    .order_by(osv_entry.c.row_number)
-    .limit(1)
-    .scalar_subquery()
-)
-_SOURCES = sa.select(
-    *document.c["id", "stored_file_id", "legal_entity_id", "filter", "status", "group_schema"],
-    *document.c[
-        "period_start", "period_end", "period_quarter", "is_cumulative", "entry_count", "entries_digest"
-    ],
-    document.c.osv_account_code.label("account"),
-    stored_file.c.name.label("file_name"),
-    stored_file.c.uploaded_at,
-    ((document.c.entry_count == 0) | _FIRST_MONEY_ROW.is_not(None)).label("tells_of_money"),
-).join_from(document, stored_file, document.c.stored_file_id == stored_file.c.id)
-
-_ROWS = (
-    sa.select(*osv_entry.c[StoredRow._fields])
-    .where(
-        osv_entry.c.document_id == sa.bindparam("id"),
-        osv_entry.c.row_number > sa.bindparam("after_row"),
-        sa.exists().where(
-            document.c.id == sa.bindparam("id"), document.c.entries_digest == sa.bindparam("digest")
-        ),
-    )
-    .order_by(osv_entry.c.row_number)
-    .limit(sa.bindparam("limit"))
-)
-
-
-def _among(column: sa.ColumnElement[Any], values: Collection[object]) -> sa.ColumnElement[bool]:
-    return column == sa.any_(sa.literal(list(values), ARRAY(column.type)))
-
 
 class Library:
-    """Opens the books. One a process, so that sums over unchanged documents are computed once."""
+    """Opens the stored documents and the books for the reports. One a process, since it keeps what it has read."""
 
-    def __init__(self, database: Database, settlement_accounts: Collection[str]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        settlement_accounts: Collection[str] | None,
+        class_table: Callable[[], Awaitable[ClassTable]] | None = None,
+        ledger: Ledger | None = None,
+    ) -> None:
+        """`class_table` gives the admin's classes of accounts; without it the standard ones apply."""
         self._database = database
         self._settlement_accounts = settlement_accounts
+        self._class_table = class_table or self._standard_classes
         self._memo = Memo()
+        self.ledger = ledger or KeptBooks(PostgresBookStore(database))
+
+    async def _standard_classes(self) -> ClassTable:
+        return ClassTable(debt_roots=self._settlement_accounts)
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Books]:
         async with self._database.reading(snapshot=True) as connection:
-            yield PostgresBooks(connection, self._memo, self._settlement_accounts)
+            books = PostgresBooks(
+                connection, self._memo, self._settlement_accounts or ClassTable().debt_roots
+            )
+            books.ledger, books.class_table = self.ledger, self._class_table
+            yield books
 
 
 class PostgresBooks(Repository):
+    ledger: Ledger
+    class_table: Callable[[], Awaitable[ClassTable]]
+
     def __init__(self, connection: AsyncConnection, memo: Memo, settlement_accounts: Collection[str]) -> None:
         super().__init__(connection)
         self._memo = memo
         self.settlement_accounts = settlement_accounts
+        self.expectations = PostgresExpectations(connection)
 
-    async def entities(self, user: User | None) -> list[LegalEntity]:
+    async def accounts(self) -> dict[str, str]:
+        return dict(await self._tuples(sa.select(account.c.code, account.c.name)))
+
+    async def entities(self, user: User) -> list[LegalEntity]:
         query = legal_entity.select().where(visible(legal_entity.c.id, user))
         return await self._all(LegalEntity, query.order_by(legal_entity.c.name, legal_entity.c.id))
 
@@ -102,7 +93,7 @@ class PostgresBooks(Repository):
             sa.select(
                 document.c.period_end, sa.func.count(), sa.func.count(document.c.legal_entity_id.distinct())
             )
-            .where(_CURRENT, visible(document.c.legal_entity_id, user))
+            .where(COUNTED, visible(document.c.legal_entity_id, user))
             .group_by(document.c.period_end)
             .order_by(document.c.period_end.desc())
         )
@@ -110,34 +101,32 @@ class PostgresBooks(Repository):
 
     async def period_ends(self, entity_ids: Collection[UUID]) -> list[tuple[UUID, date]]:
         query = sa.select(document.c.legal_entity_id, document.c.period_end).distinct()
-        return await self._tuples(query.where(_CURRENT, _among(document.c.legal_entity_id, entity_ids)))
+        return await self._tuples(query.where(COUNTED, among(document.c.legal_entity_id, entity_ids)))
 
     async def current(self, entity_ids: Collection[UUID], period_ends: Collection[date]) -> list[Source]:
-        query = _SOURCES.where(
-            _CURRENT,
-            _among(document.c.legal_entity_id, entity_ids),
-            _among(document.c.period_end, period_ends),
+        query = SOURCES.where(
+            COUNTED,
+            among(document.c.legal_entity_id, entity_ids),
+            among(document.c.period_end, period_ends),
         )
         return await self._all(Source, query.order_by(document.c.osv_account_code, document.c.id))
 
     async def source(self, user: User, document_id: UUID) -> Source | None:
-        query = _SOURCES.where(document.c.id == document_id, visible(document.c.legal_entity_id, user))
+        query = SOURCES.where(document.c.id == document_id, visible(document.c.legal_entity_id, user))
         return await self._one(Source, query)
 
     async def version_before(self, source: Source) -> Source | None:
-        own = document.alias("own")
-        fits = (document.c.period_check != Check.MISMATCH) & (document.c.counterparty_check != Check.MISMATCH)
-        sound = document.c.confirmed_at.is_not(None) | (fits & (document.c.entry_count > 0))
-        earlier = _SOURCES.where(
-            document.c.legal_entity_id == source.legal_entity_id,
-            document.c.slot == sa.select(own.c.slot).where(own.c.id == source.id).scalar_subquery(),
-            sa.tuple_(stored_file.c.uploaded_at, stored_file.c.id) < source.upload_order,
+        before = await self._connection.scalar(
+            sa.select(VERSION_BEFORE).select_from(document).where(document.c.id == source.id)
         )
-        return await self._one(Source, earlier.order_by(sound.desc(), *_LATEST_FIRST).limit(1))
+        return await self._one(Source, SOURCES.where(document.c.id == before))
 
     async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
-        values = {"id": source.id, "digest": source.entries_digest, "after_row": after_row, "limit": limit}
-        return list(map(StoredRow._make, await self._connection.execute(_ROWS, values)))
+        return await read_rows(self._connection, source, after_row, limit)
+
+    async def accounts_in(self, source: Source) -> list[str]:
+        query = sa.select(osv_entry.c.account_code).distinct().where(osv_entry.c.document_id == source.id)
+        return list(filter(None, await self._connection.scalars(query)))
 
     async def slices(self, sources: Sequence[Source]) -> list[Slice]:
         return [
@@ -199,7 +188,19 @@ class PostgresBooks(Repository):
         return Page[UnlinkedCounterparty](items=items, total=rows[0].total)
 
     async def unfinished_files(self, user: User, period_end: date) -> list[tuple[UUID, FileStatus]]:
-        expected = sa.func.coalesce(stored_file.c.expected_period_end, period_end) == period_end
+        # A failed file that names no period is taken to be of the close that was under way when it came.
+        sent = stored_file.alias("sent")
+        closed_by_then = sa.exists().where(
+            COUNTED,
+            document.c.legal_entity_id == stored_file.c.legal_entity_id,
+            document.c.stored_file_id == sent.c.id,
+            sent.c.uploaded_at < stored_file.c.uploaded_at,
+            (document.c.period_quarter.is_not(None) & (document.c.period_end > period_end))
+            | document.c.signed_for.contains([period_end]),
+        )
+        had_begun = sa.cast(stored_file.c.uploaded_at, sa.Date) >= quarter_start(period_end)
+        likely = (stored_file.c.status != FileStatus.ERROR) | (had_begun & ~closed_by_then)
+        expected = sa.func.coalesce(stored_file.c.expected_period_end == period_end, likely)
         query = sa.select(stored_file.c.legal_entity_id, stored_file.c.status)
         return await self._tuples(
             query.where(_UNFINISHED, expected, visible(stored_file.c.legal_entity_id, user))
@@ -207,10 +208,10 @@ class PostgresBooks(Repository):
 
     async def pending_files(self, entity_ids: Collection[UUID], window: Window) -> Page[FileCard]:
         unplaced = sa.select(document.c.stored_file_id).where(
-            ~document.c.is_current, document.c.replaced_by_document_id.is_(None)
+            ~COUNTS, document.c.replaced_by_document_id.is_(None), document.c.withdrawn_at.is_(None)
         )
         pending = _UNFINISHED | stored_file.c.id.in_(unplaced)
-        return await self._files(pending & _among(stored_file.c.legal_entity_id, entity_ids), window)
+        return await self._files(pending & among(stored_file.c.legal_entity_id, entity_ids), window)
 
     async def versions(self, user: User, file_id: UUID, window: Window) -> Page[FileCard] | None:
         own, other = document.alias("own"), document.alias("other")

@@ -1,8 +1,9 @@
 """Sums that were computed before."""
 
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
+
+from cachetools import LRUCache
 
 from domain.reports.books import Source
 
@@ -19,8 +20,7 @@ class Memo:
     """Keeps at most `capacity` rows, and forgets the least recently used first."""
 
     def __init__(self, capacity: int = 200_000) -> None:
-        self._room = capacity
-        self._kept: OrderedDict[Hashable, Rows] = OrderedDict()
+        self._kept: LRUCache[Hashable, Rows] = LRUCache(capacity, getsizeof=lambda rows: len(rows) + 1)
 
     async def recall(
         self, wanted: Mapping[Hashable, T], compute: Callable[[list[T]], Awaitable[Sequence[Rows]]]
@@ -29,11 +29,5 @@ class Memo:
         known = {key: self._kept[key] for key in wanted if key in self._kept}
         if missing := [key for key in wanted if key not in known]:
             known.update(zip(missing, await compute([wanted[key] for key in missing]), strict=True))
-        for key, rows in known.items():
-            if key not in self._kept:
-                self._room -= len(rows) + 1
-            self._kept[key] = rows
-            self._kept.move_to_end(key)
-        while self._room < 0:
-            self._room += len(self._kept.popitem(last=False)[1]) + 1
+        self._kept.update({key: known[key] for key in missing if len(known[key]) < self._kept.maxsize})
         return [known[key] for key in wanted]

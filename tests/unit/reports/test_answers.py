@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from pydantic import TypeAdapter
 
-from api.routes.exports import _attachment
+from api.downloads import attachment
 from domain.reports.cards import Money
 
 
@@ -18,6 +18,6 @@ def test_money_has_kopecks_and_is_never_rounded(amount, text):
 
 
 def test_file_name_can_neither_leave_its_header_nor_name_a_folder():
-    assert _attachment('../я"\r\nX: 1;.xlsx')["Content-Disposition"] == (
+    assert attachment('../я"\r\nX: 1;.xlsx')["Content-Disposition"] == (
         "attachment; filename=\".._X_ 1_.xlsx\"; filename*=UTF-8''.._%D1%8F___X_%201%3B.xlsx"
     )

@@ -1,0 +1,59 @@
+"""Debit and credit, where either may be unknown."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+from domain.books.model import Figure
+
+ZERO = Decimal("0.00")
+
+
+class Sides(NamedTuple):
+    debit: Decimal | None
+    credit: Decimal | None
+
+    @property
+    def is_known(self) -> bool:
+        return self.debit is not None and self.credit is not None
+
+    @property
+    def net(self) -> Decimal | None:
+        return None if self.debit is None or self.credit is None else self.debit - self.credit
+
+    def plus(self, other: "Sides", sign: int = 1) -> "Sides":
+        return Sides(_add(self.debit, other.debit, sign), _add(self.credit, other.credit, sign))
+
+
+Figures = dict[Figure, Sides]
+NOTHING = Sides(ZERO, ZERO)
+UNKNOWN = Sides(None, None)
+
+
+def _add(amount: Decimal | None, other: Decimal | None, sign: int) -> Decimal | None:
+    if amount is None or other is None:
+        return None
+    return amount + other if sign > 0 else amount - other
+
+
+def add_up(amounts: Iterable[Sides]) -> Sides:
+    total = NOTHING
+    for each in amounts:
+        total = total.plus(each)
+    return total
+
+
+def agree(one: Sides, other: Sides, figure: Figure) -> bool:
+    """Balances agree as net only, since 1C may net a parent row. What is unknown agrees with nothing."""
+    return one.is_known and (one == other if figure is Figure.TURNOVER else one.net == other.net)
+
+
+def left_over(whole: Sides, parts: Sides, figure: Figure) -> Sides:
+    """What must be added to the parts for them to agree with the whole. Nothing, if either is unknown."""
+    rest = whole.plus(parts, -1)
+    if rest.debit is None or rest.credit is None or agree(whole, parts, figure):
+        return NOTHING
+    if figure is Figure.TURNOVER or parts == NOTHING or min(rest.debit, rest.credit) >= 0:
+        return rest
+    net = rest.debit - rest.credit
+    return Sides(max(net, ZERO), max(-net, ZERO))

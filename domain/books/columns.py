@@ -1,0 +1,158 @@
+"""One figure of all the accounts: the whole chart is the backbone, and reports by account split it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from uuid import UUID
+
+from domain.books import findings
+from domain.books.amounts import NOTHING, Sides, add_up, agree, left_over
+from domain.books.findings import finding, names_of, sides_in_words
+from domain.books.model import BookFinding, Figure, LineKind
+from domain.books.readings import Part, Reading, Shelf, difference, is_nothing
+from domain.books.timeline import preference
+
+
+class Rest(NamedTuple):
+    """What the finer parts leave of a whole."""
+
+    whole: Part
+    kind: LineKind
+    amounts: Sides
+
+
+class Column:
+    def __init__(self, shelf: Shelf, figure: Figure) -> None:
+        self.tree, self.figure = shelf.tree, figure
+        self.readings: list[Reading] = []
+        # By account. None lies within another.
+        self.parts: dict[str, Part] = {}
+        self.findings: list[BookFinding] = []
+        # Parts that gave way to finer ones, and whose totals still stand.
+        self._wholes: dict[str, tuple[Part, LineKind]] = {}
+
+    def covers(self, account: str) -> bool:
+        """Whether the account's own total is known."""
+        above = self.holding(account)
+        in_one_sum = above is not None and above.account != account and not _shows(above, account)
+        return not in_one_sum and any(each.covers(account) for each in self.readings if not each.filter)
+
+    def holding(self, account: str) -> Part | None:
+        """The part on the account, or on one above it."""
+        return next((self.parts[each] for each in self.tree.lineage(account) if each in self.parts), None)
+
+    def add(self, reading: Reading) -> None:
+        """Wider readings must come before narrower ones, and filtered ones last."""
+        if not reading.filter:
+            self.findings += self._contradictions(reading)
+        above = self.holding(reading.account) if reading.account else None
+        if above and above.account != reading.account:
+            if not self._split_lump(above, reading):
+                return
+        else:
+            held = [account for account in self.parts if self.tree.within(account, reading.account)]
+            offered = reading.accounts + ([] if reading.filter else held)
+            for account in self.tree.outermost(offered + held):
+                if any(self.tree.within(each, account) for each in offered):
+                    self._offer(reading, account)
+        self.readings.append(reading)
+
+    def rests(self) -> list[Rest]:
+        rests: list[Rest] = []
+        for account in sorted(self._wholes, key=lambda account: -len(self.tree.lineage(account))):
+            whole, kind = self._wholes[account]
+            finer = [part.total for part in self._within(account)]
+            finer += [rest.amounts for rest in rests if self.tree.within(rest.whole.account, account)]
+            if (amounts := left_over(whole.total, add_up(finer), self.figure)) != NOTHING:
+                rests.append(Rest(whole, kind, amounts))
+        return rests
+
+    def _within(self, account: str) -> list[Part]:
+        return [part for part in self.parts.values() if self.tree.within(part.account, account)]
+
+    def _same_dates(self, one: Reading, other: Reading) -> bool:
+        return self.figure is Figure.CLOSING or one.start == other.start
+
+    def _split_lump(self, lump: Part, reading: Reading) -> bool:
+        """A report on 60.01 beside one that has 60 without sub-accounts. One by counterparty is not given up."""
+        parts = [reading.part(account) for account in reading.accounts]
+        readable = all(part.total.is_known for part in (lump, *parts))
+        if lump.is_by_party or lump.reading.filter or not readable or lump.reading.start != reading.start:
+            return False
+        self._wholes.setdefault(lump.account, (self.parts.pop(lump.account), LineKind.UNSPLIT))
+        self.parts.update({part.account: part for part in parts})
+        return True
+
+    def _offer(self, reading: Reading, account: str) -> None:
+        """The reading takes the account if it tells more about it than what is there."""
+        held = self._within(account)
+        own = [reading.part(each) for each in reading.accounts if self.tree.within(each, account)]
+        wider = [each for each in self.readings if each.covers(account) and not each.filter]
+        if held or wider:
+            rivals = held or [wider[-1].part(account)]
+            if reading.filter:
+                adds_detail = _merit(own)[:3] > _merit(rivals)[:3]
+                if not adds_detail or any(part.reading.filter for part in rivals):
+                    return
+            elif _merit(own or [reading.part(account)]) <= _merit(rivals):
+                return
+        for part in held:
+            del self.parts[part.account]
+        self.parts.update({part.account: part for part in own})
+        whole = next((each for each in wider if each.is_backbone or reading.filter), None)
+        if whole and self._same_dates(whole, reading):
+            kind = LineKind.UNSPLIT if reading.filter else LineKind.MISMATCH
+            self._wholes.setdefault(account, (whole.part(account), kind))
+
+    def _contradictions(self, reading: Reading) -> Iterator[BookFinding]:
+        for wider in self.readings:
+            if reading.account and wider.covers(reading.account) and self._same_dates(wider, reading):
+                yield from contradictions(wider, reading, self.figure)
+
+
+def contradictions(wider: Reading, reading: Reading, figure: Figure) -> Iterator[BookFinding]:
+    """On the accounts, and counterparties, that both show. What could not be read contradicts nothing."""
+    if wider.terms == reading.terms:
+        return
+    gap = difference(reading, wider, reading.account)
+    reports = [*wider.reports, *reading.reports]
+    for account in gap.accounts:
+        whole, own = wider.part(account).total, reading.part(account).total
+        if not (whole.is_known and own.is_known):
+            continue
+        if wider.is_backbone and reading.account and not agree(whole, own, figure):
+            yield finding(
+                findings.CHART_MISMATCH,
+                reports,
+                account,
+                figure,
+                whole=sides_in_words(*whole),
+                own=sides_in_words(*own),
+                chart=names_of(wider.reports),
+                files=names_of(reading.reports),
+            )
+            continue
+        part = gap.part(account)
+        if differing := {party for party, sides in part.by_party().items() if not is_nothing(sides, figure)}:
+            linked = {leaf.place.party.entity_id for _, leaf in part.rows() if leaf.place.party}
+            companies = sorted(UUID(each) for each in linked if each and each in differing)
+            told = finding(findings.REPORTS_DISAGREE, reports, account, figure)
+            yield told.model_copy(update={"counterparty_ids": companies})
+
+
+def _shows(part: Part, account: str) -> bool:
+    """Whether its lines keep this sub-account apart. Those that are added up from several reports do not."""
+    return len(part.reading.terms) == 1 and part.reading.covers(account)
+
+
+def _merit(parts: list[Part]) -> tuple[object, ...]:
+    """Of parts that stand for one account, from the same reading or not."""
+    depth = min(len(part.reading.shelf.tree.lineage(part.account)) for part in parts)
+    return (
+        all(part.total.is_known for part in parts),
+        any(part.is_by_party and part.fields is not None for part in parts) or parts[0].fields is None,
+        any(part.fields != frozenset() for part in parts),
+        depth,
+        # Without analytics there is nothing to gain from leaving the chart.
+        parts[0].reading.is_backbone and parts[0].fields == frozenset(),
+        min(preference(report) for part in parts for report in part.reading.reports),
+    )

@@ -1,0 +1,138 @@
+"""What the books say when a figure is missing, doubtful or contradicted."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from domain.books.model import BookFinding, Figure, Span
+from domain.books.reports import Report
+from domain.model.findings import Finding, Wording
+
+NO_REPORTS = Wording(
+    "NO_REPORTS", "No report of this period is counted.", "За этот период не учтено ни одной ведомости."
+)
+NO_WHOLE_CHART = Wording(
+    "NO_WHOLE_CHART",
+    "No report on the whole chart ends on {end}, so the books are partial: they hold the accounts that were sent.",
+    "Нет ведомости по всем счетам на {end:%d.%m.%Y}, поэтому данные неполные: есть только присланные счета.",
+)
+CHART_MISMATCH = Wording(
+    "CHART_MISMATCH",
+    "On account {account}, {figure} is {whole} in the whole chart {chart}, but {own} in {files}.",
+    "По счёту {account} {figure}: {whole} в ведомости по всем счетам {chart}, но {own} в {files}.",
+)
+REPORTS_DISAGREE = Wording(
+    "REPORTS_DISAGREE",
+    "{files} disagree on {figure} of account {account}, in total or by counterparty.",
+    "В {files} не совпадает {figure} по счёту {account}: в целом или по контрагентам.",
+)
+UNBALANCED = Wording(
+    "UNBALANCED",
+    "In the whole chart {files}, {figure} does not balance: {amounts}.",
+    "В ведомости по всем счетам {files} {figure} по дебету и кредиту не совпадает: {amounts}.",
+)
+PERIOD_GAP = Wording(
+    "PERIOD_GAP",
+    "No report on {what} covers {start} to {end}, so the turnovers are not known.",
+    "Нет ведомости по {what} за {start:%d.%m.%Y} – {end:%d.%m.%Y}, поэтому обороты неизвестны.",
+)
+CANNOT_CUT = Wording(
+    "FIGURE_UNKNOWN",
+    "The reports on {what} ({files}) run past {start} to {end}, so its turnovers cannot be taken from them. "
+    "Send one for exactly these dates, or for the year to the day before.",
+    "Ведомости по {what} ({files}) выходят за {start:%d.%m.%Y} – {end:%d.%m.%Y}, и обороты из них не выделить. "
+    "Пришлите ведомость ровно за эти даты или с начала года по предыдущий день.",
+)
+FIGURE_UNKNOWN = Wording(
+    "FIGURE_UNKNOWN",
+    "On account {account}, {figure} is not known for every line: no report splits it as finely for these dates.",
+    "По счёту {account} {figure} известно не по всем строкам: за эти даты нет столь же подробной ведомости.",
+)
+DO_NOT_JOIN = Wording(
+    "BALANCES_DO_NOT_JOIN",
+    "{files} give different balances of account {account} for the start of {day}, so their turnovers are not "
+    "put together. Export the older one again.",
+    "В {files} разное сальдо по счёту {account} на начало {day:%d.%m.%Y}, поэтому их обороты не объединяются. "
+    "Выгрузите более старую ведомость заново.",
+)
+TURNOVER_SHRANK = Wording(
+    "TURNOVER_SHRANK",
+    "On account {account}, the year to date {later} shows less turnover than {earlier} for a part of it. "
+    "After a late correction, export both again; a reversal (сторно) looks the same.",
+    "По счёту {account} оборот с начала года в {later} меньше, чем в {earlier} за часть этого срока. "
+    "После исправления задним числом выгрузите обе заново; так же выглядит и сторно.",
+)
+MIXED_PERIODS = Wording(
+    "MIXED_PERIODS",
+    "The reports start on different days, so opening balances and turnovers need not balance. "
+    "Ask for one start of the period.",
+    "Ведомости начинаются с разных дат, поэтому начальное сальдо и обороты могут не сходиться. "
+    "Укажите начало периода.",
+)
+NEEDS_CHECK = Wording(
+    "SOURCE_NEEDS_CHECK",
+    "{files} needs a check and is not confirmed.",
+    "Документ из файла {files} требует проверки и не подтверждён.",
+)
+FILTERED = Wording(
+    "SOURCE_FILTERED",
+    "{files} was made with a filter, so it shows only a part of {what}.",
+    "Ведомость {files} построена с отбором и показывает только часть данных по {what}.",
+)
+UNREADABLE = Wording(
+    "AMOUNT_UNREADABLE",
+    "An amount on account {account} in {files} could not be read.",
+    "В файле {files} не удалось прочитать сумму по счёту {account}.",
+)
+OTHER_CURRENCY = Wording(
+    "OTHER_CURRENCY",
+    "{files} is in {own}, while these books are in {kept}, so it is not counted.",
+    "Ведомость {files} составлена в {own}, а учёт ведётся в {kept}, поэтому она не учтена.",
+)
+
+_FIGURES = {
+    Figure.OPENING: Wording("", "the opening balance", "сальдо на начало"),
+    Figure.TURNOVER: Wording("", "the turnover", "движение за период"),
+    Figure.CLOSING: Wording("", "the closing balance", "сальдо на конец"),
+}
+_WHOLE_CHART = Wording("", "the whole chart", "всем счетам")
+_ACCOUNT = Wording("", "account {account}", "счёту {account}")
+_SIDES = Wording("", "debit {debit}, credit {credit}", "дебет {debit}, кредит {credit}")
+
+
+def finding(
+    wording: Wording,
+    reports: Iterable[Report] = (),
+    account: str | None = None,
+    figure: Figure = Figure.CLOSING,
+    span: Span | None = None,
+    **values: object,
+) -> BookFinding:
+    """The templates may use `files`, `account`, `what`, `figure`, and the span's `start` and `end`."""
+    reports = list(dict.fromkeys(reports))
+    usual = {
+        "files": names_of(reports),
+        "account": account,
+        "what": _ACCOUNT(account=account) if account else _WHOLE_CHART(),
+        "figure": _FIGURES[figure](),
+        **(span._asdict() if span else {}),
+    }
+    return BookFinding(
+        **wording(**{**usual, **values}).model_dump(),
+        account=account,
+        document_ids=[report.source.id for report in reports],
+        date_from=span.start if span else None,
+        date_to=span.end if span else None,
+    )
+
+
+def names_of(reports: Iterable[Report]) -> str:
+    return ", ".join(dict.fromkeys(f"«{report.source.file_name}»" for report in reports))
+
+
+def sides_in_words(debit: Decimal | None, credit: Decimal | None) -> Finding:
+    return _SIDES(debit=in_words(debit or Decimal(0)), credit=in_words(credit or Decimal(0)))
+
+
+def in_words(amount: Decimal) -> Finding:
+    english = f"{amount:,.2f}"
+    return Finding(code="", message=english, message_ru=english.replace(",", "\N{NBSP}").replace(".", ","))

@@ -1,0 +1,251 @@
+"""The stored books. Each set carries a version made from its documents, so a stale one is always noticed.
+
+An agent composes a company's books again after each outcome. A reader that comes first does it itself.
+"""
+
+import asyncio
+import hashlib
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from cachetools import LRUCache
+
+from domain.books.composition import compose
+from domain.books.model import Books, Span
+from domain.books.periods import quarter_of, quarters_of
+from domain.books.reports import Report, read_report
+from domain.books.stored_lines import stored_lines
+from domain.invariants.evidence import Violation
+from domain.model.errors import Outage
+from domain.model.findings import Wording
+from domain.model.messages import Outcome
+from domain.ports.ledger import BookStore, CompanyShelf, WhichLines
+from domain.reports.books import Source
+
+BOOKS_DIFFER = Wording(
+    "BOOKS_DIFFER",
+    "The stored books for {start} to {end} are not what the documents give. `oborotka replay` rebuilds them.",
+    "Сохранённая ОСВ за {start:%d.%m.%Y} – {end:%d.%m.%Y} не соответствует документам. "
+    "Её пересобирает `oborotka replay`.",
+)
+
+# Raise it with any change to what `compose` gives: every stored set of books then goes stale.
+_RULES = 1
+# Besides its calendar quarters, a company keeps this many periods that someone asked for.
+_OTHER_PERIODS = 16
+_CACHED_ROWS = 20_000
+_CACHED_ACCOUNTS = 50_000
+_FILLED_AT_ONCE = 20
+_ATTEMPTS = 5
+
+
+class Filled(NamedTuple):
+    """In companies."""
+
+    done: int
+    total: int
+
+
+class _DocumentChanged(Exception):
+    pass
+
+
+def relevant(sources: Iterable[Source], span: Span) -> list[Source]:
+    """Those that the books for the span depend on. Earlier ones matter only if some report starts elsewhere."""
+    dated = [(each, each.opens_on or date.min, each.period_end or date.min) for each in sources]
+    dated = [(each, start, end) for each, start, end in dated if each.tells_of_money and start <= span.end]
+    if all(start == span.start for _, start, end in dated if end >= span.start):
+        return [each for each, _, end in dated if end >= span.start]
+    return [
+        each for each, _, end in dated if end.year >= span.start.year or span.start - end == timedelta(days=1)
+    ]
+
+
+def version_of(sources: Iterable[Source]) -> str:
+    """Of the relevant documents. Their rows, state and dates are all in it."""
+    facts = sorted(
+        f"{s.id} {s.entries_digest} {s.status} {s.opens_on} {s.period_end} {s.account} {s.currency} {s.filter}"
+        for s in sources
+    )
+    return hashlib.sha256("\n".join((str(_RULES), *facts)).encode()).hexdigest()[:32]
+
+
+def compose_books(entity_id: UUID, span: Span, reports: list[Report]) -> Books:
+    composition = compose(reports, *span)
+    version = version_of(report.source for report in reports)
+    return Books(entity_id, span, version, composition.summary, stored_lines(composition))
+
+
+def _quarters(sources: list[Source]) -> dict[Span, str]:
+    """The versions that a company's books for its calendar quarters must have."""
+    dated = (each for each in sources if each.period_end and each.tells_of_money)
+    spans = {span for each in dated for span in quarters_of(each.opens_on, each.period_end or date.min)}
+    return {span: version_of(relevant(sources, span)) for span in sorted(spans)}
+
+
+def _by_company(sources: Iterable[Source]) -> defaultdict[UUID, list[Source]]:
+    own: defaultdict[UUID, list[Source]] = defaultdict(list)
+    for source in sources:
+        own[source.legal_entity_id].append(source)
+    return own
+
+
+class KeptBooks:
+    """The `Ledger` over a store. One a process."""
+
+    def __init__(self, store: BookStore) -> None:
+        self._store = store
+        self.unlinked = store.unlinked
+        self._reports: LRUCache[object, Report] = LRUCache(
+            _CACHED_ROWS, lambda each: each.source.entry_count + 1
+        )
+        self._summaries: LRUCache[object, Books] = LRUCache(_CACHED_ACCOUNTS, _size)
+
+    async def sources(self, entity_ids: Collection[UUID], span: Span) -> dict[UUID, list[Source]]:
+        own = _by_company(await self._store.sources(entity_ids, span))
+        return {each: relevant(own[each], span) for each in entity_ids}
+
+    async def versions(self, entity_ids: Collection[UUID], span: Span) -> dict[UUID, str]:
+        return {each: version_of(own) for each, own in (await self.sources(entity_ids, span)).items()}
+
+    async def books(
+        self, entity_ids: Collection[UUID], span: Span, lines: WhichLines = "none"
+    ) -> dict[UUID, Books]:
+        due = await self.versions(entity_ids, span)
+        empty = compose_books(UUID(int=0), span, [])
+        found = {each: replace(empty, legal_entity_id=each) for each in due if due[each] == empty.version}
+        if lines == "none":
+            cached = (self._summaries.get((each, span, version)) for each, version in due.items())
+            found |= {books.legal_entity_id: books for books in cached if books}
+        wanted = [each for each in due if each not in found]
+        stored = await self._store.read(wanted, span, lines) if wanted else []
+        found |= {
+            books.legal_entity_id: books for books in stored if books.version == due[books.legal_entity_id]
+        }
+        for entity_id in wanted:
+            if entity_id not in found:
+                found[entity_id] = _with_lines(await self._brought_up_to_date(entity_id, span), lines)
+            books = found[entity_id]
+            if _size(books) <= _CACHED_ACCOUNTS:
+                self._summaries[entity_id, span, books.version] = _with_lines(books, "none")
+        return {each: found[each] for each in due}
+
+    async def follow(self, outcome: Outcome) -> None:
+        """The agent's work. It reads the documents as they are now, so order and repeats cannot matter."""
+        if outcome.legal_entity_id and outcome.event not in ("REFUSED", "FAILED", "REMAP_FAILED"):
+            await self.refresh(outcome.legal_entity_id)
+
+    async def refresh(self, entity_id: UUID, *, rebuild: bool = False) -> None:
+        """Compose the company's quarters that are stale, or with `rebuild` all, and drop other stale periods."""
+        async with self._store.locked(entity_id) as shelf:
+            sources, kept = await shelf.sources(), await shelf.kept()
+            quarters = _quarters(sources)
+            for span, version in kept.items():
+                if span not in quarters and (rebuild or version != version_of(relevant(sources, span))):
+                    await shelf.drop(span)
+            for span, version in quarters.items():
+                if rebuild or kept.get(span) != version:
+                    await self._store_anew(shelf, entity_id, span, sources)
+
+    async def rebuild(self, entity_id: UUID | None = None) -> None:
+        self._reports.clear()
+        for each in [entity_id] if entity_id else await self._companies(None):
+            await self.refresh(each, rebuild=True)
+
+    async def fill_some(self) -> int:
+        """Bring some companies up to date, as after an upgrade. Returns how many; none means that all are."""
+        stale = [each for each, is_fresh in (await self._companies(None)).items() if not is_fresh]
+        for entity_id in stale[:_FILLED_AT_ONCE]:
+            await self.refresh(entity_id)
+        return len(stale[:_FILLED_AT_ONCE])
+
+    async def progress(self) -> Filled:
+        companies = await self._companies(None)
+        return Filled(sum(companies.values()), len(companies))
+
+    async def violations(self, entity_id: UUID | None = None) -> AsyncIterator[Violation]:
+        """Books that pass for up to date, and are not what their documents give. Stale ones are only late."""
+        self._reports.clear()
+        for each in await self._companies([entity_id] if entity_id else None):
+            differing = []
+            async with self._store.locked(each) as shelf:
+                sources = await shelf.sources()
+                for span, version in (await shelf.kept()).items():
+                    due = await self._composed(shelf, each, span, sources)
+                    if due.version == version and due != await shelf.get(span):
+                        differing.append((span, relevant(sources, span) or sources))
+            for span, own in differing:
+                yield Violation(BOOKS_DIFFER(**span._asdict()), own[0].stored_file_id)
+
+    async def _companies(self, only: Collection[UUID] | None) -> dict[UUID, bool]:
+        """Those with documents or stored books, and whether their quarters are stored as they must be."""
+        sources = _by_company(await self._store.sources(only, None))
+        kept: defaultdict[UUID, dict[Span, str]] = defaultdict(dict)
+        for (entity_id, span), version in (await self._store.kept(only)).items():
+            kept[entity_id][span] = version
+
+        def is_fresh(own: list[Source], stored: Mapping[Span, str]) -> bool:
+            others = {span: version_of(relevant(own, span)) for span in stored if _is_quarter(span)}
+            return all(stored.get(span) == version for span, version in (others | _quarters(own)).items())
+
+        return {each: is_fresh(sources[each], kept[each]) for each in sorted({*sources, *kept})}
+
+    async def _brought_up_to_date(self, entity_id: UUID, span: Span) -> Books:
+        async with self._store.locked(entity_id) as shelf:
+            sources, kept = await shelf.sources(), await shelf.kept()
+            if kept.get(span) == version_of(relevant(sources, span)) and (books := await shelf.get(span)):
+                return books
+            for oldest in [each for each in kept if not _is_quarter(each) and each != span][
+                : 1 - _OTHER_PERIODS
+            ]:
+                await shelf.drop(oldest)
+            return await self._store_anew(shelf, entity_id, span, sources)
+
+    async def _store_anew(
+        self, shelf: CompanyShelf, entity_id: UUID, span: Span, sources: list[Source]
+    ) -> Books:
+        books = await self._composed(shelf, entity_id, span, sources)
+        await (shelf.put(books) if books.version != version_of([]) else shelf.drop(span))
+        return books
+
+    async def _composed(
+        self, shelf: CompanyShelf, entity_id: UUID, span: Span, sources: list[Source]
+    ) -> Books:
+        """Mapping does not wait for this lock, so a document may change under it. It then starts again."""
+        for _ in range(_ATTEMPTS):
+            try:
+                reports = [await self._report(shelf, source) for source in relevant(sources, span)]
+            except _DocumentChanged:
+                sources = await shelf.sources()
+            else:
+                return await asyncio.to_thread(compose_books, entity_id, span, reports)
+        raise Outage("The company's documents keep changing")
+
+    async def _report(self, shelf: CompanyShelf, source: Source) -> Report:
+        key = source.id, source.entries_digest, source.account
+        if cached := self._reports.get(key):
+            return replace(cached, source=source)
+        rows = await shelf.rows(source) if source.entry_count else []
+        if source.entry_count and not rows:
+            raise _DocumentChanged
+        report = await asyncio.to_thread(read_report, source, rows)
+        if source.entry_count < _CACHED_ROWS:
+            self._reports[key] = report
+        return report
+
+
+def _is_quarter(span: Span) -> bool:
+    return span == quarter_of(span.end)
+
+
+def _size(books: Books) -> int:
+    return 1 + len(books.summary.items) + len(books.summary.findings)
+
+
+def _with_lines(books: Books, lines: WhichLines) -> Books:
+    kept = [line for line in books.lines if lines == "all" or (lines == "group" and line.counterparty_id)]
+    return replace(books, lines=kept)

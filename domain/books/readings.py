@@ -1,0 +1,156 @@
+"""One figure of an account, or of the whole chart, as a report gives it or as several add up to it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from domain.books.accounts import AccountTree
+from domain.books.amounts import NOTHING, UNKNOWN, Sides
+from domain.books.model import Figure, LineKind
+from domain.books.parties import Parties
+from domain.books.reports import PARTY, Leaf, Report
+
+
+class Shelf:
+    """The reports of one company that a composition may draw on."""
+
+    def __init__(self, reports: Sequence[Report]) -> None:
+        self.reports = reports
+        self.tree = AccountTree(pair for report in reports for pair in report.nesting)
+        self.parties = Parties(reports)
+        self._held: dict[Report, dict[str, list[str]]] = {}
+
+    def accounts(self, report: Report, outer: str | None) -> list[str]:
+        """The report's accounts with leaves that lie within `outer`."""
+        if outer is None:
+            return list(report.leaves)
+        if report not in self._held:
+            held = self._held[report] = defaultdict(list)
+            for account in report.leaves:
+                for above in self.tree.lineage(account):
+                    held[above].append(account)
+        return self._held[report].get(outer, [])
+
+    def leaves(self, report: Report, outer: str) -> Iterator[Leaf]:
+        return (leaf for account in self.accounts(report, outer) for leaf in report.leaves[account])
+
+    def covers(self, report: Report, account: str | None) -> bool:
+        """Whether it tells what is on the account. One without sub-accounts does not tell what is on 60.01."""
+        title = report.source.account
+        if account is None:
+            return title is None
+        # 1C leaves these accounts out of the whole chart unless it is asked for them.
+        apart = self.tree.is_off_balance
+        if title is None and apart(account) and not any(map(apart, report.leaves)):
+            return False
+        lumps = (report.leaves.get(above, ()) for above in self.tree.lineage(account)[1:])
+        in_one_sum = any(leaf.kind is LineKind.ROW for leaves in lumps for leaf in leaves)
+        return self.tree.within(account, title) and not in_one_sum
+
+
+class Term(NamedTuple):
+    report: Report
+    # An opening balance may be the closing one of the report before.
+    figure: Figure
+    sign: int = 1
+
+
+@dataclass(eq=False)
+class Reading:
+    shelf: Shelf
+    # None is the whole chart.
+    account: str | None
+    terms: tuple[Term, ...]
+    # The first day of the period that it is for.
+    start: date
+    # Accounts on which the terms give no figure that can be trusted.
+    void: set[str] = field(default_factory=set)
+
+    @property
+    def filter(self) -> str | None:
+        return self.terms[0].report.source.filter
+
+    @property
+    def is_backbone(self) -> bool:
+        return self.account is None and self.filter is None
+
+    @property
+    def is_derived(self) -> bool:
+        return any(term.sign < 0 for term in self.terms)
+
+    @property
+    def reports(self) -> list[Report]:
+        return [term.report for term in self.terms]
+
+    def covers(self, account: str) -> bool:
+        within = self.shelf.tree.within(account, self.account)
+        return within and all(self.shelf.covers(report, account) for report in self.reports)
+
+    @cached_property
+    def accounts(self) -> list[str]:
+        """The finest accounts that all of its reports tell apart."""
+        held = (account for report in self.reports for account in self.shelf.accounts(report, self.account))
+        return [account for account in self.shelf.tree.outermost(held) if self.covers(account)]
+
+    def part(self, account: str) -> "Part":
+        return Part(self, account)
+
+
+@dataclass(eq=False)
+class Part:
+    """A reading on one account, with all that is under it."""
+
+    reading: Reading
+    account: str
+
+    def rows(self) -> Iterator[tuple[Term, Leaf]]:
+        """The latest report's come first."""
+        for term in reversed(self.reading.terms):
+            yield from ((term, leaf) for leaf in self.reading.shelf.leaves(term.report, self.account))
+
+    @property
+    def is_void(self) -> bool:
+        return any(self.reading.shelf.tree.within(void, self.account) for void in self.reading.void)
+
+    @cached_property
+    def total(self) -> Sides:
+        total = UNKNOWN if self.is_void else NOTHING
+        for term, leaf in self.rows():
+            total = total.plus(leaf.figures[term.figure], term.sign)
+        return total
+
+    @cached_property
+    def fields(self) -> frozenset[str] | None:
+        """The grouping fields that all of its reports have here. None: they have analytics, and no rows."""
+        common: frozenset[str] | None = None
+        for report in self.reading.reports:
+            leaves = list(self.reading.shelf.leaves(report, self.account))
+            if leaves or not report.has_analytics:
+                own = frozenset(name for leaf in leaves for name in leaf.place.fields)
+                common = own if common is None else common & own
+        return common
+
+    @property
+    def is_by_party(self) -> bool:
+        return self.fields is None or PARTY in self.fields
+
+    def by_party(self) -> dict[Hashable, Sides]:
+        """Under None, what stands under no counterparty."""
+        sums: defaultdict[Hashable, Sides] = defaultdict(lambda: NOTHING)
+        for term, leaf in self.rows():
+            party = self.reading.shelf.parties.identity(leaf.place.party) if self.is_by_party else None
+            sums[party] = sums[party].plus(leaf.figures[term.figure], term.sign)
+        return sums
+
+
+def difference(one: Reading, other: Reading, account: str | None) -> Reading:
+    """`one` less `other` on the account, as finely as both go."""
+    taken_off = (term._replace(sign=-term.sign) for term in other.terms)
+    return Reading(one.shelf, account, (*taken_off, *one.terms), one.start, one.void | other.void)
+
+
+def is_nothing(sides: Sides, figure: Figure) -> bool:
+    return sides == NOTHING if figure is Figure.TURNOVER else sides.net == 0

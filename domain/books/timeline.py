@@ -1,0 +1,176 @@
+"""One time basis: which reports give an account's opening balance, turnover and closing balance for a period."""
+
+import heapq
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import count, pairwise
+
+from domain.books import findings
+from domain.books.findings import finding, names_of
+from domain.books.model import BookFinding, Figure, Span
+from domain.books.readings import Reading, Shelf, Term, difference
+from domain.books.reports import Report
+
+_DAY = timedelta(days=1)
+# Turnovers in the order of time. Those that are taken off come first, going back from the period's start.
+Route = tuple[Term, ...]
+
+
+def preference(report: Report) -> tuple[object, ...]:
+    """Among equals: one that needs no check, then a quarter's, then the latest upload."""
+    source = report.source
+    return not source.needs_check, source.period_quarter is not None, source.upload_order, source.id
+
+
+class Timeline:
+    """The reports with one account in their title and one «Отбор», helped by wider ones where they fall short."""
+
+    def __init__(self, shelf: Shelf, account: str | None, filter: str | None, span: Span) -> None:
+        self._shelf, self.account, self.filter, self.span = shelf, account, filter, span
+        alike = (report for report in shelf.reports if report.source.filter == filter)
+        usable = [report for report in alike if self._is_own(report) or shelf.covers(report, account)]
+        self._reports = sorted(usable, key=lambda report: (self._is_own(report), preference(report)))[::-1]
+        self._breaks: dict[tuple[Term, Term], str | None] = {}
+        self.findings: list[BookFinding] = []
+        self.readings: dict[Figure, Reading] = {}
+        self._read()
+
+    def _is_own(self, report: Report) -> bool:
+        return report.source.account == self.account
+
+    def _reading(self, *terms: Term) -> Reading:
+        return Reading(self._shelf, self.account, terms, self.span.start)
+
+    def _read(self) -> None:
+        route = self._turnover_route()
+        opening, closing = self._opening(route), self._closing(route)
+        if route and opening and route[0].sign < 0 and opening.figure is Figure.OPENING:
+            route = route if self._joined(_entry(route[0]), opening, tell=True) else ()
+        for figure, terms in (
+            (Figure.OPENING, (opening,) if opening else ()),
+            (Figure.TURNOVER, route),
+            (Figure.CLOSING, (closing,) if closing else ()),
+        ):
+            if terms:
+                self.readings[figure] = self._reading(*terms)
+        if route and route[0].sign < 0:
+            self.readings[Figure.TURNOVER].void = self._shrunk(self.readings[Figure.TURNOVER])
+        self._compare_years_to_date()
+
+    def _opening(self, route: Route) -> Term | None:
+        on_route = [_entry(route[0])] if route else []
+        starting = [Term(r, Figure.OPENING) for r in self._reports if r.start == self.span.start]
+        before = [Term(r, Figure.CLOSING) for r in self._reports if _day_after(r) == self.span.start]
+        terms = [term for term in on_route if term in starting] + starting + on_route
+        return self._own_first(terms + ([] if starting else before))
+
+    def _closing(self, route: Route) -> Term | None:
+        ending = [Term(report, Figure.CLOSING) for report in self._reports if report.end == self.span.end]
+        return self._own_first(([_exit(route[-1])] if route else []) + ending)
+
+    def _own_first(self, terms: list[Term]) -> Term | None:
+        return min(terms, key=lambda term: not self._is_own(term.report), default=None)
+
+    def _turnover_route(self) -> Route:
+        best = self._search(joined_only=False)
+        if not best:
+            self.findings += self._why_no_route()
+        if all(self._joined(_exit(one), _entry(other), tell=True) for one, other in pairwise(best)):
+            return best
+        return self._search(joined_only=True)
+
+    def _search(self, *, joined_only: bool) -> Route:
+        """The route with the fewest wider reports, then the fewest subtractions, then the fewest reports."""
+        order = count()
+        queue: list[tuple[tuple[int, int, int], int, Route]] = [((0, 0, 0), next(order), ())]
+        taken: set[Term] = set()
+        while queue:
+            (wider, subtracted, length), _, route = heapq.heappop(queue)
+            if route:
+                if route[-1] in taken:
+                    continue
+                taken.add(route[-1])
+                if route[-1].sign > 0 and route[-1].report.end == self.span.end:
+                    return route
+            for step in self._steps(route):
+                if not (joined_only and route) or self._joined(_exit(route[-1]), _entry(step)):
+                    cost = (wider + (not self._is_own(step.report)), subtracted + (step.sign < 0), length + 1)
+                    heapq.heappush(queue, (cost, next(order), (*route, step)))
+        return ()
+
+    def _steps(self, route: Route) -> Iterator[Term]:
+        day: date | None = self.span.start
+        if route:
+            day = _day_after(route[-1].report) if route[-1].sign > 0 else route[-1].report.start
+        may_go_back = not route or route[-1].sign < 0
+        for report in self._reports:
+            if report.start == day and self.span.start <= report.end <= self.span.end:
+                yield Term(report, Figure.TURNOVER)
+            if may_go_back and _day_after(report) == day:
+                yield Term(report, Figure.TURNOVER, -1)
+
+    def _joined(self, one: Term, other: Term, *, tell: bool = False) -> bool:
+        """Whether two balances of one moment are equal, on each account and counterparty that both show."""
+        if (one, other) not in self._breaks:
+            gap = difference(self._reading(one), self._reading(other), self.account)
+            broken = (a for a in gap.accounts if any(s.net != 0 for s in gap.part(a).by_party().values()))
+            self._breaks[one, other] = next(broken, None)
+        account = self._breaks[one, other]
+        if account is not None and tell:
+            day = other.report.start if other.figure is Figure.OPENING else _day_after(other.report)
+            told = finding(findings.DO_NOT_JOIN, (one.report, other.report), account, day=day)
+            self.findings.append(told.model_copy(update={"account": self.account}))
+        return account is None
+
+    def _why_no_route(self) -> list[BookFinding]:
+        start, end = self.span
+        inside = sorted(
+            (r for r in self._reports if r.start <= end and r.end >= start), key=lambda r: r.start
+        )
+        gaps = []
+        day: date | None = start
+        for report in inside:
+            if day and report.start > day:
+                gaps.append(Span(day, report.start - _DAY))
+            after = _day_after(report)
+            day = max(day, after) if day and after else None
+        if day and day <= end:
+            gaps.append(Span(day, end))
+        return [finding(findings.PERIOD_GAP, account=self.account, span=gap) for gap in gaps] or [
+            finding(findings.CANNOT_CUT, inside, self.account, span=self.span)
+        ]
+
+    def _compare_years_to_date(self) -> None:
+        for later in filter(self._is_own, self._reports):
+            if later.start == date(later.end.year, 1, 1) and self.span.start <= later.end <= self.span.end:
+                for earlier in self._reports:
+                    if later.start <= earlier.start and earlier.end < later.end:
+                        terms = Term(earlier, Figure.TURNOVER, -1), Term(later, Figure.TURNOVER)
+                        self._shrunk(self._reading(*terms))
+
+    def _shrunk(self, rest: Reading) -> set[str]:
+        """The accounts on which a year to date, less an earlier part, leaves a negative turnover."""
+        shrunk = {
+            account
+            for account in rest.accounts
+            if any((amount or 0) < 0 for sides in rest.part(account).by_party().values() for amount in sides)
+        }
+        earlier = names_of(term.report for term in rest.terms if term.sign < 0)
+        later = names_of(term.report for term in rest.terms if term.sign > 0)
+        for account in sorted(shrunk):
+            told = finding(findings.TURNOVER_SHRANK, rest.reports, account, earlier=earlier, later=later)
+            self.findings.append(told)
+        return shrunk
+
+
+def _day_after(report: Report) -> date | None:
+    return report.end + _DAY if report.end < date.max else None
+
+
+def _entry(step: Term) -> Term:
+    """The balance at which a route enters the step."""
+    return Term(step.report, Figure.OPENING if step.sign > 0 else Figure.CLOSING)
+
+
+def _exit(step: Term) -> Term:
+    return Term(step.report, Figure.CLOSING if step.sign > 0 else Figure.OPENING)

@@ -1,0 +1,143 @@
+"""A company's trial balance for a period, and the lines behind each of its rows."""
+
+from collections.abc import AsyncIterator, Iterable
+from datetime import date
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from domain.books.accounts import account_name
+from domain.books.amounts import Sides, add_up
+from domain.books.model import AccountBalance, BookFinding, Books, BookSource, Figure, LineKind, Span
+from domain.books.periods import quarter_start
+from domain.books.table import KIND_NOTES, amount_cells
+from domain.model.access import User
+from domain.model.cards import Page, Window
+from domain.model.errors import Refused
+from domain.model.findings import Wording
+from domain.model.recognition import AMOUNT_FIELDS
+from domain.osv.accounts import is_within
+from domain.osv.flat_table import AMOUNT_CAPTIONS, CONTROL_TOTAL, Line
+from domain.ports.reports import OpenBooks, Table
+from domain.reports.cards import Money, windowed
+from domain.reports.scope import entities_in_scope
+
+BACKWARDS = Wording("INVALID_PERIOD", "The period starts after it ends.", "Начало периода позже его конца.")
+
+
+class Amounts(BaseModel, from_attributes=True):
+    opening_debit: Money | None
+    opening_credit: Money | None
+    turnover_debit: Money | None
+    turnover_credit: Money | None
+    closing_debit: Money | None
+    closing_credit: Money | None
+
+
+class TrialBalance(BaseModel):
+    legal_entity_id: UUID
+    entity_name: str
+    period_start: date
+    period_end: date
+    currency: str | None = Field(description="An ISO code; null for roubles.")
+    is_partial: bool = Field(description="No whole chart: these are only the accounts that were sent.")
+    items: list[AccountBalance] = Field(description="Each account before its sub-accounts.")
+    total: int = Field(description="How many `items` there are. They are not paged.")
+    totals: Amounts | None = Field(description="The sum of the leaves; null if there are none.")
+    off_balance: list[AccountBalance] = Field(description="These stand apart, in no sum.")
+    findings: list[BookFinding]
+    sources: list[BookSource]
+
+
+class TrialBalanceLine(Amounts):
+    account: str
+    kind: LineKind
+    counterparty_name: str | None
+    counterparty_inn: str | None
+    counterparty_id: UUID | None
+    contract: str | None = Field(description="Given for the group's companies; others add up over contracts.")
+    is_derived: bool
+    is_filtered: bool
+    document_id: UUID = Field(description="With `row_number`: where it stands in a report.")
+    row_number: int | None
+
+
+def span_of(start: date | None, end: date) -> Span:
+    """From the start of the quarter unless told. Raises Refused."""
+    if start and start > end:
+        raise Refused(BACKWARDS())
+    return Span(start or quarter_start(end), end)
+
+
+def trial_balance_of(books: Books, entity_name: str, account_names: dict[str, str]) -> TrialBalance:
+    summary = books.summary
+    items = [
+        item.model_copy(update={"name": account_name(item.account, summary.chart, account_names, item.name)})
+        for item in summary.items
+    ]
+    on_balance = [item for item in items if not item.is_off_balance]
+    tops = [item for item in on_balance if item.parent is None]
+    sums = {figure: add_up(Sides(*item.sides(figure)) for item in tops) for figure in Figure}
+    return TrialBalance(
+        legal_entity_id=books.legal_entity_id,
+        entity_name=entity_name,
+        period_start=books.span.start,
+        period_end=books.span.end,
+        currency=summary.currency,
+        is_partial=not summary.has_whole_chart,
+        items=on_balance,
+        total=len(on_balance),
+        totals=Amounts(**dict(zip(AMOUNT_FIELDS, (a for f in Figure for a in sums[f]), strict=True)))
+        if tops
+        else None,
+        off_balance=[item for item in items if item.is_off_balance],
+        findings=summary.findings,
+        sources=summary.sources,
+    )
+
+
+async def read_trial_balance(opened: OpenBooks, user: User, entity_id: UUID, span: Span) -> TrialBalance:
+    """Raises NotFound for a company that the user does not see."""
+    async with opened as stored:
+        entities, names = await entities_in_scope(stored, user, entity_id), await stored.accounts()
+    books = await stored.ledger.books(entities, span)
+    return trial_balance_of(books[entity_id], entities[entity_id].name, names)
+
+
+async def list_lines(
+    opened: OpenBooks, user: User, entity_id: UUID, span: Span, account: str | None, window: Window
+) -> Page[TrialBalanceLine]:
+    """Of the account with its sub-accounts. Raises NotFound for a company that the user does not see."""
+    async with opened as stored:
+        entities = await entities_in_scope(stored, user, entity_id)
+    books = (await stored.ledger.books(entities, span, "all"))[entity_id]
+    under = {account}
+    for item in books.summary.items:
+        if item.parent in under or (account and is_within(item.account, account)):
+            under.add(item.account)
+    lines = [line for line in books.lines if line.account in under]
+    cards = [TrialBalanceLine.model_validate(line) for line in windowed(lines, window)]
+    return Page[TrialBalanceLine](items=cards, total=len(lines))
+
+
+def trial_balance_table(balance: TrialBalance) -> Table:
+    """The leaves, so that the sheet can be summed or pivoted. The findings stand beside the control total."""
+
+    def amounts(row: Amounts | AccountBalance) -> Line:
+        return amount_cells([getattr(row, name) for name in AMOUNT_FIELDS])
+
+    def line(item: AccountBalance) -> Line:
+        note = "Забалансовый счет" if item.is_off_balance else KIND_NOTES.get(item.kind)
+        return [item.account, item.name, *amounts(item), note]
+
+    async def batches() -> AsyncIterator[Iterable[Line]]:
+        yield (line(item) for item in (*balance.items, *balance.off_balance) if item.is_leaf)
+
+    def control_totals() -> list[Line]:
+        notes = " ".join(each.message_ru or each.message for each in balance.findings)
+        return [[CONTROL_TOTAL, None, *amounts(balance.totals), notes or None]] if balance.totals else []
+
+    name = f"ОСВ по счетам {balance.entity_name[:80]} {balance.period_start} {balance.period_end}"
+    return Table(
+        name, ("Счет", "Наименование счета", *AMOUNT_CAPTIONS, "Примечание"), batches(), control_totals
+    )

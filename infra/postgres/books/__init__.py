@@ -1,0 +1,1 @@
+"""The stored books, and what is expected of the companies."""

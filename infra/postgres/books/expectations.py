@@ -1,0 +1,55 @@
+"""The required pack, and the marks of "nothing to report"."""
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
+from datetime import date
+from uuid import UUID
+
+import sqlalchemy as sa
+
+from domain.books.pack import NothingToReport, RequiredPack
+from domain.ports.ledger import ExpectationsEdit
+from infra.postgres.books.schema import nothing_to_report, required_pack
+from infra.postgres.columns import among
+from infra.postgres.database import Database, outages
+from infra.postgres.journals import PostgresAuditLog
+
+
+class PostgresExpectations(PostgresAuditLog):
+    async def pack(self) -> RequiredPack:
+        return await self._connection.scalar(sa.select(required_pack.c.pack)) or RequiredPack()
+
+    async def marks(self, entity_ids: Collection[UUID], period_end: date) -> Sequence[NothingToReport]:
+        query = nothing_to_report.select().where(
+            among(nothing_to_report.c.legal_entity_id, entity_ids),
+            nothing_to_report.c.period_end == period_end,
+        )
+        return await self._all(NothingToReport, query)
+
+    async def lock(self) -> None:
+        await self._lock("expectations")
+
+    async def put_pack(self, pack: RequiredPack) -> None:
+        await self._connection.execute(required_pack.delete())
+        await self._connection.execute(required_pack.insert(), {"id": 1, "pack": pack})
+
+    async def add_mark(self, mark: NothingToReport) -> None:
+        await self._insert(nothing_to_report, mark)
+
+    async def remove_mark(self, mark: NothingToReport) -> None:
+        await self._connection.execute(
+            nothing_to_report.delete().where(
+                nothing_to_report.c.legal_entity_id == mark.legal_entity_id,
+                nothing_to_report.c.period_end == mark.period_end,
+                nothing_to_report.c.account.is_not_distinct_from(mark.account),
+            )
+        )
+
+
+@asynccontextmanager
+async def editing_expectations(database: Database) -> AsyncIterator[ExpectationsEdit]:
+    with outages():
+        async with database.engine.begin() as connection:
+            expectations = PostgresExpectations(connection)
+            await expectations.lock()
+            yield expectations

@@ -1,0 +1,154 @@
+"""The stored books."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import fields
+from datetime import date
+from operator import attrgetter
+from uuid import UUID, uuid5
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.books.model import BookLine, Books, Span
+from domain.books.periods import quarter_of
+from domain.model.cards import Page, Window
+from domain.ports.ledger import CompanyShelf, WhichLines
+from domain.reports.books import Source, StoredRow
+from domain.reports.cards import UnlinkedCounterparty
+from infra.postgres.books.schema import books, books_line
+from infra.postgres.books.unlinked import unlinked_page
+from infra.postgres.columns import Repository, among
+from infra.postgres.database import Database, outages
+from infra.postgres.reports.sources import COUNTED, SOURCES, read_rows
+from infra.postgres.schema import document
+
+_LINE_FIELDS = tuple(field.name for field in fields(BookLine))
+_line_values = attrgetter(*_LINE_FIELDS)
+_KEPT = sa.select(*books.c["legal_entity_id", "period_start", "period_end", "version"]).order_by(
+    books.c.composed_at
+)
+_OWN_KEPT = _KEPT.where(books.c.legal_entity_id == sa.bindparam("entity_id"))
+_OWN_SOURCES = SOURCES.where(COUNTED, document.c.legal_entity_id == sa.bindparam("entity_id"))
+_DROP = sa.text(
+    "WITH lines AS (DELETE FROM books_line WHERE books_id = :id) DELETE FROM books WHERE id = :id"
+)
+_ADD = books.insert().inline()
+
+
+def books_id(entity_id: UUID, span: Span) -> UUID:
+    return uuid5(entity_id, f"books/{span.start}/{span.end}")
+
+
+class PostgresBookStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def sources(self, entity_ids: Collection[UUID] | None, span: Span | None) -> list[Source]:
+        query = SOURCES.where(COUNTED)
+        if entity_ids is not None:
+            query = query.where(among(document.c.legal_entity_id, entity_ids))
+        if span:
+            last_year_end = date(span.start.year - 1, 12, 31) if span.start.year > 1 else date.min
+            query = query.where(document.c.period_end >= last_year_end)
+        async with self._database.reading() as connection:
+            return [Source(**row._mapping) for row in await connection.execute(query)]
+
+    async def kept(self, entity_ids: Collection[UUID] | None) -> dict[tuple[UUID, Span], str]:
+        query = _KEPT if entity_ids is None else _KEPT.where(among(books.c.legal_entity_id, entity_ids))
+        async with self._database.reading() as connection:
+            rows = await connection.execute(query)
+        return {(entity_id, Span(start, end)): version for entity_id, start, end, version in rows}
+
+    async def read(self, entity_ids: Collection[UUID], span: Span, lines: WhichLines) -> list[Books]:
+        async with self._database.reading(snapshot=lines != "none") as connection:
+            return await _read(connection, entity_ids, span, lines)
+
+    async def unlinked(
+        self, spans: Mapping[UUID, Span], accounts: Collection[str], search: str, window: Window
+    ) -> Page[UnlinkedCounterparty]:
+        ids = [books_id(entity_id, span) for entity_id, span in spans.items()]
+        async with self._database.reading() as connection:
+            return await unlinked_page(connection, ids, accounts, search, window)
+
+    @asynccontextmanager
+    async def locked(self, entity_id: UUID) -> AsyncIterator[CompanyShelf]:
+        with outages():
+            async with self._database.engine.begin() as connection:
+                shelf = _Shelf(connection, entity_id)
+                await shelf.lock()
+                yield shelf
+
+
+class _Shelf(Repository):
+    def __init__(self, connection: AsyncConnection, entity_id: UUID) -> None:
+        super().__init__(connection)
+        self._entity_id = entity_id
+
+    async def lock(self) -> None:
+        await self._lock("books", self._entity_id)
+
+    async def sources(self) -> list[Source]:
+        return await self._all(Source, _OWN_SOURCES, entity_id=self._entity_id)
+
+    async def rows(self, source: Source) -> list[StoredRow]:
+        return await read_rows(self._connection, source, -1, source.entry_count)
+
+    async def kept(self) -> dict[Span, str]:
+        rows = await self._connection.execute(_OWN_KEPT, {"entity_id": self._entity_id})
+        return {Span(start, end): version for _, start, end, version in rows}
+
+    async def get(self, span: Span) -> Books | None:
+        return next(iter(await _read(self._connection, [self._entity_id], span, "all")), None)
+
+    async def put(self, composed: Books) -> None:
+        span, own_id = composed.span, books_id(self._entity_id, composed.span)
+        await self.drop(span)
+        row = {
+            "id": own_id,
+            "legal_entity_id": self._entity_id,
+            "period_start": span.start,
+            "period_end": span.end,
+            "is_quarter": span == quarter_of(span.end),
+            "version": composed.version,
+            "currency": composed.summary.currency,
+            "summary": composed.summary,
+        }
+        await self._connection.execute(_ADD, row)
+        driver = (await self._connection.get_raw_connection()).driver_connection
+        assert driver is not None and driver.is_in_transaction()
+        await driver.copy_records_to_table(
+            books_line.name,
+            records=((own_id, at, *_line_values(line)) for at, line in enumerate(composed.lines)),
+            columns=("books_id", "position", *_LINE_FIELDS),
+        )
+
+    async def drop(self, span: Span) -> None:
+        await self._connection.execute(_DROP, {"id": books_id(self._entity_id, span)})
+
+
+async def _read(
+    connection: AsyncConnection, entity_ids: Collection[UUID], span: Span, which: WhichLines
+) -> list[Books]:
+    ids = [books_id(entity_id, span) for entity_id in entity_ids]
+    lines: defaultdict[UUID, list[BookLine]] = defaultdict(list)
+    if which != "none":
+        query = sa.select(books_line.c.books_id, *books_line.c[_LINE_FIELDS]).where(
+            among(books_line.c.books_id, ids)
+        )
+        if which == "group":
+            query = query.where(books_line.c.counterparty_id.is_not(None))
+        result = await connection.execute(query.order_by(books_line.c.books_id, books_line.c.position))
+
+        def collect() -> None:
+            for own_id, *values in result:
+                lines[own_id].append(BookLine(*values))
+
+        await asyncio.to_thread(collect)
+    heads = sa.select(*books.c["id", "legal_entity_id", "version", "summary"]).where(among(books.c.id, ids))
+    return [
+        Books(entity_id, span, version, summary, lines[own_id])
+        for own_id, entity_id, version, summary in await connection.execute(heads)
+    ]

@@ -1,0 +1,50 @@
+"""Books composed straight from generated reports, by the real mapping rules and with no service."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from uuid import uuid4
+
+from domain.books.model import Span
+from domain.books.projection import compose_books, relevant
+from domain.books.reports import read_report
+from domain.model.directory import Directory
+from domain.model.files import JobStatus, StoredFile
+from domain.model.mapping import map_result
+from domain.model.recognition import MONEY_TYPES, RecognitionResult, RecognizedDocument
+from domain.reports.books import Source, StoredRow
+
+_uploads = count()
+
+
+def mapped(report, owner, companies=(), name=None, **source_fields):
+    """A generated report as the books take it. `owner` and `companies` are `LegalEntity`s."""
+    at = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=next(_uploads))
+    header = report.header
+    name = name or f"{header.account_code_raw or 'all'} {header.period_start} {header.period_end}.xlsx"
+    file = StoredFile(uuid4(), owner.id, name, 1, "", "", "table", at, None, None, at, uuid4())
+    sheet = RecognizedDocument(header=header, group_schema=report.group_schema, rows=report.rows)
+    result = RecognitionResult(documents=[sheet]).model_dump_json().encode()
+    job = replace(file.new_job(1, at), status=JobStatus.DONE)
+    ((document, entries),) = map_result(
+        result, file, job, Directory(uuid4(), [owner, *companies], [])
+    ).documents
+    shared = {key: getattr(document, key) for key in Source.__dataclass_fields__ if hasattr(document, key)}
+    source = Source(
+        **{**shared, "status": document.judged().status, **source_fields},
+        file_name=name,
+        uploaded_at=at,
+        account=document.osv_account_code,
+        tells_of_money=not entries or any(entry.data_type in MONEY_TYPES for entry in entries),
+    )
+    return read_report(
+        source, [StoredRow(*(getattr(e, name) for name in StoredRow._fields)) for e in entries]
+    )
+
+
+def books_of(owner, reports, span, companies=()):
+    """`reports` are generated ones, or what `mapped` gave. All are taken as current."""
+    reports = [each if hasattr(each, "source") else mapped(each, owner, companies) for each in reports]
+    span = Span(*span)
+    wanted = relevant([report.source for report in reports], span)
+    return compose_books(owner.id, span, [report for report in reports if report.source in wanted])
