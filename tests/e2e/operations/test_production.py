@@ -165,7 +165,8 @@ async def test_both_processes_serve_every_metric_that_the_alerts_name(production
         **{("oborotka_consumer_members", agent): 1 for agent in Agent},
     }
     upload = {("oborotka_http_request_seconds_count", "upload_files", "202"): 1}
-    stages = {("oborotka_stage_seconds_count", agent): int(agent is not Agent.OCR) for agent in Agent}
+    idle = (Agent.OCR, Agent.REMAPPER)
+    stages = {("oborotka_stage_seconds_count", agent): int(agent not in idle) for agent in Agent}
     served = {
         **await until_scraped(production, production.api, at_rest | upload),
         **await until_scraped(production, production.worker, at_rest | stages),
