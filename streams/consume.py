@@ -22,6 +22,8 @@ ATTEMPTS = 5
 MAX_MESSAGE_BYTES = 256 * 1024
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 3.0
+# So that other files have some seconds to show whether they fail too, before this one is judged.
+_SLOWER_AFTER_ERROR = 10
 # Messages that wait without a place: in a slow lane, between two attempts, or behind one of the same file.
 MOST_WAITING = 256
 
@@ -136,6 +138,7 @@ async def _handle(message: M, route: Route[M], turn: MessageTurn) -> None:
             blamed += attempts.may_blame()
             if blamed == ATTEMPTS:
                 raise
+            pause = min(_SLOWER_AFTER_ERROR * pause, LONGEST_PAUSE_SECONDS)
         except asyncio.CancelledError:
             _raise_if_ours()
             attempts.failed("a call was cancelled from within")

@@ -4,14 +4,21 @@ import asyncio
 import os
 import signal
 import time
+from datetime import UTC, datetime
+from uuid import UUID
 
-from domain.model.messages import Topic
+from domain.model.agents import Agent
+from domain.model.messages import Topic, UploadEvent
 from infra.kafka.log import open_admin
+from tests.chaos.clients import insist
 from tests.chaos.fleet import exit_code, scripted_worker, shared_by
+from tests.chaos.plan import companies
+from tests.support.rest import eventually
 
 FAULTS = (
     *("kill_worker", "freeze_worker", "add_worker", "remove_worker", "kill_api"),
     *("kill_kafka", "kill_postgres", "kill_s3", "kill_services", "kill_workers_in_outage"),
+    *("bad_deploy", "encrypted_objects"),
 )
 _WORKERS = 2
 
@@ -36,9 +43,9 @@ class Nemesis:
         #: From SIGKILL until every group had settled without the worker.
         self.handover_seconds = []
 
-    async def hire(self, count=_WORKERS):
+    async def hire(self, count=_WORKERS, *defects):
         hired = [
-            scripted_worker(self._system, "-m", "tests.chaos.worker", *self._worker_arguments)
+            scripted_worker(self._system, "-m", "tests.chaos.worker", *self._worker_arguments, *defects)
             for _ in range(count)
         ]
         self._workers += hired
@@ -146,3 +153,50 @@ class Nemesis:
             self._dismiss().kill()
         await asyncio.to_thread(self._services.postgres.start)
         await self._replenish()
+
+    async def bad_deploy(self):
+        """Every worker is replaced by one that can map nothing, until `status` says so. Then it is rolled back."""
+
+        async def stall():
+            return (await insist(self._system.log.progress, Agent.MAPPER)).stall
+
+        while self._workers:
+            self._dismiss().ask_to_stop()
+        await asyncio.gather(*(exit_code(worker) for worker in self._system.workers if worker.pid))
+        await asyncio.gather(self.hire(1, "bad-release"), *(self._probe("http") for _ in range(6)))
+        await self._within(120, stall, "a mapper that could map nothing did not show as stalled")
+        # Long enough for a file to spend all its attempts, if they counted.
+        await asyncio.sleep(10)
+        self._dismiss().kill()
+        await self._replenish()
+
+    async def encrypted_objects(self):
+        """A producer announces more objects under its own encryption key than intake has places."""
+        objects, ids = await self._system.wiring.objects(), []
+        for _ in range(10):
+            ids.append(file_id := UUID(int=self._rng.getrandbits(128), version=4))
+            key, own_key = (
+                f"incoming/{file_id}",
+                {"SSECustomerAlgorithm": "AES256", "SSECustomerKey": "k" * 32},
+            )
+            await objects._client.put_object(Bucket=objects.bucket, Key=key, Body=b"secret", **own_key)
+            about = {
+                "legal_entity_inn": companies(0)[0].inn,
+                "name": "ОСВ.csv",
+                "uploaded_at": datetime.now(UTC),
+            }
+            await insist(
+                self._system.log.publish, UploadEvent(file_id=file_id, object_key=key, **about).envelope()
+            )
+
+        async def all_refused():
+            query = "SELECT 1 FROM upload_verdict WHERE file_id = ANY($1) AND refusal->>'code' = 'OBJECT_FORBIDDEN'"
+            return len(await self._system.sql(query, ids)) == len(ids)
+
+        await self._within(120, all_refused, "objects that we cannot decrypt were not refused")
+
+    async def _within(self, seconds, condition, violation):
+        try:
+            await eventually(condition, seconds)
+        except AssertionError:
+            self._violations.append(violation)

@@ -1,13 +1,15 @@
 """`oborotka worker` with a witness: it notes each message that an agent has finished with.
 
 The watchdog, a replay or a chance repeat could each make up for a lost message. None of them can put its
-offset into the witness's file. Usage: python -m tests.chaos.worker WITNESS_FILE [SAFEGUARD TO SWITCH OFF]
+offset into the witness's file. Usage: python -m tests.chaos.worker WITNESS_FILE [SAFEGUARD TO SWITCH OFF] [bad-release]
 """
 
+import asyncio
 import os
 import sys
 
 from cli.main import app
+from domain.usecases import mapping
 from domain.usecases.recognition import Parser
 from streams import consume, failures
 from streams.faust_patches.offsets import OffsetLedger
@@ -38,6 +40,20 @@ def swallow_first_requests():
     Parser.serve = served_unless_swallowed
 
 
+def break_mapping():
+    """A release that can store no rows. It meets a backlog: files that fail one by one are judged as usual."""
+    files, backlog = set(), asyncio.Event()
+
+    async def map_file(_uow, _objects, file, *_, **__):
+        files.add(file.id)
+        if len(files) >= 3:
+            backlog.set()
+        await backlog.wait()
+        raise KeyError("a column that this release has misspelt")
+
+    mapping.map_file = map_file
+
+
 def commit_on_fetch():
     OffsetLedger.fetched = lambda ledger, partition, offset: ledger.read_to(partition, offset + 1)
 
@@ -53,5 +69,5 @@ if __name__ == "__main__":
     witness(sys.argv[1])
     swallow_first_requests()
     for name in sys.argv[2:]:
-        SAFEGUARDS[name]()
+        {**SAFEGUARDS, "bad-release": break_mapping}[name]()
     app(["worker"], prog_name="oborotka")

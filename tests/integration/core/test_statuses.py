@@ -246,7 +246,7 @@ async def test_bad_deploy_fails_no_file_of_the_backlog(desk, alpha, monkeypatch)
     ]
     reports, stalls = [await desk.recognized(request) for request in requests], Counter()
     break_storing(monkeypatch, *[RuntimeError()] * 1000)
-    monkeypatch.setattr("streams.consume.FIRST_PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr("streams.consume.LONGEST_PAUSE_SECONDS", 0.2)
 
     async def deliveries():
         for report in reports:
