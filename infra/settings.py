@@ -78,7 +78,7 @@ class Settings(BaseSettings):
     max_request_bytes: int = Field(default=2**30, ge=1)
     max_request_files: int = Field(default=500, ge=1)
     deleted_object_days: float = Field(default=30, ge=0, le=36500)
-    settlement_accounts: str = Field(default="58,60,62,66,67,76", pattern=r"^ *[0-9]+ *(, *[0-9]+ *)*$")
+    settlement_accounts: str | None = Field(default=None, pattern=r"^ *[0-9]+ *(, *[0-9]+ *)*$")
 
     cors_origins: str | None = None
     reserve_file: Path | None = None
@@ -143,7 +143,7 @@ class Settings(BaseSettings):
     @property
     def settlement_roots(self) -> frozenset[str] | None:
         """The accounts that `settlement_accounts` lists, as two digits each. None means the whole table of classes."""
-        if "settlement_accounts" not in self.model_fields_set:
+        if self.settlement_accounts is None:
             return None
         return frozenset(root.strip().zfill(2) for root in self.settlement_accounts.split(","))
 
