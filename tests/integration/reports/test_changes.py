@@ -1,5 +1,8 @@
 """What changed between two versions of a document."""
 
+from dataclasses import replace
+from decimal import Decimal
+
 from tests.integration.reports.group import owed
 
 
@@ -92,3 +95,21 @@ async def test_document_of_another_branch_cannot_be_read_through_a_comparison(gr
         f"/files/{foreign['stored_file_id']}/versions",
     ):
         await group.rest.json("GET", path, 404, headers=viewer)
+
+
+async def test_a_change_of_the_total_alone_is_seen(group):
+    report = group.alpha.report(owed("60.01", "Бета", -1))
+    first = await group.alpha.sends_report(report)
+    rows = [
+        replace(row, closing_credit=Decimal(7)) if row.row_type == "TOTAL" else row for row in report.rows
+    ]
+    edited = await group.alpha.sends_report(replace(report, rows=rows))
+
+    page = await changes(group, edited)
+
+    total = page["total_change"]
+    assert (page["total"], page["totals_compared"], total["changed_fields"]) == (0, True, ["closing_credit"])
+    assert [Decimal(total[side]["closing_credit"]) for side in ("before", "after")] == [1, 7]
+    await group.desk.sql("UPDATE document SET totals = NULL WHERE id = $1", first["id"])
+    page = await changes(group, edited)
+    assert (page["totals_compared"], page["total_change"]) == (False, None)
