@@ -6,6 +6,7 @@ Decoding, retries, dead letters and offsets are the consume loop's, so an agent 
 from collections.abc import Callable
 from dataclasses import replace
 
+from domain.books.projection import KeptBooks
 from domain.model.agents import Agent
 from domain.model.messages import (
     Outcome,
@@ -75,6 +76,13 @@ async def announce_outcomes(outcomes: Stream[Outcome], uow: NewUnitOfWork) -> Re
         yield True
 
 
+@agent(Topic.OUTCOMES, group=Agent.BOOKS)
+async def keep_books(outcomes: Stream[Outcome], ledger: KeptBooks) -> Replies:
+    async for outcome in outcomes:
+        await ledger.follow(outcome)
+        yield bool(outcome.document_ids)
+
+
 # Each agent, bound to what it needs and ready for `AgentApp`.
 
 
@@ -116,3 +124,7 @@ def remapper(
 
 def follower(uow: NewUnitOfWork) -> Route[Outcome]:
     return announce_outcomes.route(2, uow)
+
+
+def books(ledger: KeptBooks) -> Route[Outcome]:
+    return keep_books.route(2, ledger)

@@ -1,4 +1,4 @@
-"""The two loops that read no topic. Both are safe in any number of copies."""
+"""The background loops, which read no topic. Each is safe in any number of copies."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from enum import StrEnum
 
+from domain.books.projection import KeptBooks
 from domain.model.errors import Outage
 from domain.ports.log import Log
 from domain.usecases.outbox import BATCH, relay
@@ -17,6 +18,8 @@ Listen = Callable[[], AbstractAsyncContextManager[AsyncIterator[str]]]
 # Only for messages that a crashed copy had taken: new ones wake the relay at once.
 _SWEEP_SECONDS = 2
 _PATROLS_PER_SILENCE = 10
+# The books agent keeps the books fresh. Looking again only makes up for an outcome that became a dead letter.
+_REFILL_SECONDS = 300
 _logger = logging.getLogger(__name__)
 
 
@@ -52,7 +55,19 @@ async def run_watchdog(uow: NewUnitOfWork, watchdog: Watchdog) -> None:
     await _for_ever(patrol, Chore.WATCHDOG)
 
 
-async def _for_ever(step: Callable[[], Awaitable[None]], chore: Chore) -> None:
+async def run_books_fill(ledger: KeptBooks) -> None:
+    """Compose the books that no outcome asks for: all of them after an upgrade."""
+
+    async def fill() -> None:
+        if companies := await ledger.fill_some():
+            _logger.info("composed the books of %d more companies", companies)
+        else:
+            await asyncio.sleep(_REFILL_SECONDS)
+
+    await _for_ever(fill, "filling the books")
+
+
+async def _for_ever(step: Callable[[], Awaitable[None]], chore: str) -> None:
     while True:
         try:
             await step()

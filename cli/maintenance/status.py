@@ -29,11 +29,16 @@ async def show_status(wiring: Wiring, as_json: bool) -> bool:
         await wiring.database.ping()
         await wiring.check_database()
     status = await status_of(wiring, _PATIENCE_SECONDS)
+    # Not part of `status_of`: it reads every document's header, which is too much for each scrape of the metrics.
+    books = None
+    with suppress(Outage):
+        books = await wiring.ledger.progress() if status.census else None
     if as_json:
         say_json(
             {
                 "services": {name: problem or "ok" for name, problem in status.services.items()},
                 **(asdict(status.census) if status.census else {}),
+                **({"books": books._asdict()} if books else {}),
                 "agents": {agent: _agent_fields(progress) for agent, progress in status.agents.items()},
             }
         )
@@ -43,6 +48,9 @@ async def show_status(wiring: Wiring, as_json: bool) -> bool:
             for name, problem in status.services.items()
         ]
         lines += _census_lines(status.census) if status.census else []
+        if books:
+            filling = "" if books.done == books.total else "; the rest are being composed"
+            lines.append(("books", f"{books.done} of {books.total} companies up to date{filling}"))
         lines += [(f"agent {agent}", _agent_line(progress)) for agent, progress in status.agents.items()]
         say("\n".join(f"{name:<19}{value}" for name, value in lines))
     return not any(status.services.values()) and not any(each.stall for each in status.agents.values())

@@ -24,7 +24,7 @@ from recognizer.pool import SandboxPool
 from recognizer.sandbox import Sandbox
 from streams import agents
 from streams.app import AgentApp
-from streams.chores import Chore, run_relay, run_watchdog
+from streams.chores import Chore, run_books_fill, run_relay, run_watchdog
 from streams.consume import Route
 from streams.faust_patches.transport import Membership
 from streams.turns import CURRENT_TURN
@@ -32,7 +32,7 @@ from streams.worker import Worker
 
 PARTS = (*Agent, *Chore)
 # These also run wherever their partner does, so that an `--only` written before they existed stays complete.
-_PARTNERS = {Agent.REMAPPER: Agent.MAPPER}
+_PARTNERS = {Agent.REMAPPER: Agent.MAPPER, Agent.BOOKS: Agent.FOLLOW_UP}
 
 
 async def _install_tesseract() -> None:
@@ -86,6 +86,8 @@ async def _route(wiring: Wiring, agent: Agent, map_large: MapLarge) -> Route[Any
             return agents.remapper(wiring.uow, await wiring.objects(), map_large)
         case Agent.FOLLOW_UP:
             return agents.follower(wiring.uow)
+        case Agent.BOOKS:
+            return agents.books(wiring.ledger)
 
 
 async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
@@ -94,11 +96,12 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
     async def dead_letter(envelope: Envelope, agent: str, reason: str) -> None:
         await bury(wiring.uow(), envelope, agent, reason)
 
+    parts = {*parts, *(agent for agent, partner in _PARTNERS.items() if partner in parts)}
     mapping_process = MappingProcess(settings)
     wiring.resources.callback(mapping_process.close)
     apps = []
     for agent in Agent:
-        if agent in parts or _PARTNERS.get(agent) in parts:
+        if agent in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)
             membership = Membership(topic, group, cluster.client_options, settings.kafka_session_seconds)
             route = await _route(wiring, agent, mapping_process.map)
@@ -114,4 +117,6 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
             wiring.log, await wiring.objects(), timedelta(seconds=settings.job_silence_seconds)
         )
         chores.append(partial(run_watchdog, wiring.uow, watchdog))
+    if Agent.BOOKS in parts:
+        chores.append(partial(run_books_fill, wiring.ledger))
     return Worker(apps, chores)

@@ -16,6 +16,7 @@ class Agent(StrEnum):
     MAPPER = "mapper"
     FOLLOW_UP = "follow-up"
     REMAPPER = "remapper"
+    BOOKS = "books"
 
     @property
     def topic(self) -> Topic:
@@ -30,6 +31,7 @@ _TOPICS = {
     Agent.MAPPER: Topic.RESULTS,
     Agent.FOLLOW_UP: Topic.OUTCOMES,
     Agent.REMAPPER: Topic.RESULTS,
+    Agent.BOOKS: Topic.OUTCOMES,
 }
 
 PARSERS: dict[Pipeline, Agent] = {"table": Agent.RECOGNIZER, "ocr": Agent.OCR}

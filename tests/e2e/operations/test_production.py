@@ -148,10 +148,10 @@ async def test_every_stage_logs_one_json_line_with_the_file_id(production):
         return sorted(line["stage"] for line in own if "stage" in line and line["level"] == "info")
 
     async def all_there():
-        return len(set(stages())) == 6
+        return len(set(stages())) == 7
 
     await eventually(all_there)
-    assert stages() == ["follow-up", "intake", "mapper", "recognizer", "status", "upload"]
+    assert stages() == ["books", "follow-up", "intake", "mapper", "recognizer", "status", "upload"]
 
 
 async def test_both_processes_serve_every_metric_that_the_alerts_name(production):
