@@ -10,7 +10,7 @@ from domain.model.recognition import RecognitionResult, RecognizedDocument
 from domain.usecases.replay import remap_file, select_files
 from domain.usecases.rereading import check_rereading, recognize_again
 from tests.support.desk import report_on
-from tests.support.rest import codes, leaf_totals
+from tests.support.rest import leaf_totals
 
 
 def owing(opening, debit=0, **options):
@@ -65,25 +65,6 @@ async def test_confirmed_document_stays_and_its_drift_is_reported(desk, alpha):
 
     assert [change.kind for change in (await remap(desk, file_id)).changes] == ["drift"]
     assert await desk.installation.tables(with_row_versions=True) == before
-
-
-@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
-async def test_cumulative_by_data_does_not_depend_on_which_quarter_came_first(desk, alpha, order):
-    files = {
-        number: await desk.load(alpha, owing(-100, 5 * number, period=quarter(2026, number)))
-        for number in order
-    }
-
-    second = await desk.rest.document(files[2])
-    assert (second["is_cumulative"], second["status"], codes(second["warnings"])) == (
-        True,
-        "NEEDS_CHECK",
-        ["CUMULATIVE_BY_DATA"],
-    )
-
-    await desk.rest.json("DELETE", f"/files/{files[1]}", 204)
-    second = await desk.rest.document(files[2])
-    assert (second["is_cumulative"], second["status"]) == (False, "RECOGNIZED")
 
 
 async def test_first_quarter_that_comes_after_a_confirmation_is_drift(desk, alpha):

@@ -1,16 +1,12 @@
 """Versions, confirmation and deletion."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 
 import asyncpg
 import pytest
 
-from cli.generator import Period, from_lines, generate, quarter
+from cli.generator import generate
 from domain.model.messages import UploadEvent
-from domain.model.recognition import RecognitionResult, RecognizedDocument
-from tests.support.rest import codes
-
-STRANGER = {"organization": "ООО Чужая"}
 
 
 async def standing(desk, *file_ids):
@@ -77,90 +73,6 @@ async def test_list_hides_superseded_files_unless_asked(desk, alpha):
     assert ([card["id"] for card in full["items"]], full["total"]) == ([old], 2)
 
 
-async def test_older_file_that_arrives_late_renumbers_and_relinks_the_chain(desk, alpha):
-    start = datetime.now(UTC) - timedelta(hours=1)
-    events = [
-        await desk.event(alpha, generate(n), uploaded_at=start + timedelta(minutes=n)) for n in range(3)
-    ]
-
-    for position in (0, 2, 1):
-        await desk.deliver(events[position])
-        await desk.drain()
-
-    ids = [str(event.file_id) for event in events]
-    cards = [await desk.rest.card(file_id) for file_id in ids]
-    assert [(c["version_no"], c["superseded_by_file_id"]) for c in cards] == [
-        (1, ids[1]),
-        (2, ids[2]),
-        (3, None),
-    ]
-
-
-async def test_slot_is_the_quarter_or_else_the_exact_dates(desk, alpha):
-    periods = [
-        quarter(2026, 2),
-        Period(date(2026, 6, 1), date(2026, 6, 30)),
-        Period(date(2026, 5, 1), date(2026, 6, 30)),
-        quarter(2025, 2),
-        quarter(2026, 2, cumulative=True),
-    ]
-    files = [await desk.load(alpha, generate(seed, period=period)) for seed, period in enumerate(periods)]
-    assert [current for _, _, (current,) in await standing(desk, *files)] == [False, True, True, True, True]
-
-
-async def test_whole_chart_reports_share_a_slot(desk, alpha):
-    files = [await desk.load(alpha, generate(seed, account=None)) for seed in (1, 2)]
-    assert await standing(desk, *files) == [("SUPERSEDED", 1, [False]), ("PROCESSED", 2, [True])]
-
-
-@pytest.mark.parametrize("doubtful", [generate(2, **STRANGER), from_lines([], account="60", layout="upp")])
-async def test_mismatched_or_empty_document_waits_until_it_is_confirmed(desk, alpha, doubtful):
-    sound, waiting = await desk.load(alpha, generate(1)), await desk.load(alpha, doubtful)
-
-    assert await standing(desk, sound, waiting) == [("PROCESSED", 1, [True]), ("PROCESSED", 1, [False])]
-    document = await desk.rest.document(waiting)
-    assert document["status"] == "NEEDS_CHECK"
-    assert "WAITING_FOR_CONFIRMATION" in codes(document["warnings"])
-
-    assert "WAITING_FOR_CONFIRMATION" not in codes((await confirm(desk, waiting))["warnings"])
-    assert await standing(desk, sound, waiting) == [("SUPERSEDED", 1, [False]), ("PROCESSED", 2, [True])]
-
-
-async def test_waiting_document_takes_a_slot_that_was_emptied(desk, alpha):
-    sound, waiting = await desk.load(alpha, generate(1)), await desk.load(alpha, generate(2, **STRANGER))
-    await desk.rest.json("DELETE", f"/files/{sound}", 204)
-
-    document = await desk.rest.document(waiting)
-    assert (document["is_current"], codes(document["warnings"])) == (True, ["COUNTERPARTY_MISMATCH"])
-
-
-async def test_document_without_a_period_has_no_slot_and_needs_a_check(desk, alpha):
-    report = generate()
-    header = report.header.model_copy(
-        update=dict.fromkeys(["period_start", "period_end", "period_year", "period_quarter"])
-    )
-    request = await desk.request(alpha, report)
-
-    result = RecognitionResult(documents=[RecognizedDocument(header=header, rows=report.rows)])
-    await desk.deliver(await desk.answer(request, result))
-
-    document = await desk.rest.document(request.file_id)
-    assert (document["status"], codes(document["warnings"])) == ("NEEDS_CHECK", ["PERIOD_UNKNOWN"])
-    assert await standing(desk, request.file_id) == [("PROCESSED", 1, [False])]
-
-
-async def test_replacing_one_sheet_leaves_the_others_current(desk, alpha):
-    book = await desk.load(
-        alpha, [generate(1, account="60", sheet_name="60"), generate(2, account="62", sheet_name="62")]
-    )
-    sixty = await desk.load(alpha, generate(3, account="60"))
-    assert await standing(desk, book, sixty) == [("PROCESSED", 1, [False, True]), ("PROCESSED", 2, [True])]
-
-    last = await desk.load(alpha, generate(4, account="62"))
-    card = await desk.rest.card(book)
-    assert (card["status"], card["superseded_by_file_id"]) == ("SUPERSEDED", last)
-
-
 @pytest.mark.parametrize("current", [True, False])
 async def test_database_refuses_a_slot_without_exactly_one_current_document(desk, alpha, current):
     for seed in (1, 2):
@@ -210,27 +122,3 @@ async def test_no_message_brings_a_deleted_file_back_but_a_new_upload_works(desk
 
     assert await desk.sql("SELECT 1 FROM stored_file") == []
     assert await standing(desk, await desk.load(alpha, generate())) == [("PROCESSED", 1, [True])]
-
-
-async def test_filtered_report_waits_behind_a_wider_one(desk, alpha):
-    partial = {"filter": 'Контрагенты Равно "Бета ООО"'}
-    files = [
-        await desk.load(alpha, generate(seed, **form))
-        for seed, form in enumerate([partial, {}, partial, partial])
-    ]
-
-    warnings = [codes((await desk.rest.document(file_id))["warnings"]) for file_id in files]
-
-    assert warnings == [[], [], ["WAITING_FOR_CONFIRMATION"], ["WAITING_FOR_CONFIRMATION"]]
-
-
-async def test_deleting_a_superseded_file_renumbers_as_if_it_had_never_come(desk, alpha):
-    old, new = [await desk.load(alpha, generate(seed)) for seed in (1, 2)]
-    await desk.rest.json("DELETE", f"/files/{old}", 204)
-    assert await standing(desk, new) == [("PROCESSED", 1, [True])]
-
-
-async def test_confirmed_suspect_takes_its_slot_back_from_a_later_suspect(desk, alpha):
-    old, new = [await desk.load(alpha, generate(seed, **STRANGER)) for seed in (1, 2)]
-    await confirm(desk, old)
-    assert await standing(desk, old, new) == [("PROCESSED", 1, [True]), ("PROCESSED", 1, [False])]

@@ -1,0 +1,114 @@
+"""A document is judged by the rules that mapped it, until a replay raises them."""
+
+from contextlib import contextmanager
+from decimal import Decimal
+
+import pytest
+
+from cli.generator import generate, recognition_result
+from domain.model.rules import CURRENT_RULES, FIRST_RULES
+from domain.usecases.replay import remap_file
+from domain.usecases.revision import rules_to_keep
+from tests.support.memory.steps import codes, confirm, current, owing
+
+
+@contextmanager
+def before_the_upgrade():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("domain.model.mapping.CURRENT_RULES", FIRST_RULES)
+        yield
+
+
+def chart(**added):
+    """A whole chart that balances, with amounts added to its first account."""
+    result = recognition_result(generate(1, account=None))
+    row = result.documents[0].rows[0]
+    for name, amount in added.items():
+        setattr(row, name, getattr(row, name) + Decimal(amount))
+    return result
+
+
+async def replay(office, *documents):
+    return [
+        (await remap_file(office.uow(), office.objects, each.stored_file_id)).changes for each in documents
+    ]
+
+
+async def test_redelivery_and_directory_edits_keep_the_old_verdict_and_a_replay_changes_it(office, alpha):
+    with before_the_upgrade():
+        reports = owing(-1), owing(-2, filter="Контрагенты Равно Б")
+        whole, part = [await office.load(alpha, report) for report in reports]
+    stored = office.tables.documents
+
+    await office.deliver(*office.history())
+    assert (office.tables.documents, await office.violations()) == (stored, [])
+
+    beta = await office.add_entity("ООО Бета")
+    await office.drain()
+    assert (office.links(part), office.now(part).rules_version) == ({"Бета ООО": str(beta.id)}, FIRST_RULES)
+    assert (current(office, whole, part), codes(office.now(part).warnings)) == (
+        [False, True],
+        ["FILTER_CHANGED"],
+    )
+
+    await replay(office, whole, part)
+    assert (current(office, whole, part), office.now(part).rules_version) == ([True, False], CURRENT_RULES)
+
+
+async def test_replay_leaves_a_confirmed_document_under_its_rules_and_finds_no_drift(office, alpha):
+    await office.add_entity('ООО "Тезка"')
+    with before_the_upgrade():
+        document = await confirm(office, await office.load(alpha, owing(-1, to="Тезка АО")))
+
+    assert (await replay(office, document), office.now(document)) == ([[]], document)
+    assert office.links(document)["Тезка АО"]
+
+
+async def test_mapping_that_began_before_a_replay_does_not_lower_the_version(office, alpha, monkeypatch):
+    with before_the_upgrade():
+        document = await office.load(alpha, owing(-1))
+
+    async def replay_meanwhile(*arguments):
+        monkeypatch.undo()
+        rules = await rules_to_keep(*arguments)
+        await replay(office, document)
+        return rules
+
+    monkeypatch.setattr("domain.usecases.mapping.rules_to_keep", replay_meanwhile)
+    await office.deliver(*office.history())
+
+    assert office.now(document).rules_version == CURRENT_RULES
+
+
+@pytest.mark.parametrize("figure", ["opening_debit", "turnover_credit", "closing_debit"])
+async def test_replay_finds_a_stored_chart_that_is_a_kopeck_out_of_balance(office, alpha, figure):
+    with before_the_upgrade():
+        document = await office.load(alpha, chart(**{figure: "0.01"}))
+    assert (document.status, document.totals) == ("RECOGNIZED", None)
+
+    await replay(office, document)
+
+    assert (office.now(document).status, codes(office.now(document).checks)) == (
+        "NEEDS_CHECK",
+        ["UNBALANCED"],
+    )
+
+
+async def test_off_balance_accounts_and_filtered_charts_need_not_balance(office, alpha):
+    result, filtered = chart(), chart(closing_debit=5)
+    extra = recognition_result(owing(7)).documents[0].rows[0]
+    extra.row_number, extra.account_code_raw = 10_000, "001"
+    result.documents[0].rows.append(extra)
+    filtered.documents[0].header = filtered.documents[0].header.model_copy(update={"filter": "Подразделение"})
+
+    assert [(await office.load(alpha, each)).checks for each in (result, filtered)] == [[], []]
+
+
+async def test_sheets_own_total_is_kept(office, alpha):
+    (total,) = (await office.load(alpha, owing(-100, debit=30))).totals
+    assert (total.data_type, total.opening_credit, total.turnover_debit, total.closing_credit) == (
+        "BU",
+        100,
+        30,
+        70,
+    )

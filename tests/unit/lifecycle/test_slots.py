@@ -1,0 +1,178 @@
+"""Which document is current, and which wait."""
+
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from cli.generator import Period, from_lines, generate, quarter, recognition_result
+from tests.support.memory.steps import STRANGER, codes, confirm, current, delete, owing, refused, with_header
+
+MOSCOW, KAZAN = ({"filter": f'Подразделение Равно "{city}"'} for city in ("Москва", "Казань"))
+NAMELESS = {"organization_name": None, "organization_inn": None}
+
+
+def tax_only(report):
+    result = recognition_result(report)
+    for row in result.documents[0].rows:
+        row.data_type = "NU"
+    return result
+
+
+def standing(office, *documents):
+    return [(office.file(each).status, office.file(each).version_no) for each in documents]
+
+
+async def test_older_file_that_arrives_late_renumbers_and_relinks_the_chain(office, alpha):
+    start = datetime.now(UTC) - timedelta(hours=1)
+    events = [
+        await office.event(alpha, owing(-n), uploaded_at=start + timedelta(minutes=n)) for n in (1, 2, 3)
+    ]
+
+    for position in (0, 2, 1):
+        await office.deliver(events[position])
+        await office.drain()
+
+    files = [office.tables.files[event.file_id] for event in events]
+    assert [(f.version_no, f.superseded_by_file_id) for f in files] == [
+        (1, files[1].id),
+        (2, files[2].id),
+        (3, None),
+    ]
+
+
+async def test_slot_is_the_quarter_or_else_the_exact_dates(office, alpha):
+    periods = [
+        quarter(2026, 2),
+        Period(date(2026, 6, 1), date(2026, 6, 30)),
+        Period(date(2026, 5, 1), date(2026, 6, 30)),
+        quarter(2025, 2),
+        quarter(2026, 2, cumulative=True),
+    ]
+    documents = [await office.load(alpha, owing(-1, period=period)) for period in periods]
+    assert current(office, *documents) == [False, True, True, True, True]
+
+
+async def test_whole_chart_reports_share_a_slot(office, alpha):
+    documents = [await office.load(alpha, generate(seed, account=None)) for seed in (1, 2)]
+    assert standing(office, *documents) == [("SUPERSEDED", 1), ("PROCESSED", 2)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "says"),
+    [
+        (owing(-1), owing(-2, **STRANGER), "does not match its upload"),
+        (owing(-1), from_lines([], account="60", layout="upp"), "is empty"),
+        (owing(-1), tax_only(owing(-2)), "no amounts of the accounting ledger"),
+        (owing(-1), owing(-2, **MOSCOW), "again without «Отбор»"),
+        (owing(-1, **MOSCOW), owing(-2, **KAZAN), "with both values in it"),
+        (owing(-1), with_header(owing(-2), **NAMELESS), "names no company"),
+    ],
+)
+async def test_doubtful_document_waits_and_says_why_until_it_is_confirmed(office, alpha, first, second, says):
+    sound = await confirm(office, await office.load(alpha, first))
+    waiting = await office.load(alpha, second)
+
+    assert (current(office, sound, waiting), waiting.status) == ([True, False], "NEEDS_CHECK")
+    (why,) = [warning for warning in waiting.warnings if warning.code == "WAITING_FOR_CONFIRMATION"]
+    assert says in why.message
+
+    assert "WAITING_FOR_CONFIRMATION" not in codes((await confirm(office, waiting)).warnings)
+    assert standing(office, sound, waiting) == [("SUPERSEDED", 1), ("PROCESSED", 2)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (owing(-1, **MOSCOW), owing(-2, **MOSCOW)),
+        (owing(-1, **MOSCOW), owing(-2)),
+        (tax_only(owing(-1)), owing(-2, **MOSCOW)),
+        (owing(-1), with_header(owing(-1, debit=5), **NAMELESS)),
+        (owing(-1), with_header(owing(-2, period=quarter(2026, 1)), period_start=None, **NAMELESS)),
+        (with_header(owing(-1), **NAMELESS), with_header(owing(-2), **NAMELESS)),
+    ],
+)
+async def test_correction_that_hides_nothing_replaces_at_once(office, alpha, first, second):
+    documents = [await office.load(alpha, report) for report in (first, second)]
+    assert current(office, *documents) == [False, True]
+
+
+async def test_document_for_another_company_is_alone_in_its_slot_and_still_does_not_count(office, alpha):
+    document = await office.load(alpha, owing(-1, **STRANGER))
+    assert (document.is_current, document.counts, (await confirm(office, document)).counts) == (
+        True,
+        False,
+        True,
+    )
+
+
+async def test_tax_only_report_needs_a_check_even_alone(office, alpha):
+    document = await office.load(alpha, tax_only(owing(-1)))
+    assert (document.status, codes(document.warnings)) == ("NEEDS_CHECK", ["NO_ACCOUNTING_MONEY"])
+
+
+async def test_waiting_document_takes_a_slot_that_was_emptied(office, alpha):
+    sound, waiting = [await office.load(alpha, report) for report in (owing(-1), owing(-2, **STRANGER))]
+    await delete(office, sound)
+    assert (current(office, waiting), codes(office.now(waiting).warnings)) == (
+        [True],
+        ["COUNTERPARTY_MISMATCH"],
+    )
+
+
+async def test_document_without_a_period_has_no_slot_and_needs_a_check(office, alpha):
+    undated = dict.fromkeys(["period_start", "period_end", "period_year", "period_quarter"])
+    document = await office.load(alpha, with_header(owing(-1), **undated))
+    assert (document.status, codes(document.warnings), document.is_current) == (
+        "NEEDS_CHECK",
+        ["PERIOD_UNKNOWN"],
+        False,
+    )
+
+
+async def test_replacing_one_sheet_leaves_the_others_current(office, alpha):
+    book = await office.load(alpha, [generate(1, account="60"), generate(2, account="62")])
+    await office.load(alpha, generate(3, account="60"))
+    assert current(office, *office.documents(book.stored_file_id)) == [False, True]
+    assert office.file(book).status == "PROCESSED"
+
+    last = await office.load(alpha, generate(4, account="62"))
+    assert (office.file(book).status, office.file(book).superseded_by_file_id) == (
+        "SUPERSEDED",
+        last.stored_file_id,
+    )
+
+
+async def test_file_with_a_confirmed_document_or_one_that_replaced_another_is_not_deleted(office, alpha):
+    old, new = [await office.load(alpha, owing(-n)) for n in (1, 2)]
+    await confirm(office, old)
+    with refused("FILE_HAS_CONFIRMED_DOCUMENTS"):
+        await delete(office, old)
+    with refused("FILE_SUPERSEDES_OTHERS"):
+        await delete(office, new)
+
+
+async def test_deleting_a_superseded_file_renumbers_as_if_it_had_never_come(office, alpha):
+    old, new = [await office.load(alpha, owing(-n)) for n in (1, 2)]
+    await delete(office, old)
+    assert standing(office, new) == [("PROCESSED", 1)]
+
+
+async def test_confirmed_suspect_takes_its_slot_back_from_a_later_suspect(office, alpha):
+    old, new = [await office.load(alpha, owing(-n, **STRANGER)) for n in (1, 2)]
+    await confirm(office, old)
+    assert current(office, old, new) == [True, False]
+
+
+@pytest.mark.parametrize("order", [(1, 2), (2, 1)])
+async def test_cumulative_by_data_does_not_depend_on_which_quarter_came_first(office, alpha, order):
+    documents = {n: await office.load(alpha, owing(-100, 5 * n, period=quarter(2026, n))) for n in order}
+
+    second = office.now(documents[2])
+    assert (second.is_cumulative, second.status, codes(second.warnings)) == (
+        True,
+        "NEEDS_CHECK",
+        ["CUMULATIVE_BY_DATA"],
+    )
+
+    await delete(office, documents[1])
+    assert (office.now(second).is_cumulative, office.now(second).status) == (False, "RECOGNIZED")
