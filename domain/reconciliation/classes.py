@@ -25,7 +25,9 @@ class SettlementClass(StrEnum):
     INVESTMENT = "INVESTMENT"
 
 
-DEBT_CLASSES = tuple(each for each in SettlementClass if each is not SettlementClass.INVESTMENT)
+DEBT_CLASSES: tuple[SettlementClass, ...] = tuple(
+    each for each in SettlementClass if each is not SettlementClass.INVESTMENT
+)
 
 # An account and its class. None takes the account out of the reconciliation.
 ClassRules = Mapping[str, SettlementClass | None]

@@ -1,4 +1,7 @@
-"""Whether the group's companies agree on what they owe each other."""
+"""Whether the group's companies agree on what they owe each other: balances alone, from the documents.
+
+It is here for programs that import it. The routes use `domain.reconciliation`, which reads the companies' books.
+"""
 
 import asyncio
 from collections import defaultdict
@@ -9,10 +12,12 @@ from decimal import Decimal
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.model.access import User, found
+from domain.model.access import SYSTEM, User, found
 from domain.model.cards import Page, Window
 from domain.model.directory import LegalEntity
-from domain.ports.reports import Books, OpenBooks
+from domain.ports.reports import Books, OpenBooks, Table
+from domain.reconciliation.cards import ReconciledPair
+from domain.reconciliation.export import pairs_table
 from domain.reports.books import Debt, Slice, Source, total
 from domain.reports.cards import Pair, PairStatus, PairWarning, SourceRow, windowed
 from domain.reports.scope import entities_in_scope
@@ -121,7 +126,9 @@ async def reconcile(
     books: Books, user: User, period_end: date, among: Collection[UUID] | None = None
 ) -> Reconciliation:
     accounts = books.settlement_accounts
-    entities = {entity.id: entity for entity in await books.entities(None) if not among or entity.id in among}
+    entities = {
+        entity.id: entity for entity in await books.entities(SYSTEM) if not among or entity.id in among
+    }
     visible = await entities_in_scope(books, user)
     sources = [each for each in await books.current(entities, [period_end]) if may_hold_debts(each, accounts)]
     slices, debts = await books.slices(sources), await books.debts(sources)
@@ -180,3 +187,10 @@ async def list_rows(
             for debt in reconciliation.settlements[own].toward(other).debts
         ]
         return await books.debt_rows(debts, window)
+
+
+async def reconciliation_table(opened: OpenBooks, user: User, period_end: date) -> Table:
+    async with opened as books:
+        reconciliation = await reconcile(books, user, period_end)
+    cards = (ReconciledPair(**dict(reconciliation.card(a, b))) for a, b in reconciliation.pairs())
+    return pairs_table(period_end, cards)

@@ -1,4 +1,7 @@
-"""What one company's books say of the others in the group, and how far that can be relied on."""
+"""What one company's books say of the others in the group, and how far that can be relied on.
+
+It serves `domain.reports.reconciliation` alone.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -7,53 +10,26 @@ from decimal import Decimal
 from uuid import UUID
 
 from domain.model.findings import Finding, Wording
+from domain.reconciliation.classes import DEBT_CLASSES, ClassTable, standard_rules
+from domain.reconciliation.doubts import (
+    DISAGREE,
+    FILTERED,
+    NEEDS_CHECK,
+    NO_BREAKDOWN,
+    NO_REPORT,
+    UNREADABLE,
+    VAT_MIXED_IN,
+)
 from domain.reports.books import Debt, Slice, Source, is_within, root_of, total
 from domain.reports.cards import PairWarning
 from domain.reports.selection import for_debts, select
 
-NEEDS_CHECK = Wording(
-    "SOURCE_NEEDS_CHECK",
-    "«{file}» needs a check and is not confirmed.",
-    "Документ из файла «{file}» требует проверки и не подтверждён.",
-)
-FILTERED = Wording(
-    "SOURCE_FILTERED",
-    "«{file}» was made with a filter, so it may show only part of the balance.",
-    "Отчёт «{file}» построен с отбором и может показывать только часть сальдо.",
-)
-NO_BREAKDOWN = Wording(
-    "NO_BREAKDOWN",
-    "«{file}» does not split account {account} by counterparty. Export it grouped by «Контрагенты».",
-    "В отчёте «{file}» счёт {account} не развёрнут по контрагентам. Выгрузите его с группировкой «Контрагенты».",
-)
-UNREADABLE = Wording(
-    "BALANCE_UNREADABLE",
-    "A closing balance on account {account} in «{file}» could not be read.",
-    "В файле «{file}» не удалось прочитать конечное сальдо по счёту {account}.",
-)
-DISAGREE = Wording(
-    "SOURCES_DISAGREE",
-    "«{file}» ends on the same date, but its balance on account {account} is not the one counted.",
-    "Отчёт «{file}» на ту же дату показывает по счёту {account} не то сальдо, которое учтено.",
-)
-VAT_MIXED_IN = Wording(
-    "VAT_NOT_SEPARATED",
-    "«{file}» shows account 76 without sub-accounts, so VAT on advances could not be left out.",
-    "В отчёте «{file}» счёт 76 дан без субсчетов, поэтому НДС с авансов не исключён.",
-)
-NO_REPORT = Wording(
-    "NO_MIRROR_REPORT",
-    "There is no full report on account {account}.",
-    "Нет полного отчёта по счёту {account}.",
-)
-
-# In Cyrillic, and as typed on a Latin keyboard.
-_VAT_ON_ADVANCES = ("76.АВ", "76.ВА", "76.AB", "76.BA")
+_CLASSES = ClassTable()
 
 
 def holds_debts(account: str, settlement_accounts: Collection[str]) -> bool:
-    is_vat = any(is_within(account.upper(), vat) for vat in _VAT_ON_ADVANCES)
-    return root_of(account) in settlement_accounts and not is_vat
+    is_added = root_of(account) not in standard_rules()
+    return root_of(account) in settlement_accounts and (is_added or _CLASSES.of(account) in DEBT_CLASSES)
 
 
 def may_hold_debts(source: Source, settlement_accounts: Collection[str]) -> bool:

@@ -1,0 +1,160 @@
+"""The intercompany reconciliation. A caller who sees one side of a pair learns nothing of the other's figures."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Depends, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from api.backend import Admin, Caller, Given, Label, Paged, PeriodEnd
+from api.heavy import HEAVY
+from api.routes.entered import EnteredAmount, Prose, Why, group_of
+from api.routes.tables import TABLE, download
+from domain.model.cards import Page
+from domain.reconciliation import explanations, queries, settings
+from domain.reconciliation.cards import (
+    ClassRule,
+    Explanation,
+    PairRow,
+    ReconciledPair,
+    ReconciliationSettings,
+    ReconciliationSummary,
+)
+from domain.reconciliation.classes import SettlementClass
+from domain.reconciliation.view import PairFilter
+from domain.reports.cards import ExportFormat, PairStatus
+
+router = APIRouter(prefix="/reconciliation", tags=["reconciliation"])
+
+MAX_CLASS_RULES = 1000
+
+
+class NewExplanation(BaseModel):
+    period_end: date
+    entity_a_id: UUID
+    entity_b_id: UUID
+    amount: EnteredAmount = Field(
+        description="The part of the difference that it explains. Its sign is ignored."
+    )
+    reason: Prose
+
+
+@with_config(ConfigDict(extra="forbid"))
+class SettingsChanges(TypedDict, total=False):
+    tolerance: Annotated[EnteredAmount, Field(ge=Decimal(0))]
+    classes: Annotated[list[ClassRule], Field(max_length=MAX_CLASS_RULES)] | None
+
+
+async def _pair_filter(
+    entity_id: UUID | None = None,
+    status: PairStatus | None = None,
+    search: Annotated[Label | None, Query(description="A part of either company's name, or its INN.")] = None,
+    needs_check: bool | None = None,
+    unresolved: Annotated[
+        bool | None, Query(description="Neither matched, nor resolved, nor hidden.")
+    ] = None,
+) -> PairFilter:
+    return PairFilter(entity_id, status, search, needs_check, unresolved)
+
+
+Wanted = Annotated[PairFilter, Depends(_pair_filter)]
+_ALL = PairFilter()
+
+
+@router.get("", dependencies=[HEAVY])
+async def list_reconciliation(
+    period_end: PeriodEnd,
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    entity_id: UUID | None = None,
+    status: PairStatus | None = None,
+    wanted: Wanted = _ALL,
+    brief: Annotated[
+        bool, Query(description="Leave out classes, contracts, currencies and explanations.")
+    ] = False,
+) -> Page[ReconciledPair]:
+    """Each pair of the group's companies of which either names the other, once, by name."""
+    wanted = replace(wanted, entity_id=entity_id, status=status)
+    return await queries.list_pairs(group_of(backend), user, period_end, wanted, window, brief=brief)
+
+
+@router.get("/summary", dependencies=[HEAVY])
+async def summarize_reconciliation(
+    period_end: PeriodEnd, user: Caller, backend: Given, wanted: Wanted
+) -> ReconciliationSummary:
+    """How many pairs there are of each kind."""
+    return await queries.summarize(group_of(backend), user, period_end, wanted)
+
+
+@router.get("/pair", dependencies=[HEAVY])
+async def get_pair(
+    period_end: PeriodEnd, entity_a_id: UUID, entity_b_id: UUID, user: Caller, backend: Given
+) -> ReconciledPair:
+    """One pair, with A and B as the request names them, for whoever sees either."""
+    return await queries.get_pair(group_of(backend), user, period_end, entity_a_id, entity_b_id)
+
+
+@router.get("/rows", dependencies=[HEAVY])
+async def list_reconciliation_rows(
+    period_end: PeriodEnd,
+    entity_a_id: UUID,
+    entity_b_id: UUID,
+    user: Caller,
+    backend: Given,
+    window: Paged,
+    kind: Annotated[
+        SettlementClass | None, Query(alias="class", description="By default all but `INVESTMENT`.")
+    ] = None,
+) -> Page[PairRow]:
+    """The rows that make up both balances of a pair, A's first. A side that the caller does not see is left out."""
+    return await queries.list_rows(
+        group_of(backend), user, period_end, entity_a_id, entity_b_id, kind, window
+    )
+
+
+@router.get("/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
+async def export_reconciliation(
+    period_end: PeriodEnd, user: Caller, backend: Given, format: ExportFormat = "xlsx", wanted: Wanted = _ALL
+) -> Response:
+    """The pairs that the list gives with the same filters."""
+    return download(backend, await queries.export_pairs(group_of(backend), user, period_end, wanted), format)
+
+
+@router.get("/explanations", dependencies=[HEAVY])
+async def list_explanations(
+    period_end: PeriodEnd, user: Caller, backend: Given, window: Paged
+) -> Page[Explanation]:
+    """The oldest first, lapsed ones too, of the pairs whose two sides the caller sees."""
+    return await queries.list_explanations(group_of(backend), user, period_end, window)
+
+
+@router.post("/explanations", status_code=201, dependencies=[HEAVY])
+async def add_explanation(body: NewExplanation, user: Caller, backend: Given) -> Explanation:
+    """Explains a difference or a part of it, until either balance changes. For an editor who sees both sides."""
+    return await explanations.explain(
+        group_of(backend), user, body.period_end, body.entity_a_id, body.entity_b_id, body.amount, body.reason
+    )
+
+
+@router.delete("/explanations/{id}", status_code=204)
+async def remove_explanation(id: UUID, user: Caller, backend: Given, reason: Why = None) -> None:
+    await explanations.remove_explanation(group_of(backend), user, id, reason)
+
+
+@router.get("/settings")
+async def get_reconciliation_settings(backend: Given) -> ReconciliationSettings:
+    return await settings.read_settings(group_of(backend))
+
+
+@router.patch("/settings")
+async def change_reconciliation_settings(
+    body: SettingsChanges, user: Admin, backend: Given
+) -> ReconciliationSettings:
+    """Changes the fields that are sent. `classes` replaces the whole table, and null brings the standard one back."""
+    return await settings.change_settings(group_of(backend), user, body)

@@ -1,0 +1,116 @@
+"""Which companies can be added up, and what the reader should know about those that are."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from domain.books.model import AccountBalance, Books, Detail
+from domain.consolidation.cards import GroupFinding
+from domain.model.documents import DocumentStatus
+from domain.model.findings import Finding, Wording
+from domain.reconciliation.classes import SettlementClass
+from domain.reconciliation.doubts import Doubts
+from domain.reconciliation.sides import Side
+from domain.reports.books import root_of
+
+NO_WHOLE_CHART = Wording(
+    "NO_WHOLE_CHART",
+    "{company} is left out: it has sent no whole chart that ends on this date.",
+    "{company} не входит в свод: нет общей ОСВ на эту дату.",
+)
+UNBALANCED = Wording(
+    "UNBALANCED",
+    "{company} is left out: in its whole chart debit does not equal credit.",
+    "{company} не входит в свод: в общей ОСВ дебет не равен кредиту.",
+)
+UNREADABLE = Wording(
+    "AMOUNT_UNREADABLE",
+    "{company} is left out: a closing balance could not be read.",
+    "{company} не входит в свод: не удалось прочитать конечное сальдо.",
+)
+OTHER_CURRENCY = Wording(
+    "OTHER_CURRENCY",
+    "{company} is left out: its books are in {own}, and the group's in {common}.",
+    "{company} не входит в свод: её учёт ведётся в {own}, а свод — в {common}.",
+)
+NEEDS_CHECK = Wording(
+    "SOURCE_NEEDS_CHECK",
+    "{company}: «{file}» needs a check and is not confirmed.",
+    "{company}: документ из файла «{file}» требует проверки и не подтверждён.",
+)
+REPORTS_OWED = Wording(
+    "REPORT_OWED",
+    "{company} has not shown account {accounts} by counterparty, so what it has there with the group is not eliminated.",
+    "{company}: счёт {accounts} не развёрнут по контрагентам, поэтому внутригрупповые остатки на нём не исключены.",
+)
+CLASSES_MIXED = Wording(
+    "CLASSES_NOT_SEPARATED",
+    "{company} shows account {accounts} without sub-accounts, so VAT, shares and the like are eliminated as debts.",
+    "{company}: счёт {accounts} дан без субсчетов, поэтому НДС, доли и подобное исключаются как задолженность.",
+)
+IN_THE_BOOKS = Wording("", "{company}: {finding}", "{company}: {finding}")
+
+
+class Scope(NamedTuple):
+    currency: str | None
+    included: list[Side]
+    findings: list[GroupFinding]
+
+
+def top_accounts(books: Books) -> list[AccountBalance]:
+    return [item for item in books.summary.items if item.parent is None and not item.is_off_balance]
+
+
+def scope_of(sides: Sequence[Side]) -> Scope:
+    """The group's currency is the rouble, unless every whole chart is in one and the same other currency."""
+    currencies = {side.currency for side in sides if side.quarter.books.summary.has_whole_chart}
+    currency = currencies.pop() if len(currencies) == 1 else None
+    faults = {side: _why_left_out(side, currency) for side in sides}
+    included = [side for side in sides if faults[side] is None]
+    # The companies in whose capital another one has a share.
+    owned = {
+        party_id
+        for side in included
+        for party_id, position in side.quarter.positions.items()
+        if any(root_of(line.account) != "80" for line in position.of(SettlementClass.INVESTMENT))
+    }
+    findings = [_about(side, fault) for side, fault in faults.items() if fault]
+    findings += [_about(side, doubt) for side in included for doubt in _doubts(side, side.id in owned)]
+    return Scope(currency, included, findings)
+
+
+def _why_left_out(side: Side, currency: str | None) -> Finding | None:
+    books, company = side.quarter.books, side.entity.name
+    if not books.summary.has_whole_chart:
+        return NO_WHOLE_CHART(company=company)
+    if side.currency != currency:
+        return OTHER_CURRENCY(company=company, own=side.currency or "RUB", common=currency or "RUB")
+    net = Decimal(0)
+    for item in top_accounts(books):
+        if item.closing_debit is None or item.closing_credit is None:
+            return UNREADABLE(company=company)
+        net += item.closing_debit - item.closing_credit
+    # A chart of an earlier month may be unbalanced too, but it gives no closing balance.
+    closing = {source.document_id for source in books.summary.sources if source.period_end == books.span.end}
+    if net or any(not closing.isdisjoint(finding.document_ids) for finding in books.found(UNBALANCED.code)):
+        return UNBALANCED(company=company)
+    return None
+
+
+def _doubts(side: Side, is_owned: bool) -> Iterator[Finding]:
+    own, company = side.quarter, side.entity.name
+    for source in own.books.summary.sources:
+        if source.status is DocumentStatus.NEEDS_CHECK and source.period_end == own.books.span.end:
+            yield NEEDS_CHECK(company=company, file=source.file_name)
+    for finding in (*own.books.found("CHART_MISMATCH"), *own.books.found("REPORTS_DISAGREE")):
+        yield IN_THE_BOOKS(company=company, finding=finding).model_copy(update={"code": finding.code})
+    hides_owners = is_owned and own.books.detail("80") is not Detail.BY_COUNTERPARTY
+    if owed := [*Doubts(own).owed, *(["80"] if hides_owners else [])]:
+        yield REPORTS_OWED(company=company, accounts=", ".join(owed))
+    accounts = {line.account for position in own.positions.values() for line in position.debts}
+    if mixed := sorted(account for account in accounts if len(own.table.classes_within(account)) > 1):
+        yield CLASSES_MIXED(company=company, accounts=", ".join(mixed))
+
+
+def _about(side: Side, finding: Finding) -> GroupFinding:
+    return GroupFinding(**finding.model_dump(), legal_entity_id=side.id)

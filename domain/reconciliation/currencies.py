@@ -1,0 +1,82 @@
+"""The comparison in currency, which tells a difference in rates from a difference in the debt."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from domain.books.model import BookLine
+from domain.reconciliation.cards import CurrencyBalance
+from domain.reconciliation.classes import is_in_currency
+from domain.reconciliation.contracts import Aligned, Contract, align
+
+# 1C's classifier gives a code, a number and a name, and a report may print any of them.
+_SPELLINGS = {
+    "USD": ("840", "$", "доллар сша", "долл. сша"),
+    "EUR": ("978", "€", "евро"),
+    "CNY": ("156", "юань", "китайский юань"),
+    "KZT": ("398", "тенге"),
+    "BYN": ("933", "белорусский рубль"),
+    "RUB": ("643", "руб", "руб.", "rur", "российский рубль"),
+}
+_CODES = {spelling: code for code, spellings in _SPELLINGS.items() for spelling in spellings}
+
+
+def compare_currencies(a_lines: list[BookLine], b_lines: list[BookLine]) -> list[CurrencyBalance]:
+    """One row for each named currency. Amounts in an unnamed one are compared within a contract, never added."""
+    if not (_in_currency(a_lines) and _in_currency(b_lines)):
+        return []
+    amounts: defaultdict[tuple[str | None, str | None], tuple[list[Decimal], list[Decimal]]]
+    amounts = defaultdict(lambda: ([], []))
+    for row in _with_the_last_two_paired(align(_in_currency(a_lines), _in_currency(b_lines))):
+        sides = [contract.lines if contract else [] for contract in (row.a, row.b)]
+        named = {_code(line) for lines in sides for line in lines} - {None}
+        # The only currency that either side names for a contract is the contract's.
+        usual = named.pop() if len(named) == 1 else None
+        contract = next((each.name for each in (row.a, row.b) if each and each.name), None)
+        for number, lines in enumerate(sides):
+            for line in lines:
+                code = _code(line) or usual
+                amounts[code, None if code else contract][number].append(line.currency_balance or Decimal(0))
+    rows = []
+    for (code, contract), (ours, theirs) in sorted(amounts.items(), key=lambda item: str(item[0])):
+        a, b = _balance(ours, a_lines, code), _balance(theirs, b_lines, code)
+        difference = None if a is None or b is None else a + b
+        rows.append(
+            CurrencyBalance(currency=code, contract=contract, a_balance=a, b_balance=b, difference=difference)
+        )
+    return rows
+
+
+def _in_currency(lines: Iterable[BookLine]) -> list[BookLine]:
+    """A report with «Вал.» prints an empty one under a rouble line too."""
+    return [
+        line
+        for line in lines
+        if line.currency_balance is not None
+        and _code(line) != "RUB"
+        and (line.currency_balance or line.currency or is_in_currency(line.account))
+    ]
+
+
+def _code(line: BookLine) -> str | None:
+    name = (line.currency or "").strip()
+    return _CODES.get(name.casefold()) or name.upper() or None
+
+
+def _with_the_last_two_paired(rows: list[Aligned]) -> list[Aligned]:
+    """If each side has one contract in currency left, they are each other's."""
+    alone = [row for row in rows if row.by is None]
+    ours: list[Contract] = [row.a for row in alone if row.a]
+    theirs: list[Contract] = [row.b for row in alone if row.b]
+    if len(ours) == len(theirs) == 1:
+        return [*(row for row in rows if row.by), Aligned(ours[0], theirs[0], None)]
+    return rows
+
+
+def _balance(amounts: list[Decimal], lines: list[BookLine], code: str | None) -> Decimal | None:
+    """Not known while some of the side's currency debt has no «Вал.» row, or may be in this currency unnamed."""
+    if any(is_in_currency(line.account) and line.currency_balance is None and line.balance for line in lines):
+        return None
+    if not amounts and (code is None or not all(map(_code, _in_currency(lines)))):
+        return None
+    return sum(amounts, Decimal(0))

@@ -1,0 +1,166 @@
+"""The reconciliation as one user may see it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from uuid import UUID
+
+from domain.books.model import BookLine
+from domain.model.access import found
+from domain.model.directory import LegalEntity
+from domain.model.names import normalize_name
+from domain.reconciliation.cards import (
+    Explanation,
+    PairRow,
+    ReconciledPair,
+    ReconciliationSummary,
+    Resolution,
+    TurnoverCheck,
+)
+from domain.reconciliation.classes import DEBT_CLASSES, SettlementClass
+from domain.reconciliation.comparison import Comparison
+from domain.reconciliation.members import Members
+from domain.reconciliation.resolution import as_it_stands, resolve
+from domain.reconciliation.sides import Side
+from domain.reports.cards import PairStatus
+
+
+@dataclass(frozen=True)
+class PairFilter:
+    entity_id: UUID | None = None
+    status: PairStatus | None = None
+    # A part of either company's name, or of its INN.
+    search: str | None = None
+    needs_check: bool | None = None
+    unresolved: bool | None = None
+
+
+class ReconciliationView:
+    def __init__(
+        self,
+        members: Members,
+        visible: Collection[UUID],
+        tolerance: Decimal = Decimal(0),
+        explanations: Iterable[Explanation] = (),
+    ) -> None:
+        self._members, self.visible, self._tolerance = members, visible, tolerance
+        self._explanations: defaultdict[frozenset[UUID], list[Explanation]] = defaultdict(list)
+        for each in explanations:
+            self._explanations[frozenset((each.entity_a_id, each.entity_b_id))].append(each)
+
+    def select(self, wanted: PairFilter) -> list[Comparison]:
+        """Raises NotFound for a company that the user does not see."""
+        if wanted.entity_id:
+            found(wanted.entity_id in self.visible or None)
+        chosen = list(self._seen())
+        if wanted.entity_id:
+            chosen = [each for each in chosen if wanted.entity_id in (each.a.id, each.b.id)]
+        if wanted.search:
+            sides = self._members.sides.values()
+            named = {side for side in sides if _is_named(side.entity, wanted.search, side.id in self.visible)}
+            chosen = [each for each in chosen if each.a in named or each.b in named]
+        if wanted.status:
+            chosen = [each for each in chosen if each.status is wanted.status]
+        if wanted.needs_check is not None:
+            chosen = [
+                each for each in chosen if self.card(each, brief=True).needs_check == wanted.needs_check
+            ]
+        if wanted.unresolved is not None:
+            chosen = [
+                each for each in chosen if self.card(each, brief=True).is_unresolved == wanted.unresolved
+            ]
+        return chosen
+
+    def _seen(self) -> Iterator[Comparison]:
+        seen = {side for side in self._members.sides.values() if side.id in self.visible}
+        for each in self._members.pairs.values():
+            if each.a in seen and each.b in seen:
+                yield each
+            elif each.a in seen or each.b in seen:
+                yield Comparison(each.a, each.b, hidden=each.b.id if each.a in seen else each.a.id)
+
+    def find(self, a: UUID, b: UUID) -> Comparison | None:
+        """With A and B as they are given. None if there is no such pair, or the user sees neither side."""
+        pairs, hidden = self._members.pairs, [side for side in (a, b) if side not in self.visible]
+        if len(hidden) == 2 or ((a, b) not in pairs and (b, a) not in pairs):
+            return None
+        return Comparison(self._members.sides[a], self._members.sides[b], hidden[0] if hidden else None)
+
+    def card(self, comparison: Comparison, *, brief: bool = False) -> ReconciledPair:
+        explanations = self._explanations and self._explanations.get(
+            frozenset((comparison.a.id, comparison.b.id))
+        )
+        return resolve(comparison, self._tolerance, explanations or (), brief=brief)
+
+    def explanations(self) -> list[Explanation]:
+        """Of the pairs that the user sees both sides of. One whose pair is gone has lapsed."""
+        judged = []
+        for sides, own in self._explanations.items():
+            if all(side in self.visible for side in sides):
+                comparison = self.find(own[0].entity_a_id, own[0].entity_b_id)
+                judged += [as_it_stands(each, comparison.brief if comparison else None) for each in own]
+        return sorted(judged, key=lambda each: (each.created_at, each.id))
+
+    def summary(self, wanted: PairFilter) -> ReconciliationSummary:
+        comparisons = self.select(wanted)
+        pairs = [self.card(each, brief=True) for each in comparisons]
+        statuses, resolutions = (
+            Counter(each.status for each in pairs),
+            Counter(each.resolution for each in pairs),
+        )
+        unchecked = (
+            comparison.trades
+            for comparison, pair in zip(comparisons, pairs, strict=True)
+            if pair.turnover_check is TurnoverCheck.NOT_CHECKED and pair.difference is not None
+        )
+        return ReconciliationSummary(
+            total=len(pairs),
+            counts={status: statuses[status] for status in PairStatus},
+            resolutions={resolution: resolutions[resolution] for resolution in Resolution},
+            unresolved=sum(pair.is_unresolved for pair in pairs),
+            needs_check=sum(pair.needs_check for pair in pairs),
+            turnovers_not_checked=sum(unchecked),
+            lapsed_explanations=sum(each.is_lapsed for each in self.explanations()),
+            tolerance=self._tolerance,
+        )
+
+    def rows(self, a: UUID, b: UUID, kind: SettlementClass | None = None) -> list[PairRow]:
+        """A's first. Without `kind`, those that make up the balances. Raises NotFound unless a side is visible."""
+        sides, rows = self._members.sides, []
+        for own, other in found([pair for pair in ((a, b), (b, a)) if pair[0] in self.visible] or None):
+            if own in sides and other in sides:
+                position = sides[own].quarter.toward(other)
+                kinds = [kind] if kind else DEBT_CLASSES
+                own_rows = [_row(sides[own], line, each) for each in kinds for line in position.of(each)]
+                rows += sorted(own_rows, key=lambda row: (row.account_code, row.row_number))
+        return rows
+
+
+def _is_named(entity: LegalEntity, search: str, is_visible: bool) -> bool:
+    """The INN of another branch's company is not the user's to probe."""
+    key = normalize_name(search)
+    in_name = key in normalize_name(entity.name) if key else search.casefold() in entity.name.casefold()
+    return in_name or (is_visible and entity.inn.startswith("".join(search.split())))
+
+
+def _row(side: Side, line: BookLine, kind: SettlementClass) -> PairRow:
+    (source,) = (each for each in side.quarter.books.summary.sources if each.document_id == line.document_id)
+    row_number = line.row_number or 0
+    return PairRow(
+        legal_entity_id=side.id,
+        document_id=line.document_id,
+        document_status=source.status,
+        stored_file_id=source.stored_file_id,
+        file_name=source.file_name,
+        entry_id=UUID(f"{str(line.document_id)[:-8]}{row_number:08x}"),
+        row_number=row_number,
+        account_code=line.account,
+        counterparty_name=line.counterparty_name,
+        name=line.name,
+        closing_debit=line.closing_debit,
+        closing_credit=line.closing_credit,
+        balance=line.balance,
+        kind=kind,
+        contract=line.contract,
+    )

@@ -1,0 +1,1 @@
+"""What people enter for the group as a whole: explanations, adjustments and the settings of the reconciliation."""

@@ -1,0 +1,48 @@
+"""The declared tables. A test holds the migrations to them."""
+
+import sqlalchemy as sa
+from sqlalchemy import Column, ForeignKey, Table
+
+from domain.consolidation.cards import AdjustmentLine
+from domain.reconciliation.classes import SettlementClass
+from infra.postgres.columns import TypedJson
+from infra.postgres.schema import Moment, metadata
+
+# One row at most. Without it the defaults apply.
+reconciliation_policy = Table(
+    "reconciliation_policy",
+    metadata,
+    Column("id", sa.Boolean, primary_key=True),
+    Column("tolerance", sa.Numeric, nullable=False),
+    Column("rules", TypedJson(dict[str, SettlementClass | None])),
+    sa.CheckConstraint("id", name="one_row"),
+)
+
+explanation = Table(
+    "explanation",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("period_end", sa.Date, nullable=False, index=True),
+    Column("entity_a_id", ForeignKey("legal_entity.id", ondelete="CASCADE"), nullable=False),
+    Column("entity_b_id", ForeignKey("legal_entity.id", ondelete="CASCADE"), nullable=False),
+    Column("amount", sa.Numeric, nullable=False),
+    Column("reason", sa.Text, nullable=False),
+    Column("a_balance", sa.Numeric, nullable=False),
+    Column("b_balance", sa.Numeric, nullable=False),
+    Column("author_id", sa.Uuid, nullable=False),
+    Column("author", sa.Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+)
+
+adjustment = Table(
+    "adjustment",
+    metadata,
+    Column("id", sa.Uuid, primary_key=True),
+    Column("period_end", sa.Date, nullable=False, index=True),
+    Column("description", sa.Text, nullable=False),
+    Column("lines", TypedJson(list[AdjustmentLine]), nullable=False),
+    Column("author_id", sa.Uuid, nullable=False),
+    Column("author", sa.Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("copied_from_id", sa.Uuid),
+)

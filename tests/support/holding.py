@@ -1,0 +1,129 @@
+"""A group whose companies send generated reports, reconciled and consolidated with no service."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import UTC, datetime
+from decimal import Decimal
+from uuid import uuid4
+
+from cli.generator import Line, from_lines, invent_inn, quarter
+from domain.consolidation.cards import Adjustment, AdjustmentLine
+from domain.consolidation.sheet import combination_of
+from domain.model.directory import LegalEntity
+from domain.reconciliation.classes import ClassTable
+from domain.reconciliation.members import MembersCache
+from domain.reconciliation.view import PairFilter, ReconciliationView
+from tests.support.books import books_of, mapped
+
+Q1, Q2 = quarter(2026, 1), quarter(2026, 2)
+SETTLEMENT_ACCOUNTS = ("58", "60", "62", "66", "67", "75", "76", "80")
+
+
+def owed(account, counterparty, closing, contract=None, **options):
+    """A line that opens and closes at `closing`, debit less credit, with no turnover."""
+    return Line(account, counterparty, contract, opening=closing, **options)
+
+
+class Holding:
+    """It is its own `Ledger`, and counts in `composed` how often each company's books are read."""
+
+    def __init__(self, *entities):
+        names = ("Альфа", "Бета", "Гамма")
+        self.entities = entities or [
+            LegalEntity(uuid4(), f'ООО "{name}"', invent_inn(number), None, [])
+            for number, name in enumerate(names, 1)
+        ]
+        self.table, self.expected, self.composed = ClassTable(), {}, Counter()
+        self._reports, self._cache = defaultdict(dict), MembersCache(self)
+
+    @classmethod
+    def of(cls, journal, *periods, **form):
+        """Each member of a generated group has sent its whole chart and its settlement accounts."""
+        self = cls(
+            *(LegalEntity(uuid4(), c.name, c.inn, c.branch, [], c.member_from) for c in journal.companies)
+        )
+        self.entity_of = dict(zip(journal.companies, self.entities, strict=True))
+        for company in journal.companies:
+            self.send_pack(journal, company, *periods, **form)
+        return self
+
+    def send_pack(self, journal, company, *periods, **form):
+        for period in periods:
+            used = {*journal.books(company).accounts(period)}.intersection(SETTLEMENT_ACCOUNTS)
+            self.send_report(self.entity_of[company], journal.report(company, period))
+            for account in sorted(used):
+                self.send_report(self.entity_of[company], journal.report(company, period, account, **form))
+
+    def send(self, entity, *lines, currency=None, **form):
+        """By default, a report for the first quarter on the top-level account of the first line."""
+        self.send_report(entity, from_lines(lines, **{"organization": entity.name, **form}), currency)
+
+    def send_each(self, entity, *lines, **form):
+        for account in sorted({line.account[:2] for line in lines}):
+            self.send(
+                entity, *(line for line in lines if line.account[:2] == account), account=account, **form
+            )
+
+    def send_chart(self, entity, *lines, **form):
+        """A whole chart by counterparty, which is balanced with cash."""
+        debit, credit = (sum(Decimal(getattr(line, side)) for line in lines) for side in ("debit", "credit"))
+        cash = Line("51", opening=-sum(Decimal(line.opening) for line in lines), debit=credit, credit=debit)
+        self.send(entity, *lines, cash, account=None, **form)
+
+    def send_report(self, entity, report, currency=None):
+        header = report.header
+        slot = header.account_code_raw, header.period_start, header.period_end
+        self._reports[entity.id][slot] = mapped(report, entity, self.entities, currency=currency)
+
+    async def versions(self, entity_ids, span):
+        return {
+            each: str([report.source.id for report in self._reports[each].values()]) for each in entity_ids
+        }
+
+    async def books(self, entity_ids, span, lines="none"):
+        self.composed.update(entity_ids)
+        versions, found = await self.versions(entity_ids, span), {}
+        for entity in (each for each in self.entities if each.id in entity_ids):
+            books = books_of(entity, self._reports[entity.id].values(), span)
+            linked = [line for line in books.lines if line.counterparty_id]
+            found[entity.id] = replace(books, version=versions[entity.id], lines=linked)
+        return found
+
+    async def members(self, period=Q1):
+        members = [entity for entity in self.entities if entity.is_member_on(period.end)]
+        return await self._cache.on(period.end, members, self.table, self.expected)
+
+    async def view(self, period=Q1, sees=None, **options):
+        visible = {entity.id for entity in sees or self.entities}
+        return ReconciliationView(await self.members(period), visible, **options)
+
+    async def pairs(self, period=Q1, **options):
+        view = await self.view(period, **options)
+        return [view.card(each) for each in view.select(PairFilter())]
+
+    async def pair(self, period=Q1, **options):
+        """The only one."""
+        (pair,) = await self.pairs(period, **options)
+        return pair
+
+    async def consolidation(self, period=Q1, adjustments=()):
+        return combination_of(await self.members(period)).record(adjustments, {})
+
+
+def codes(findings):
+    return [finding.code for finding in findings]
+
+
+def verdict(pair):
+    return pair.status, pair.a_balance, pair.b_balance, pair.difference
+
+
+def entry(account, amount, increase=False):
+    """A line of an adjustment. A negative amount is a credit."""
+    debit, credit = max(Decimal(amount), 0), max(-Decimal(amount), 0)
+    return AdjustmentLine(account=account, debit=debit, credit=credit, increase=increase)
+
+
+def adjustment(*lines, description="Корректировка"):
+    author = {"author_id": uuid4(), "author": "chief@example.com", "created_at": datetime.now(UTC)}
+    return Adjustment(id=uuid4(), period_end=Q1.end, description=description, lines=list(lines), **author)

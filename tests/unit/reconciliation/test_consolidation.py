@@ -1,0 +1,207 @@
+"""What is eliminated, who is left out, and how adjustments are posted."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from cli.generator import Line, from_lines
+from domain.consolidation.adjustments import carried, checked, next_period
+from domain.consolidation.cards import AdjustmentLine, ConsolidationRecord, DebitCredit
+from domain.consolidation.posting import adjusted
+from domain.model.errors import Refused
+from tests.support.holding import adjustment, codes, entry, owed
+
+
+def column(record, name):
+    amounts = {item.account: getattr(item, name) for item in record.sheet.items if item.account != "51"}
+    assert all(total.debit == total.credit for _, total in record.sheet.totals)
+    return {
+        account: (each.debit, each.credit) for account, each in amounts.items() if each.debit or each.credit
+    }
+
+
+def books(partner, balances):
+    return [owed(account, partner, amount) for account, amount in balances.items()]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "stays"),
+    [
+        ({"62.01": 100}, {"60.01": -70}, {"62": (30, 0)}),
+        ({"62.01": 100, "60.01": -40}, {"60.01": -100, "62.01": 40}, {}),
+        ({"62.01": 100, "60.02": 50}, {"60.01": -80, "62.02": -50}, {"62": (20, 0)}),
+        ({"62.01": 100, "62.02": -40}, {"60.01": -60}, {}),
+        ({"76.09": 100}, {"60.01": -30, "66.03": -50}, {"76": (20, 0)}),
+        ({"58.03": 100, "76.03": 9}, {"67.03": -100, "66.04": -9}, {}),
+        ({"58.03": 100}, {"62.02": -100}, {"58": (100, 0), "62": (0, 100)}),
+        ({"58.01.1": 150}, {"80.09": -100, "76.09": -7}, {"58": (50, 0), "76": (0, 7)}),
+        ({"76.АВ": 20}, {"76.ВА": -20}, {"76": (20, 20)}),
+    ],
+)
+async def test_only_the_difference_stays(holding, alpha, beta, ours, theirs, stays):
+    holding.send_chart(alpha, *books("Бета", ours))
+    holding.send_chart(beta, *books("Альфа", theirs))
+
+    record = await holding.consolidation()
+
+    assert column(record, "consolidated") == stays
+    listed = {line.account: (line.debit, line.credit) for line in record.unreconciled}
+    assert listed == ({} if "76.АВ" in ours else stays)
+
+
+async def test_receivable_is_eliminated_by_a_credit_and_outsiders_are_not_netted(holding, alpha, beta):
+    holding.send_chart(
+        alpha, owed("62.01", "Бета", 100), owed("62.01", "Чужая", 7), owed("62.02", "Иная", -3)
+    )
+    holding.send_chart(beta, owed("60.01", "Альфа", -100), owed("62.02", "Чужая", -7))
+
+    record = await holding.consolidation()
+
+    assert column(record, "combined") == {"60": (0, 100), "62": (107, 10)}
+    assert column(record, "eliminations") == {"60": (100, 0), "62": (0, 100)}
+    assert column(record, "consolidated") == {"62": (7, 10)}
+    assert [
+        (line.legal_entity_id, line.account_code, line.debit, line.credit) for line in record.eliminations
+    ] == [
+        (alpha.id, "62.01", 0, 100),
+        (beta.id, "60.01", 100, 0),
+    ]
+    assert ConsolidationRecord.model_validate_json(record.model_dump_json()) == record
+
+
+async def test_red_balance_is_removed_from_its_own_column(holding, alpha, beta):
+    chart = from_lines(
+        [owed("62.01", "Бета", -100), Line("51", opening=100)], account=None, organization=alpha.name
+    )
+    red = {"closing_debit": Decimal(-100), "closing_credit": Decimal(0)}
+    rows = [
+        replace(row, **red) if (row.account_code_raw or "").startswith("62") else row for row in chart.rows
+    ]
+    holding.send_report(alpha, replace(chart, rows=rows))
+    holding.send_chart(beta, owed("60.02", "Альфа", 100))
+
+    record = await holding.consolidation()
+
+    assert column(record, "combined") == {"60": (100, 0), "62": (-100, 0)}
+    assert column(record, "consolidated") == {}
+
+
+@pytest.mark.parametrize("code", ["NO_WHOLE_CHART", "UNBALANCED", "OTHER_CURRENCY"])
+async def test_company_that_cannot_be_added_is_left_out_with_its_eliminations(holding, alpha, beta, code):
+    holding.entities.pop()
+    holding.send_chart(alpha, owed("62.01", "Бета", 100))
+    debt = owed("60.01", "Альфа", -100)
+    if code == "NO_WHOLE_CHART":
+        holding.send(beta, debt)
+    elif code == "UNBALANCED":
+        holding.send(beta, debt, Line("51", opening=70, debit=30), account=None)
+    else:
+        holding.send_chart(beta, debt, currency="KZT")
+
+    record = await holding.consolidation()
+
+    assert (column(record, "consolidated"), record.eliminations) == ({"62": (100, 0)}, [])
+    assert [(each.code, each.legal_entity_id) for each in record.sheet.findings] == [(code, beta.id)]
+    assert beta.name in record.sheet.findings[0].message
+    assert [each.is_included for each in record.sheet.companies] == [True, False]
+
+
+async def test_group_that_keeps_all_its_books_in_one_other_currency_is_consolidated_in_it(
+    holding, alpha, beta
+):
+    holding.send_chart(alpha, owed("62.01", "Бета", 100), currency="KZT")
+    holding.send_chart(beta, owed("60.01", "Альфа", -100), currency="KZT")
+
+    record = await holding.consolidation()
+
+    assert (record.sheet.currency, len(record.eliminations)) == ("KZT", 2)
+
+
+async def test_account_that_is_not_split_by_counterparty_is_named(holding, alpha, beta):
+    holding.entities.pop()
+    holding.send_chart(alpha, owed("62.01", "Бета", 100), owed("58.01.1", "Бета", 10))
+    holding.send_chart(beta, owed("60.01", "Альфа", -100), owed("80.09", "Альфа", -10), fields=())
+
+    findings = (await holding.consolidation()).sheet.findings
+
+    assert codes(findings) == ["REPORT_OWED", "UNRECONCILED"]
+    assert "60, 80" in findings[0].message
+
+
+async def test_empty_period_says_so(holding):
+    assert codes((await holding.consolidation()).sheet.findings) == ["NO_WHOLE_CHART"] * 3 + ["NO_COMPANIES"]
+
+
+@pytest.mark.parametrize(
+    ("before", "lines", "after"),
+    [
+        ((50, 20), [entry("90", 15)], (50, 5)),
+        ((50, 20), [entry("90", 30)], (60, 0)),
+        ((50, 20), [entry("90", 30, increase=True)], (80, 20)),
+        ((50, 20), [entry("90", 15), entry("90", -15)], (35, 5)),
+        ((0, 0), [entry("90", 15), entry("90", -15)], (0, 0)),
+        ((50, 0), [entry("90", 100), entry("90", -100)], (50, 0)),
+        ((0, 0), [entry("90", 4), entry("90", -10, increase=True)], (0, 6)),
+        ((-5, 0), [entry("90", -10)], (-5, 10)),
+    ],
+)
+def test_line_reduces_the_opposite_balance_first_unless_it_increases(before, lines, after):
+    balance = DebitCredit(debit=before[0], credit=before[1])
+
+    assert {
+        (each.debit, each.credit) for each in (adjusted(balance, lines), adjusted(balance, lines[::-1]))
+    } == {after}
+
+
+async def test_adjustment_is_posted_to_its_top_level_account_after_the_eliminations(holding, alpha, beta):
+    holding.send_chart(alpha, owed("58.01.1", "Бета", 150))
+    holding.send_chart(beta, owed("80.09", "Альфа", -100))
+
+    record = await holding.consolidation(adjustments=[adjustment(entry("04.01", 50), entry("58.01", -50))])
+
+    assert column(record, "adjustments") == {"04": (50, 0), "58": (0, 50)}
+    assert column(record, "consolidated") == {"04": (50, 0)}
+
+
+@pytest.mark.parametrize(
+    ("lines", "code"),
+    [
+        ([entry("41", 5), entry("99", "-5.01")], "ADJUSTMENT_UNBALANCED"),
+        ([entry("41", 5), entry("99", -5), entry("20", 0)], "ADJUSTMENT_LINE_INVALID"),
+        ([AdjustmentLine(account="41", debit=5, credit=5)] * 2, "ADJUSTMENT_LINE_INVALID"),
+        ([entry("001", 5), entry("99", -5)], "INVALID_ACCOUNT"),
+        ([entry("Товары", 5), entry("99", -5)], "INVALID_ACCOUNT"),
+    ],
+)
+def test_unsound_adjustment_is_refused(lines, code):
+    with pytest.raises(Refused) as refusal:
+        checked(lines)
+    assert refusal.value.finding.code == code
+
+
+def test_accounts_are_taken_as_people_type_them():
+    assert [line.account for line in checked([entry("4", 2), entry("60,1", 3), entry("76.ab", -5)])] == [
+        *("04", "60.01", "76.АВ")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("day", "following"),
+    [("03-31", "2026-06-30"), ("12-31", "2027-03-31"), ("01-31", "2026-02-28"), ("05-15", "2026-05-31")],
+)
+def test_next_period(day, following):
+    assert str(next_period(date.fromisoformat(f"2026-{day}"))) == following
+
+
+def test_result_accounts_move_to_retained_earnings_only_in_a_new_year():
+    original = adjustment(entry("90.01", 5), entry("91", 1), entry("99", 1), entry("41", -7))
+
+    assert carried(original, date(2026, 12, 31)) == original.lines
+    assert carried(original, date(2027, 3, 31)) == [
+        entry("84", 5),
+        entry("84", 1),
+        entry("84", 1),
+        entry("41", -7),
+    ]
