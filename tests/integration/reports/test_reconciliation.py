@@ -11,7 +11,7 @@ from tests.support.rest import codes
 
 MARCH = Period(date(2026, 3, 1), date(2026, 3, 31))
 SALES = (owed("62.01", "Бета ООО", "700.10", "Договор 1"), owed("62.02", "Бета ООО", "-200.00", "Договор 2"))
-PURCHASES = (owed("60.01", "Альфа ООО", "-500.10"),)
+PURCHASES = (Line("60.01", "Альфа ООО", debit=200, credit="700.10"),)
 MATCHED = ("MATCHED", "500.10", "-500.10", "0.00")
 
 
@@ -22,7 +22,7 @@ def verdict(pair):
 async def test_each_pair_is_listed_once_with_its_balances_as_strings(group):
     await group.alpha.sends(*SALES, owed("62.01", "Гамма", 10000), owed("62.01", "ООО Чужая", 5))
     await group.beta.sends(*PURCHASES, owed("60.01", "Бета", -3))
-    await group.gamma.sends(owed("60.01", "ООО Альфа", "-9999.99"))
+    await group.gamma.sends(Line("60.01", "ООО Альфа", opening="0.01", credit=10000))
 
     page = await group.ask("/reconciliation")
 
@@ -72,8 +72,9 @@ async def test_source_rows_are_the_leaves_that_make_up_each_balance(group):
 async def test_balance_is_the_same_however_the_report_is_grouped(group, form):
     others = {"NU": Movement(0, 9, 0), "CUR": Movement(0, 7, 0)}
     stranger = owed("62.01", "ООО Чужая", 40, "Договор 1", others=others)
+    cash = [Line("51", debit=200, credit="740.10")] if "account" in form else []
     await group.alpha.sends(
-        owed("62.01", "Бета ООО", "700.10", "Договор 1", others=others), SALES[1], stranger, **form
+        owed("62.01", "Бета ООО", "700.10", "Договор 1", others=others), SALES[1], stranger, *cash, **form
     )
     await group.beta.sends(*PURCHASES)
 
@@ -99,7 +100,9 @@ async def test_balance_is_the_same_however_the_report_is_grouped(group, form):
 async def test_overlapping_reports_count_once_whichever_came_first(group, lines, form):
     await group.beta.sends(*PURCHASES)
     first = await group.alpha.sends(*SALES)
-    assert (await group.alpha.sends(*lines, **form))["is_current"]
+    # A whole chart has to balance.
+    cash = [Line("51", debit=200, credit="700.10")] if form.get("account", "62") is None else []
+    assert (await group.alpha.sends(*lines, *cash, **form))["is_current"]
     overlap_last = await group.pair()
     await group.rest.json("DELETE", f"/files/{first['stored_file_id']}", 204)
     await group.alpha.sends(*SALES)
@@ -121,7 +124,7 @@ async def test_quarter_and_year_to_date_that_end_together_count_once(group):
 
 async def test_debt_moved_to_another_sub_account_is_not_also_counted_from_the_older_report(group):
     stale = await group.alpha.sends(owed("62.02", "Бета", "500.10"), account="62.02")
-    await group.alpha.sends(owed("62.01", "Бета", "500.10"))
+    await group.alpha.sends(Line("62.01", "Бета", debit="700.10", credit=200))
     await group.beta.sends(*PURCHASES)
 
     pair = await group.pair()
@@ -160,7 +163,8 @@ async def test_all_settlement_accounts_add_up_without_vat_on_advances(group):
         owed("62.02", "Бета", -120),
         owed("76.02", "Бета", 7),
         owed("76.АВ", "Бета", 20),
-        owed("75.01", "Бета", 50000),
+        owed("58.01", "Бета", 50000),
+        Line("51", debit=120, credit=51027),
     )
     for account, closing in (("66.03", -400), ("67.03", -600), ("60.02", 120), ("76.02", -7), ("76.ВА", -20)):
         await group.beta.sends(owed(account, "Альфа", closing), account=account)
@@ -209,10 +213,10 @@ async def test_side_is_missing_until_a_report_could_have_named_the_other(group):
     await expect(missing, "NO_MIRROR_REPORT")
     await group.beta.sends(*PURCHASES, fields=())
     await expect(missing, "NO_BREAKDOWN")
-    await group.beta.sends(stranger, filter="Контрагенты Равно ООО Чужая")
-    await expect(missing, "SOURCE_NEEDS_CHECK", "SOURCE_FILTERED", "NO_MIRROR_REPORT")
+    await group.confirm(await group.beta.sends(stranger, filter="Контрагенты Равно ООО Чужая"))
+    await expect(missing, "SOURCE_FILTERED", "NO_MIRROR_REPORT")
     await group.beta.sends(stranger)
-    await expect(("DIFFERENT", "500.10", "0.00", "500.10"))
+    await expect(("DIFFERENT", "500.10", "0.00", "500.10"), "TURNOVER_DIFFERS")
 
 
 async def test_one_missing_mirror_is_not_reported_as_a_difference(group):

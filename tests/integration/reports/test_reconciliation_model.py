@@ -1,6 +1,7 @@
 """Random books, printed as random overlapping reports, reconcile as plain sums over the books say."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import combinations
@@ -20,7 +21,7 @@ MIRRORS = {
     "62.02": "60.02",
     "76.02": "76.02",
 }
-NO_DEBTS = ("76.АВ", "76.ВА", "75.01")
+NO_DEBTS = ("76.АВ", "76.ВА", "76.07.1")
 ROOTS = sorted({account[:2] for account in (*MIRRORS, *NO_DEBTS)})
 MARCH = Period(date(2026, 3, 1), date(2026, 3, 31))
 GROUPINGS = [("Контрагенты",), ("Контрагенты", "Договоры"), ("Договоры", "Контрагенты")]
@@ -40,9 +41,16 @@ def invent_books(rng, companies):
         for account in rng.choices(list(MIRRORS), k=rng.randint(1, 5)):
             closing = Decimal(rng.randint(-99999, 99999)) / 100
             slip = Decimal("0.01") if rng.random() < 0.15 else 0
-            books[one].append(line(account, other.name, closing))
-            books[other].append(line(MIRRORS[account], one.name, slip - closing))
+            ours = line(account, other.name, closing)
+            mirrored = {"opening": slip - ours.opening, "debit": ours.credit, "credit": ours.debit}
+            books[one].append(ours)
+            books[other].append(replace(ours, account=MIRRORS[account], counterparty=one.name, **mirrored))
         books[one].append(line(rng.choice(NO_DEBTS), other.name, 18))
+    for lines in books.values():
+        opening, debit, credit = (
+            sum(getattr(each, name) for each in lines) for name in ("opening", "debit", "credit")
+        )
+        lines.append(Line("51", opening=-opening, debit=credit, credit=debit))
     return books
 
 
@@ -53,8 +61,8 @@ def print_reports(rng, company, lines):
         usual = {
             "fields": rng.choice(GROUPINGS),
             "indicators": rng.choice([("BU",), ("BU", "NU")]),
-            # Without its sub-accounts, 76 cannot be rid of VAT.
-            "sub_accounts": account in (None, "76") or rng.random() < 0.7,
+            # Without their sub-accounts, 58 and 76 cannot be split into classes.
+            "sub_accounts": account in (None, "58", "76") or rng.random() < 0.7,
         }
         own = [line for line in lines if line.account.startswith(account or "")]
         return company.report(*own, account=account, **{**usual, **form})
