@@ -17,14 +17,13 @@ router = APIRouter(tags=["documents"])
 MAX_CONFIRMED_AT_ONCE = 500
 
 IfCurrent = Annotated[bool, Query(description="Refuse if a later version has replaced the document.")]
+ReasonText = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=r"^[^\x00]*$")
+]
 
 
 class Reason(BaseModel):
-    reason: Annotated[
-        str,
-        StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=r"^[^\x00]*$"),
-        Field(description="Why, for the audit log."),
-    ]
+    reason: ReasonText = Field(description="Why, for the audit log.")
 
 
 class ToConfirm(BaseModel):

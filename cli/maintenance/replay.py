@@ -51,6 +51,8 @@ async def remap_files(
     with progress_bar() as bar:
         task = bar.add_task("Replaying", total=len(selection.file_ids))
         await Remapping(selection.file_ids, dry_run, compare_rows).run(wiring, tell, processes)
+    if not dry_run:
+        await wiring.ledger.rebuild(selection.entity_id)
     changed = "would change" if dry_run else "changed"
     say(
         f"{len(selection.file_ids)} file(s) replayed: {counts['changed']} document(s) {changed}, "

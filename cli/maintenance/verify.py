@@ -26,6 +26,7 @@ async def verify_installation(
         wiring.log,
         timedelta(seconds=stuck_after),
         with_rows,
+        check_books=wiring.ledger.violations,
     )
     broken: Counter[str] = Counter()
     async for violation in verification.violations(wiring.uow(), inn):
@@ -36,7 +37,8 @@ async def verify_installation(
             say_json({**finding.model_dump(exclude_none=True), **place})
         else:
             document = f", document {violation.document_id}" if violation.document_id else ""
-            say(f"{finding.code} file {violation.file_id}{document}: {finding.message}")
+            file = f" file {violation.file_id}" if violation.file_id else ""
+            say(f"{finding.code}{file}{document}: {finding.message}")
 
     counts = verification.counts
     if as_json:
@@ -48,5 +50,6 @@ async def verify_installation(
         )
         kinds = ", ".join(f"{count} {code}" for code, count in broken.most_common())
         verdict = f"{broken.total()} violation(s): {kinds}." if broken else "Every invariant holds."
-        say(f"Checked {counts['files']} file(s) ({counts['in_work']} unfinished), {rows}. {verdict}")
+        closes = f", {counts['closes']} close(s)" if counts["closes"] else ""
+        say(f"Checked {counts['files']} file(s) ({counts['in_work']} unfinished), {rows}{closes}. {verdict}")
     return not broken

@@ -30,7 +30,9 @@ class CloseCard(BaseModel):
 
     @classmethod
     def of(cls, close: Close, *, in_full: bool = True) -> Self:
-        hidden = {} if in_full else {"reason": None, "reopen_reason": None, "blockers": [], "remarks": []}
+        hidden: dict[str, object] = (
+            {} if in_full else {"reason": None, "reopen_reason": None, "blockers": [], "remarks": []}
+        )
         end = close.period_end
         derived = {
             "period_start": date(end.year, end.month - (end.month - 1) % 3, 1),

@@ -12,7 +12,8 @@ from domain.model.findings import Finding
 @dataclass(frozen=True)
 class Violation:
     finding: Finding
-    file_id: UUID
+    # None if it is about a close as a whole.
+    file_id: UUID | None
     document_id: UUID | None = None
 
 

@@ -23,10 +23,13 @@ def upload_prefix(file_id: UUID) -> str:
     return f"{UPLOADS}{file_id}/"
 
 
+def safe_name(name: str) -> str:
+    """One that any file system takes. A long name loses its beginning, never its extension."""
+    return _UNSAFE.sub("_", name).encode()[-_NAME_BYTES:].decode(errors="ignore").strip(". ") or "file"
+
+
 def upload_key(file_id: UUID, job_id: UUID, name: str) -> str:
-    """A long name loses its beginning, never its extension."""
-    safe = _UNSAFE.sub("_", name).encode()[-_NAME_BYTES:].decode(errors="ignore").strip(". ")
-    return f"{upload_prefix(file_id)}{job_id}/{safe or 'file'}"
+    return f"{upload_prefix(file_id)}{job_id}/{safe_name(name)}"
 
 
 def result_prefix(file_id: UUID, job_id: UUID) -> str:

@@ -24,6 +24,8 @@ class Selection:
     file_ids: list[UUID]
     # How many of them the results topic has lost, as it would with a time limit on it.
     not_in_log: int
+    # The one company that was asked for.
+    entity_id: UUID | None = None
 
 
 async def select_files(
@@ -33,15 +35,16 @@ async def select_files(
     inn: str | None,
     statuses: tuple[FileStatus, ...] = MAPPED,
 ) -> Selection:
-    """The files that have a result in the log since that time. Raises Refused for an unknown INN.
+    """All that Postgres has or, with `since`, those with a result in the log since then.
 
-    Files that are not mapped yet are left to the live mapper.
+    Files that are not mapped yet are left to the live mapper. Raises Refused for an unknown INN.
     """
     async with uow:
         entity = await uow.directory.by_inn(inn) if inn else None
         if inn and entity is None:
             raise Refused(UNKNOWN_ENTITY(inn=inn))
-        stored = await uow.files.ids(statuses, entity.id if entity else None)
+        entity_id = entity.id if entity else None
+        stored = await uow.files.ids(statuses, entity_id)
     logged: set[UUID] = set()
     async for envelope in log.read(Topic.RESULTS, since):
         with suppress(Undecodable):
@@ -49,8 +52,8 @@ async def select_files(
             if report.status != "processing":
                 logged.add(report.file_id)
     if since is None:
-        return Selection(stored, len(set(stored) - logged))
-    return Selection([file_id for file_id in stored if file_id in logged], 0)
+        return Selection(stored, len(set(stored) - logged), entity_id)
+    return Selection([file_id for file_id in stored if file_id in logged], 0, entity_id)
 
 
 async def remap_file(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from uuid import UUID
 
+from domain.closes.holding import settle_around_closes
 from domain.model.access import found
 from domain.model.audit import replacement
 from domain.model.documents import Document
@@ -25,8 +26,8 @@ async def lock_file(uow: UnitOfWork, file_id: UUID) -> Family:
 async def settle(
     uow: UnitOfWork, before: Family, changed: Family, new_rows: Mapping[UUID, list[Entry]] | None = None
 ) -> Family:
-    """`changed` with every slot decided. Writes nothing."""
-    return changed.settled()
+    """`changed` with every slot decided, and nothing let into a signed period. Writes nothing."""
+    return await settle_around_closes(uow, before, changed, new_rows or {})
 
 
 async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UUID | None = None) -> None:

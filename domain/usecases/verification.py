@@ -1,4 +1,4 @@
-"""Checking the promise against what is stored, beside live traffic.
+"""`oborotka verify`: checking the invariants against what is stored, while the system runs.
 
 Each rule sees one snapshot, and results in the bucket never change, so work in progress cannot look broken.
 Memory holds one file's rows, or one entity's documents, at a time.
@@ -6,11 +6,13 @@ Memory holds one file's rows, or one entity's documents, at a time.
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from domain.closes.model import Part
+from domain.invariants.closes import check_close, check_tied
 from domain.invariants.content import ROWS_EDITED, check_documents, check_rows
 from domain.invariants.evidence import Dossier, Violation
 from domain.invariants.history import LOST, check_history
@@ -46,7 +48,9 @@ class Verification:
     stuck_after: timedelta
     with_rows: bool = True
     counts: Counter[str] = field(default_factory=Counter)
-    """What has been looked at so far: `files`, `in_work`, `documents` and `rows`."""
+    """What has been looked at so far: `files`, `in_work`, `documents`, `rows` and `closes`."""
+    check_books: Callable[[UUID | None], AsyncIterator[Violation]] | None = None
+    """Of one company's stored books, or of all."""
 
     async def violations(self, uow: UnitOfWork, inn: str | None = None) -> AsyncIterator[Violation]:
         """Raises Refused for an unknown INN, and Outage if Postgres or S3 fails."""
@@ -81,8 +85,32 @@ class Verification:
                 yield violation
         for file_id in await self.inspection.known_only_to_audit(only):
             yield Violation(LOST(), file_id)
+        if self.with_rows and self.check_books:
+            async for violation in self.check_books(only):
+                yield violation
+        for violation in [] if only else await self._closes(uow):
+            yield violation
         async for violation in self._stuck(suspects, uow.now()):
             yield violation
+
+    async def _closes(self, uow: UnitOfWork) -> list[Violation]:
+        async with uow:
+            periods = {close.period_end for close in await uow.closes.versions()}
+        violations: list[Violation] = []
+        for period_end in sorted(periods):
+            async with uow:
+                await uow.closes.lock(shared=True)
+                closes = await uow.closes.versions(period_end)
+                tied = await uow.documents.tied_to_close(period_end)
+            for close in closes:
+                async with uow:
+                    parts = {part: await uow.closes.part(close.id, part) or b"" for part in Part}
+                    signed = await uow.closes.documents(close.id)
+                self.counts["closes"] += 1
+                violations += check_close(close, parts, signed)
+                if close is closes[0]:
+                    violations += check_tied(close, signed, tied)
+        return violations
 
     async def _against_the_bucket(self, uow: UnitOfWork, file: StoredFile) -> list[Violation]:
         violations = []

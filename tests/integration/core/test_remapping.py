@@ -37,7 +37,12 @@ async def reread(desk, file_id):
 
 
 async def test_every_message_delivered_again_in_reverse_writes_nothing(desk, alpha):
-    for content in (generate(1), generate(2), generate(3, organization="Чужая"), near_miss("account_card")):
+    for content in (
+        generate(1),
+        generate(2),
+        generate(3, organization="Чужая"),
+        near_miss("account_analysis"),
+    ):
         await desk.load(alpha, content)
     before = await desk.installation.tables(with_row_versions=True)
 
@@ -111,7 +116,7 @@ async def test_comparing_rows_mends_one_that_was_edited_in_the_database(desk, al
 async def test_replay_takes_mapped_files_of_the_entity_and_notices_a_log_that_lost_some(desk, alpha):
     mapped, deleted = [await desk.load(alpha, generate(account=account)) for account in ("60", "62")]
     await desk.rest.json("DELETE", f"/files/{deleted}", 204)
-    await desk.load(alpha, near_miss("account_card"))
+    await desk.load(alpha, near_miss("account_analysis"))
     await desk.load(await desk.rest.add_entity("Бета"), generate())
 
     selection = await select_files(desk.uow(), desk.log, None, alpha["inn"])

@@ -68,9 +68,9 @@ async def test_double_click_accepts_one(desk, alpha):
 async def test_superseded_failed_or_another_entitys_file_is_no_duplicate(desk, alpha):
     await desk.load(alpha, SOUND)
     await desk.load(alpha, OTHER)
-    await desk.load(alpha, near_miss("account_card"))
+    await desk.load(alpha, near_miss("account_analysis"))
 
-    again = await desk.rest.submit(alpha, ("a.xlsx", SOUND), ("b.xlsx", write(near_miss("account_card"))))
+    again = await desk.rest.submit(alpha, ("a.xlsx", SOUND), ("b.xlsx", write(near_miss("account_analysis"))))
     elsewhere = await desk.rest.submit(await desk.rest.add_entity("Бета"), ("a.xlsx", OTHER))
 
     assert (again.json()["rejected"], elsewhere.json()["rejected"]) == ([], [])

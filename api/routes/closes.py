@@ -1,0 +1,120 @@
+"""The checklist of a close, signing and reopening, and what a signed close holds."""
+
+from datetime import date
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+
+from api.backend import Admin, Backend, Caller, Given, Paged, PeriodEnd
+from api.downloads import attachment
+from api.heavy import HEAVY
+from api.routes.documents import Reason, ReasonText
+from api.routes.entered import group_of
+from api.routes.uploads import gate_of
+from domain.closes import reading
+from domain.closes.cards import Checklist, CloseCard
+from domain.closes.checklist import Closing, read_checklist
+from domain.closes.comparison import CloseChanges, compare_closes
+from domain.closes.model import SignedDocument
+from domain.closes.pack import gather_pack, stream_pack
+from domain.closes.reopening import reopen_period
+from domain.closes.signing import sign_period
+from domain.consolidation.cards import Consolidation
+from domain.model.cards import Page
+from domain.reconciliation.cards import ReconciledPair
+
+router = APIRouter(tags=["closes"])
+
+
+class NewClose(BaseModel):
+    period_end: date
+    force: bool = Field(default=False, description="Sign in spite of the open points, and keep their list.")
+    reason: ReasonText | None = Field(default=None, description="Required with `force`.")
+
+
+def _closing(backend: Backend) -> Closing:
+    return Closing(backend.uow, backend.books, group_of(backend))
+
+
+@router.get("/checklist", dependencies=[HEAVY])
+async def get_checklist(period_end: PeriodEnd, user: Caller, backend: Given) -> Checklist:
+    """The five steps of the close, for the companies that the caller sees."""
+    return await read_checklist(_closing(backend), user, period_end)
+
+
+@router.post("/closes", status_code=201, dependencies=[HEAVY])
+async def sign(body: NewClose, admin: Admin, backend: Given) -> CloseCard:
+    """Sign the period. While it has open points the answer is 409, with their list in `blockers`."""
+    close = await sign_period(_closing(backend), admin, body.period_end, force=body.force, reason=body.reason)
+    return CloseCard.of(close)
+
+
+@router.get("/closes")
+async def list_closes(
+    user: Caller, backend: Given, window: Paged, period_end: date | None = None
+) -> Page[CloseCard]:
+    """Every version, the latest first."""
+    return await reading.list_closes(backend.uow(), user, period_end, window)
+
+
+@router.get("/closes/{id}")
+async def get_close(id: UUID, user: Caller, backend: Given) -> CloseCard:
+    return await reading.get_close(backend.uow(), user, id)
+
+
+@router.post("/closes/{id}/reopen", dependencies=[HEAVY])
+async def reopen(id: UUID, body: Reason, admin: Admin, backend: Given) -> CloseCard:
+    """Let the waiting files in. This version keeps its figures, and the next sign-off is a new one."""
+    return CloseCard.of(await reopen_period(backend.uow(), admin, id, body.reason))
+
+
+@router.get("/closes/{id}/consolidation", response_model=Consolidation)
+async def get_signed_consolidation(id: UUID, user: Caller, backend: Given) -> Response:
+    """What `/consolidation` gave when the period was signed. It never changes."""
+    return Response(
+        await reading.signed_consolidation(backend.uow(), user, id), media_type="application/json"
+    )
+
+
+@router.get("/closes/{id}/reconciliation", dependencies=[HEAVY])
+async def list_signed_pairs(id: UUID, user: Caller, backend: Given, window: Paged) -> Page[ReconciledPair]:
+    return await reading.signed_pairs(backend.uow(), user, id, window)
+
+
+@router.get("/closes/{id}/documents")
+async def list_signed_documents(
+    id: UUID, user: Caller, backend: Given, window: Paged
+) -> Page[SignedDocument]:
+    return await reading.signed_documents(backend.uow(), user, id, window)
+
+
+@router.get("/closes/{id}/changes", dependencies=[HEAVY])
+async def get_close_changes(
+    id: UUID,
+    user: Caller,
+    backend: Given,
+    against: Annotated[
+        UUID | None, Query(description="Another close; by default the version before.")
+    ] = None,
+) -> CloseChanges:
+    return await compare_closes(backend.uow(), user, id, against)
+
+
+@router.get(
+    "/closes/{id}/pack",
+    dependencies=[HEAVY],
+    response_class=StreamingResponse,
+    responses={200: {"content": {"application/zip": {}}}},
+)
+async def get_pack(id: UUID, user: Caller, backend: Given) -> Response:
+    """For the auditor: the originals with their SHA-256, the books, the reconciliation, the consolidation, the log."""
+    objects = gate_of(backend).objects
+    pack = await gather_pack(backend.uow(), objects, user, id)
+    return StreamingResponse(
+        stream_pack(pack, objects, backend.spreadsheet, group_of(backend).write_workbook),
+        media_type="application/zip",
+        headers=attachment(pack.name),
+    )

@@ -1,0 +1,54 @@
+"""Telling the audit log and the topic `osv.closes` that a period was signed or reopened."""
+
+from domain.closes.model import Close
+from domain.model.access import User
+from domain.model.audit import Action, AuditRecord, Details
+from domain.model.findings import Wording
+from domain.model.messages import CloseNotice
+from domain.ports.records import UnitOfWork
+
+_SIGNED = Wording(
+    Action.CLOSE_SIGN,
+    "Signed the period that ends on {end}, version {version}.",
+    "Подписан период по {end:%d.%m.%Y}, версия {version}.",
+)
+_FORCED = Wording(
+    Action.CLOSE_SIGN,
+    "Signed the period that ends on {end}, version {version}, in spite of {blockers} open point(s).",
+    "Подписан период по {end:%d.%m.%Y}, версия {version}, несмотря на открытые вопросы: {blockers}.",
+)
+_REOPENED = Wording(
+    Action.CLOSE_REOPEN,
+    "Reopened the period that ends on {end}, version {version}.",
+    "Открыт заново период по {end:%d.%m.%Y}, версия {version}.",
+)
+
+
+async def announce(uow: UnitOfWork, user: User, close: Close) -> None:
+    """Of the state that the close has just entered."""
+    wording = (_FORCED if close.forced else _SIGNED) if close.stands else _REOPENED
+    told = wording(end=close.period_end, version=close.version, blockers=len(close.blockers))
+    at = close.reopened_at or close.signed_at
+    state = {name: getattr(close, name) for name in ("period_end", "version", "forced", "digest")}
+    await uow.audit.record(
+        AuditRecord(
+            Action(wording.code),
+            user.audit_id,
+            close.id,
+            told.message,
+            at,
+            after_value=Details.of("close", state),
+            description_ru=told.message_ru,
+            reason=close.reason if close.stands else close.reopen_reason,
+        )
+    )
+    await uow.outbox.put(
+        CloseNotice(
+            close_id=close.id,
+            event="SIGNED" if close.stands else "REOPENED",
+            period_end=close.period_end,
+            version=close.version,
+            forced=close.forced,
+            occurred_at=at,
+        )
+    )

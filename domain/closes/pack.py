@@ -1,0 +1,124 @@
+"""The auditor's pack: a zip of all that a close records, written as it is sent."""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from uuid import UUID
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from pydantic import TypeAdapter
+from typing_extensions import Buffer
+
+from domain.closes.cards import CloseCard
+from domain.closes.figures import Figures
+from domain.closes.pack_tables import audit_table, documents_table, explanations_table, points_table
+from domain.closes.reading import close_in_full
+from domain.consolidation.workbook import Workbook, workbook_of
+from domain.model.access import User, found
+from domain.model.cards import AuditCard
+from domain.model.errors import Conflict
+from domain.model.files import StoredFile
+from domain.model.findings import Wording
+from domain.model.object_keys import safe_name
+from domain.ports.objects import ObjectStore
+from domain.ports.records import UnitOfWork
+from domain.ports.reports import Spreadsheet
+from domain.reconciliation.export import pairs_table
+from domain.reports.trial_balance import trial_balance_table
+
+ORIGINAL_MISSING = Wording(
+    "UPLOAD_MISSING",
+    "The original «{name}» is not in the storage, so the pack would be incomplete. Restore «{key}» from a backup.",
+    "Оригинала «{name}» нет в хранилище, и пакет был бы неполным. Восстановите «{key}» из резервной копии.",
+)
+
+_AUDIT = TypeAdapter(list[AuditCard])
+
+
+@dataclass(frozen=True)
+class Pack:
+    figures: Figures
+    files: list[StoredFile]
+    audit: list[AuditCard]
+
+    @property
+    def name(self) -> str:
+        close = self.figures.close
+        return f"Закрытие {close.period_end} версия {close.version}.zip"
+
+
+async def gather_pack(uow: UnitOfWork, objects: ObjectStore, user: User, close_id: UUID) -> Pack:
+    """All that can be refused is refused here, before the first byte. Raises NotFound, Forbidden or Conflict."""
+    async with uow:
+        close = await close_in_full(uow, user, close_id)
+        file_ids = dict.fromkeys(each.stored_file_id for each in await uow.closes.documents(close_id))
+        files = [found(await uow.files.get(file_id)) for file_id in file_ids]
+        # The period's other versions of files too: who replaced or withdrew what is part of the story.
+        own = await uow.documents.of_entities(close.member_ids)
+        others = {each.stored_file_id for each in own if each.period_end == close.period_end}
+        records = await uow.closes.history(close, {*file_ids, *others})
+    audit = [
+        each for each in records if user.sees_everything or each.legal_entity_id in (None, *close.member_ids)
+    ]
+    for file in files:
+        if await objects.labels(file.object_key) is None:
+            raise Conflict(ORIGINAL_MISSING(name=file.name, key=file.object_key))
+    return Pack(await Figures.read(uow, close), files, audit)
+
+
+async def stream_pack(
+    pack: Pack, objects: ObjectStore, spreadsheet: Spreadsheet, write_workbook: Callable[[Workbook], bytes]
+) -> AsyncIterator[bytes]:
+    """Holds one piece of one file at a time, and no database connection."""
+    figures, close = pack.figures, pack.figures.close
+    inns = {each.trial_balance.legal_entity_id: each.inn for each in figures.books}
+    paths = {f.id: f"originals/{inns[f.legal_entity_id]}/{f.id}/{safe_name(f.name)}" for f in pack.files}
+    tables = {
+        "documents": documents_table(figures, paths),
+        "open-points": points_table(close),
+        **{f"books/{each.inn}": trial_balance_table(each.trial_balance) for each in figures.books},
+        "reconciliation": pairs_table(close.period_end, figures.reconciliation.pairs),
+        "explanations": explanations_table(figures.reconciliation.pairs),
+        "audit": audit_table(pack.audit, figures),
+    }
+    workbook = await asyncio.to_thread(lambda: write_workbook(workbook_of(figures.consolidation)))
+    members = {
+        "close.json": _whole(CloseCard.of(close).model_dump_json(indent=2).encode()),
+        **{f"{name}.xlsx": spreadsheet(table, "xlsx") for name, table in tables.items()},
+        "consolidation.xlsx": _whole(workbook),
+        **{f"data/{part}.json": _whole(content) for part, content in figures.parts.items()},
+        "data/audit.json": _whole(_AUDIT.dump_json(pack.audit)),
+        **{paths[file.id]: objects.chunks(file.object_key, file.size_bytes) for file in pack.files},
+        # As taken at upload, so that `sha256sum -c` finds an original that was altered in the storage.
+        "SHA256SUMS": _whole("".join(f"{file.sha256}  {paths[file.id]}\n" for file in pack.files).encode()),
+    }
+    sink = _Sink()
+    with ZipFile(sink, "w") as archive:
+        for path, pieces in members.items():
+            entry = ZipInfo(path, close.signed_at.timetuple()[:6])
+            entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
+            with archive.open(entry, "w") as member:
+                async for piece in pieces:
+                    await asyncio.to_thread(member.write, piece)
+                    yield sink.take()
+    yield sink.take()
+
+
+async def _whole(content: bytes) -> AsyncIterator[bytes]:
+    yield content
+
+
+class _Sink(io.RawIOBase):
+    """It cannot seek, so `zipfile` writes each member's size after the member."""
+
+    def __init__(self) -> None:
+        self._written = bytearray()
+
+    def write(self, data: Buffer, /) -> int:
+        self._written += data
+        return memoryview(data).nbytes
+
+    def take(self) -> bytes:
+        taken, self._written = bytes(self._written), bytearray()
+        return taken

@@ -1,0 +1,91 @@
+"""The sheets of the auditor's pack that no other report gives."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from uuid import UUID
+
+from domain.closes.figures import Figures
+from domain.closes.model import Close
+from domain.model.cards import AuditCard
+from domain.model.documents import DocumentStatus
+from domain.osv.flat_table import Line
+from domain.ports.reports import Table
+from domain.reconciliation.cards import ReconciledPair
+
+_STATUSES = {
+    DocumentStatus.RECOGNIZED: "Распознан",
+    DocumentStatus.NEEDS_CHECK: "Требует проверки",
+    DocumentStatus.CONFIRMED: "Подтверждён",
+}
+
+
+def documents_table(figures: Figures, paths: Mapping[UUID, str]) -> Table:
+    books = {each.trial_balance.legal_entity_id: each for each in figures.books}
+    columns = "Организация", "ИНН", "Счет", "Начало периода", "Конец периода", "Статус", "Файл", "SHA-256"
+    lines: Iterable[Line] = (
+        [
+            books[each.legal_entity_id].trial_balance.entity_name,
+            books[each.legal_entity_id].inn,
+            each.account or "Все счета",
+            each.period_start,
+            each.period_end,
+            _STATUSES[each.status],
+            paths[each.stored_file_id],
+            each.sha256,
+        ]
+        for each in figures.documents
+    )
+    return _table("Документы", columns, lines)
+
+
+def points_table(close: Close) -> Table:
+    kinds = ("Подписано несмотря на это", close.blockers), ("Замечание", close.remarks)
+    lines: Iterable[Line] = ([kind, each.message_ru or each.message] for kind, own in kinds for each in own)
+    return _table("Открытые вопросы", ("Вид", "Описание"), lines)
+
+
+def explanations_table(pairs: Iterable[ReconciledPair]) -> Table:
+    columns = "Организация А", "Организация Б", "Расхождение", "Объяснено", "Причина", "Автор", "Время (UTC)"
+    lines: Iterable[Line] = (
+        [
+            pair.entity_a_name,
+            pair.entity_b_name,
+            pair.difference,
+            each.amount,
+            each.reason,
+            each.author,
+            _moment(each.created_at),
+            "Утратило силу" if each.is_lapsed else "Действует",
+        ]
+        for pair in pairs
+        for each in pair.explanations
+    )
+    return _table("Объяснения", (*columns, "Состояние"), lines)
+
+
+def audit_table(records: Iterable[AuditCard], figures: Figures) -> Table:
+    names: dict[UUID | None, str] = {
+        each.trial_balance.legal_entity_id: each.trial_balance.entity_name for each in figures.books
+    }
+    lines: Iterable[Line] = (
+        [
+            _moment(each.created_at),
+            each.user_email or "Система",
+            names.get(each.legal_entity_id),
+            each.description_ru or each.description,
+            each.reason,
+        ]
+        for each in records
+    )
+    return _table("Журнал", ("Время (UTC)", "Кто", "Организация", "Действие", "Причина"), lines)
+
+
+def _moment(at: datetime) -> str:
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
+
+
+def _table(name: str, columns: Sequence[str], lines: Iterable[Line]) -> Table:
+    async def batches() -> AsyncIterator[Iterable[Line]]:
+        yield lines
+
+    return Table(name, columns, batches(), list)

@@ -1,0 +1,74 @@
+"""Reading the closes. Anyone may learn that a period is signed; its figures are for those who see all of them."""
+
+import asyncio
+from datetime import date
+from uuid import UUID
+
+from domain.closes.cards import CloseCard
+from domain.closes.model import Close, Part, SignedDocument
+from domain.model.access import User, found
+from domain.model.cards import Page, Window
+from domain.model.errors import Forbidden
+from domain.ports.records import UnitOfWork
+from domain.reconciliation.cards import ReconciledPair, ReconciliationRecord
+from domain.reconciliation.group import WHOLE_GROUP_ONLY
+from domain.reports.cards import windowed
+
+
+async def list_closes(
+    uow: UnitOfWork, user: User, period_end: date | None, window: Window
+) -> Page[CloseCard]:
+    async with uow:
+        closes = await uow.closes.versions(period_end)
+        cards = [await _card(uow, user, close) for close in windowed(closes, window)]
+    return Page[CloseCard](items=cards, total=len(closes))
+
+
+async def get_close(uow: UnitOfWork, user: User, close_id: UUID) -> CloseCard:
+    async with uow:
+        return await _card(uow, user, found(await uow.closes.get(close_id)))
+
+
+async def signed_consolidation(uow: UnitOfWork, user: User, close_id: UUID) -> bytes:
+    """The very JSON that was stored, so that no later release can reword it."""
+    async with uow:
+        await close_in_full(uow, user, close_id)
+        return found(await uow.closes.part(close_id, Part.CONSOLIDATION))
+
+
+async def signed_pairs(uow: UnitOfWork, user: User, close_id: UUID, window: Window) -> Page[ReconciledPair]:
+    async with uow:
+        await close_in_full(uow, user, close_id)
+        stored = found(await uow.closes.part(close_id, Part.RECONCILIATION))
+    pairs = (await asyncio.to_thread(ReconciliationRecord.model_validate_json, stored)).pairs
+    return Page[ReconciledPair](items=windowed(pairs, window), total=len(pairs))
+
+
+async def signed_documents(
+    uow: UnitOfWork, user: User, close_id: UUID, window: Window
+) -> Page[SignedDocument]:
+    async with uow:
+        await close_in_full(uow, user, close_id)
+        documents = await uow.closes.documents(close_id)
+    return Page[SignedDocument](items=windowed(documents, window), total=len(documents))
+
+
+async def close_in_full(uow: UnitOfWork, user: User, close_id: UUID) -> Close:
+    """In the caller's transaction. Raises NotFound, or Forbidden unless the user sees every company in it."""
+    close = found(await uow.closes.get(close_id))
+    if not await _sees_all_of(uow, user, close):
+        raise Forbidden(WHOLE_GROUP_ONLY())
+    return close
+
+
+async def _card(uow: UnitOfWork, user: User, close: Close) -> CloseCard:
+    return CloseCard.of(close, in_full=await _sees_all_of(uow, user, close))
+
+
+async def _sees_all_of(uow: UnitOfWork, user: User, close: Close) -> bool:
+    if user.sees_everything:
+        return True
+    for entity_id in close.member_ids:
+        if await uow.directory.get(entity_id, visible_to=user) is None:
+            return False
+    return bool(close.member_ids)
