@@ -156,7 +156,7 @@ async def test_crashing_parser_gets_its_pipelines_attempts(desk, request_, monke
 
 
 async def test_file_that_is_no_report_is_not_tried_again(desk, alpha):
-    card = await desk.rest.card(await desk.load(alpha, near_miss("account_card")))
+    card = await desk.rest.card(await desk.load(alpha, near_miss("account_analysis")))
     assert (card["status"], card["job"]["attempt"], card["job"]["error_code"]) == ("ERROR", 1, "NOT_OSV")
 
 

@@ -17,7 +17,7 @@ from recognizer.recognize import recognize
 from recognizer.sandbox import Sandbox, SandboxFailure
 from tests.unit.recognizer.sheets import report
 
-SMALL = write([generate(1), near_miss("account_card")])
+SMALL = write([generate(1), near_miss("account_analysis")])
 LARGE = report("|".join(f"Контрагент {number}={number}" for number in range(300_000))).encode()
 
 
@@ -71,8 +71,8 @@ async def until(condition):
 async def test_one_warm_child_gives_what_recognition_in_process_gives(sandbox):
     await sandbox.start()
     before = family()
-    with pytest.raises(Refused, match="account card"):
-        await sandbox.recognize(write(near_miss("account_card")), "карточка.xlsx")
+    with pytest.raises(Refused, match="account analysis"):
+        await sandbox.recognize(write(near_miss("account_analysis")), "карточка.xlsx")
     expected = recognize(SMALL, "a.xlsx")
     for answer in await asyncio.gather(*(sandbox.recognize(SMALL, "a.xlsx") for _ in range(3))):
         assert (answer.json, answer.needs_check) == (expected.to_json(), False)
