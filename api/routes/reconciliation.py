@@ -1,4 +1,7 @@
-"""The intercompany reconciliation. A caller who sees one side of a pair learns nothing of the other's figures."""
+"""The intercompany reconciliation. A caller who sees one side of a pair learns nothing of the other's figures.
+
+A program may build its `Backend` without a `group`. The list, the rows and the export then give balances only.
+"""
 
 from dataclasses import replace
 from datetime import date
@@ -27,6 +30,7 @@ from domain.reconciliation.cards import (
 )
 from domain.reconciliation.classes import SettlementClass
 from domain.reconciliation.view import PairFilter
+from domain.reports import reconciliation as balances_only
 from domain.reports.cards import ExportFormat, PairStatus
 
 router = APIRouter(prefix="/reconciliation", tags=["reconciliation"])
@@ -80,6 +84,9 @@ async def list_reconciliation(
     ] = False,
 ) -> Page[ReconciledPair]:
     """Each pair of the group's companies of which either names the other, once, by name."""
+    if backend.group is None:
+        page = await balances_only.list_pairs(backend.books(), user, period_end, entity_id, status, window)
+        return Page[ReconciledPair].model_validate(page, from_attributes=True)
     wanted = replace(wanted, entity_id=entity_id, status=status)
     return await queries.list_pairs(group_of(backend), user, period_end, wanted, window, brief=brief)
 
@@ -113,6 +120,11 @@ async def list_reconciliation_rows(
     ] = None,
 ) -> Page[PairRow]:
     """The rows that make up both balances of a pair, A's first. A side that the caller does not see is left out."""
+    if backend.group is None:
+        rows = await balances_only.list_rows(
+            backend.books(), user, period_end, entity_a_id, entity_b_id, window
+        )
+        return Page[PairRow].model_validate(rows, from_attributes=True)
     return await queries.list_rows(
         group_of(backend), user, period_end, entity_a_id, entity_b_id, kind, window
     )
@@ -123,6 +135,10 @@ async def export_reconciliation(
     period_end: PeriodEnd, user: Caller, backend: Given, format: ExportFormat = "xlsx", wanted: Wanted = _ALL
 ) -> Response:
     """The pairs that the list gives with the same filters."""
+    if backend.group is None:
+        return download(
+            backend, await balances_only.reconciliation_table(backend.books(), user, period_end), format
+        )
     return download(backend, await queries.export_pairs(group_of(backend), user, period_end, wanted), format)
 
 

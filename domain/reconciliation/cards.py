@@ -119,8 +119,8 @@ class ReconciledPair(Pair):
 
 
 class PairRow(SourceRow, Classed):
-    kind: SettlementClass = Field(validation_alias="class", serialization_alias="class")
-    contract: str | None
+    kind: SettlementClass | None = Field(default=None, validation_alias="class", serialization_alias="class")
+    contract: str | None = None
 
 
 class ReconciliationSummary(BaseModel):

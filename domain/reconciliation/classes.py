@@ -64,6 +64,7 @@ class ClassTable:
         # Every line of every company is looked up, and there are few distinct codes.
         self.of = cache(self._class_of)
         self.classes_within = cache(self._classes_within)
+        self.may_hold_debts = cache(self._may_hold_debts)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ClassTable) and self._rules == other._rules
@@ -81,7 +82,7 @@ class ClassTable:
         below = (kind for other, kind in self._rules.items() if is_within(other, code))
         return frozenset((self.of(account), *below))
 
-    def may_hold_debts(self, account: str) -> bool:
+    def _may_hold_debts(self, account: str) -> bool:
         """Whether a debt to a company can stand on the account or on any of its sub-accounts."""
         by_counterparty = not any(is_within(canonical(account), each) for each in _WITHOUT_COUNTERPARTIES)
         return by_counterparty and not self.classes_within(account).isdisjoint(DEBT_CLASSES)

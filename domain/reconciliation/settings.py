@@ -58,6 +58,8 @@ async def change_settings(group: Group, user: User, changes: SettingsChanges) ->
     """They apply to every period that is not signed. Raises Forbidden or Refused."""
     user.require(Role.ADMIN)
     async with group.uow() as uow:
+        # A sign-off must read its reconciliation and its consolidation under the same settings.
+        await uow.closes.lock(shared=True)
         await uow.group.lock(None)
         before = await uow.group.policy()
         policy = replace(before, tolerance=changes.get("tolerance", before.tolerance))

@@ -1,6 +1,7 @@
 """Whether the group's companies agree on what they owe each other: balances alone, from the documents.
 
-It is here for programs that import it. The routes use `domain.reconciliation`, which reads the companies' books.
+It is here for programs that import it, or that build a `Backend` without a `group`. The product itself uses
+`domain.reconciliation`, which reads the companies' books.
 """
 
 import asyncio

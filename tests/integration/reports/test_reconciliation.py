@@ -1,5 +1,6 @@
 """Intercompany balances: what is counted, once, and what the verdict is."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -292,3 +293,16 @@ async def test_pair_of_other_branches_is_not_found(group):
 
     await group.ask("/reconciliation/rows", user=viewer, expect=404, **sides)
     await group.ask("/reconciliation", user=viewer, expect=404, entity_id=group.beta.id)
+
+
+async def test_backend_built_without_a_group_still_gives_the_balances(group, monkeypatch):
+    await group.alpha.sends(*SALES)
+    await group.alpha.sends(owed("58.01", "Бета", 10000))
+    await group.beta.sends(*PURCHASES)
+    state = group.desk.app.state
+    monkeypatch.setattr(state, "backend", replace(state.backend, group=None))
+
+    export = await group.rest.get("/reconciliation/export?period_end=2026-03-31&format=csv")
+
+    assert (verdict(await group.pair()), (await group.pair_rows())["total"]) == (MATCHED, 3)
+    assert "Сходится,500.10,-500.10,0.00" in export.text
