@@ -99,6 +99,8 @@ def _date(contract: Contract) -> tuple[int, ...]:
 
 
 def _currency_amount(contract: Contract, sign: int) -> Decimal | None:
-    if len({line.currency for line in contract.lines}) > 1:
+    """Only of a contract that is wholly in one currency."""
+    in_roubles = any(line.balance and not line.currency_balance for line in contract.lines)
+    if in_roubles or len({line.currency for line in contract.lines}) > 1:
         return None
     return sum((line.currency_balance or Decimal(0) for line in contract.lines), Decimal(0)) * sign

@@ -99,3 +99,10 @@ def test_currency_is_compared_only_where_both_sides_show_all_of_it():
     assert differences([line("1", 900, 10, "USD")], [line("1", -450, -5, "USD"), line("2", -450)]) == [
         ("USD", None)
     ]
+
+
+def test_equal_amounts_in_currency_align_only_contracts_that_hold_nothing_else():
+    ours = [line("Заём", 900, 10), line("Поставка", 70)]
+
+    assert [row.by for row in align(ours[:1], [line("Кредит", -950, -10)])] == ["AMOUNT"]
+    assert [row.by for row in align(ours, [line(None, -900, -10), line(None, -70)])] == ["TOTAL"]
