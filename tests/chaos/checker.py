@@ -1,6 +1,7 @@
 """What clients were told, set against the final state. It uses none of the product's rules."""
 
 import hashlib
+import json
 from collections import Counter, defaultdict
 from datetime import datetime
 from itertools import pairwise
@@ -11,6 +12,14 @@ from tests.chaos.history import History, Told
 from tests.chaos.plan import SWALLOWED, Truth
 from tests.chaos.state import FinalState
 from tests.support.rest import leaf_totals
+
+
+def _contends(document):
+    return not document["withdrawn_at"] and not document["held_for"]
+
+
+def _without_links(entries):
+    return [{**entry, "counterparty_id": None} for entry in entries]
 
 
 class Checker:
@@ -24,6 +33,7 @@ class Checker:
     def violations(self):
         checks = (
             *(self._admissions, self._deletions, self._contents, self._versions, self._confirmations),
+            *(self._decisions, self._links, self._closes),
             *(self._audit, self._outcomes, self._dead_letters, self._deliveries, self._watchdog),
         )
         return [violation for check in checks for violation in check()]
@@ -53,8 +63,21 @@ class Checker:
             original = sending.duplicate_of
             if original and (original not in admitted or self._file(original) is not sending.file):
                 yield f"false duplicate: {name} is no copy of {original}"
+        # A withdrawal may bring back a copy that was superseded when the same bytes were accepted again.
+        revived = {self._file(file_id).company for file_id in self._files_with("DOCUMENT_WITHDRAW")}
         live = Counter(self._file(key) for key, card in self._cards.items() if card["status"] == "PROCESSED")
-        yield from (f"extra file: {file.label} has {n} live copies" for file, n in live.items() if n > 1)
+        live = {
+            file: n
+            for file, n in live.items()
+            if n > 1 and not (file.company in revived and self._was_replaced(file))
+        }
+        yield from (f"extra file: {file.label} has {n} live copies" for file, n in live.items())
+
+    def _files_with(self, action):
+        return {file_id for done, _, file_id in self._state.audit if done == action}
+
+    def _was_replaced(self, file):
+        return file in map(self._file, self._files_with("FILE_REPLACE"))
 
     def _deletions(self):
         deletes = self._history.deletes
@@ -94,11 +117,11 @@ class Checker:
         )
 
     def _successors(self):
-        """The model: in each slot, the files that remain replace one another in upload order."""
+        """The model: in each slot, the documents that contend replace one another in upload order."""
         slots = defaultdict(list)
         for card in self._in_upload_order():
             file = self._file(card["id"])
-            for document in card["documents"]:
+            for document in filter(_contends, card["documents"]):
                 slots[file.company, file.period, document["osv_account_code"]].append(document)
         return {old["id"]: new for slot in slots.values() for old, new in pairwise(slot)}
 
@@ -110,7 +133,7 @@ class Checker:
             for document in card["documents"]:
                 new = successors.get(document["id"])
                 if (document["is_current"], document["replaced_by_document_id"]) != (
-                    not new,
+                    _contends(document) and not new,
                     new and new["id"],
                 ):
                     yield f"wrong current document: account {document['osv_account_code']} of {card['name']}"
@@ -122,35 +145,97 @@ class Checker:
             if (found := (card["status"], card["superseded_by_file_id"], card["version_no"])) != expected:
                 yield f"wrong version: {card['name']} is {found}, not {expected}"
 
+    def _times(self, verb, document):
+        return self._state.audit[f"DOCUMENT_{verb.upper()}", document["id"], document["stored_file_id"]]
+
     def _confirmations(self):
-        confirms = self._history.confirms
-        for document_id, answers in confirms.items():
-            if Told.YES in answers and self._documents.get(document_id, {}).get("status") != "CONFIRMED":
+        for document_id, answers in self._history.confirms.items():
+            undone = set(self._history.decisions.get((document_id, "reopen"), ())) - {Told.NO}
+            if Told.YES in answers and document_id not in self._documents and not undone:
                 yield f"lost confirmation: {document_id}"
         for document_id, document in self._documents.items():
-            if document["status"] != "CONFIRMED":
-                if document["status"] != "RECOGNIZED":
-                    yield f"healthy document is {document['status']}: {document_id}"
-            elif not {Told.YES, Told.UNKNOWN} & set(confirms.get(document_id, ())):
-                yield f"extra confirmation: {document_id}"
-            elif self._state.entries[document_id] != self._history.confirmed_entries[document_id]:
-                yield f"confirmed document changed: {document_id}"
+            if document["status"] == "CONFIRMED":
+                read = self._history.confirmed_entries.get(document_id, [])
+                # A link may be made between the reading and the confirmation.
+                if _without_links(self._state.entries[document_id]) != _without_links(read):
+                    yield f"confirmed document changed: {document_id}"
+            elif document["status"] != ("NEEDS_CHECK" if document["held_for"] else "RECOGNIZED"):
+                yield f"healthy document is {document['status']}: {document_id}"
+
+    def _decisions(self):
+        """Each decision that was accepted took effect once, and none took effect that nobody asked for."""
+        for document_id, document in self._documents.items():
+            asked = {
+                verb: self._history.decisions.get((document_id, verb), [])
+                for verb in ("reopen", "withdraw", "restore")
+            }
+            for verb, answers in {**asked, "confirm": self._history.confirms.get(document_id, [])}.items():
+                sure = answers.count(Told.YES)
+                if not sure <= self._times(verb, document) <= min(1, sure + answers.count(Told.UNKNOWN)):
+                    yield f"wrong audit: {verb} of {document_id} was answered {answers}"
+            for do, undo, is_so in (
+                ("confirm", "reopen", document["status"] == "CONFIRMED"),
+                ("withdraw", "restore", document["withdrawn_at"] is not None),
+            ):
+                if self._times(do, document) - self._times(undo, document) != is_so:
+                    yield f"lost or extra decision: {do} of {document_id}"
+
+    def _links(self):
+        history, links = self._history, self._state.links
+        for key, made in history.links.items():
+            removed = set(history.unlinks.get(key, ())) - {Told.NO}
+            if (Told.YES in removed) if key in links else (Told.YES in made and not removed):
+                yield f"lost or extra link: {key}"
+        for document_id, document in self._documents.items():
+            set_aside = document["replaced_by_document_id"] or document["withdrawn_at"]
+            if set_aside or document["status"] == "CONFIRMED" or document["signed_for"]:
+                continue
+            for entry in self._state.entries[document_id]:
+                key = document["legal_entity_id"], entry["counterparty_name"]
+                if (
+                    key in history.links
+                    and entry["data_type"] == "BU"
+                    and entry["counterparty_id"] != links.get(key)
+                ):
+                    yield f"stale link: row {entry['row_number']} of {document_id}"
+
+    def _closes(self):
+        signed_ends = {close.period_end for close in self._state.closes.values()}
+        for document_id, document in self._documents.items():
+            if document["held_for"] and document["period_end"] not in signed_ends:
+                yield f"held for no reason: {document_id}"
+        for close_id, consolidation in self._history.signed.items():
+            close = self._state.closes[close_id]
+            current = {
+                key
+                for key, each in self._documents.items()
+                if each["is_current"] and each["period_end"] == close.period_end
+            }
+            if current != close.document_ids:
+                yield f"signed documents changed: {current ^ close.document_ids}"
+            if (
+                close.consolidation != consolidation
+                or close.live["items"] != json.loads(consolidation)["items"]
+            ):
+                yield f"signed figures changed: {close.period_end}"
 
     def _audit(self):
-        confirmed = [each for each in self._documents.values() if each["status"] == "CONFIRMED"]
         due = {
             *(("FILE_UPLOAD", file_id, None) for file_id in self._state.admitted),
             *(("FILE_DELETE", file_id, None) for file_id in self._gone),
-            *(("DOCUMENT_CONFIRM", each["id"], each["stored_file_id"]) for each in confirmed),
             *(
                 ("FILE_REPLACE", new["stored_file_id"], self._documents[old]["stored_file_id"])
                 for old, new in self._successors().items()
             ),
         }
         for record in due | self._state.audit.keys():
-            # A replacement that a late file has since relinked did happen.
-            may_stand = record in due or record[0] not in ("FILE_UPLOAD", "FILE_DELETE", "DOCUMENT_CONFIRM")
-            if (times := self._state.audit[record]) != int(may_stand):
+            action, times = record[0], self._state.audit[record]
+            if action == "FILE_REPLACE":
+                # One that was relinked since did happen. A workbook may be replaced a sheet at a time.
+                is_right = 1 <= times < 2 ** len(self._file(record[2]).sheets)
+            else:
+                is_right = action not in ("FILE_UPLOAD", "FILE_DELETE") or times == (record in due)
+            if not is_right:
                 yield f"wrong audit: {record} is written {times} time(s)"
 
     def _outcomes(self):

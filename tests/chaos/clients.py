@@ -8,14 +8,16 @@ from uuid import UUID
 
 import httpx
 
-from cli.generator import invent_inn
+from cli.generator import invent_inn, quarter
 from domain.model.errors import Outage
 from domain.model.messages import UploadEvent
 from tests.chaos.history import History, Sending, Told
-from tests.chaos.plan import PlannedFile, Truth
+from tests.chaos.plan import SWALLOWED, PlannedFile, Truth
 from tests.support.rest import FINAL, leaf_totals
 
 _PAUSE_SECONDS = 1
+_REASON = {"reason": "Передумали"}
+SIGNED_PERIOD = quarter(2025, 2)
 
 
 async def insist(call, *arguments):
@@ -47,6 +49,13 @@ class Clients:
             if "confirm" in file.review and documents:
                 reviews.append(self._confirm(*rng.choice(documents), rng))
             await asyncio.gather(*reviews)
+        elif file.route in ("http", "event") and SWALLOWED not in file.label and rng.random() < 0.3:
+            documents = await self._read_when_final(file, file_id)
+            if documents:
+                document_id, entries = rng.choice(documents)
+                await (
+                    self._withdraw(document_id, rng) if rng.random() < 0.6 else self._link(file, entries, rng)
+                )
 
     async def is_served(self, file: PlannedFile):
         """Whether one upload is accepted and can be read back, with no second try."""
@@ -139,18 +148,55 @@ class Clients:
         await self._decide(
             "POST", f"/documents/{document_id}/confirm", self._history.confirms[document_id], rng
         )
+        if rng.random() < 0.3:
+            await self._think_again(document_id, "reopen", rng)
+
+    async def _withdraw(self, document_id, rng):
+        await self._think_again(document_id, "withdraw", rng)
+        if rng.random() < 0.4:
+            await self._think_again(document_id, "restore", rng)
+
+    async def _think_again(self, document_id, verb, rng):
+        answers = self._history.decisions[document_id, verb]
+        await self._decide("POST", f"/documents/{document_id}/{verb}", answers, rng, json=_REASON)
+
+    async def _link(self, file, entries, rng):
+        """Say that one of the file's counterparties is another company of the group, and perhaps undo that."""
+        entity_id = self._entities[file.company]["id"]
+        other = next(each["id"] for each in self._entities.values() if each["id"] != entity_id)
+        names = sorted({entry["counterparty_name"] for entry in entries} - {None})
+        if not names or (key := (entity_id, rng.choice(names))) in self._history.links:
+            return
+        path, link = f"/legal-entities/{entity_id}/links", {"name": key[1], "counterparty_id": other}
+        made = await self._decide("POST", path, self._history.links[key], rng, json=link)
+        if made and made.is_success and rng.random() < 0.4:
+            await asyncio.sleep(rng.uniform(0, 1))
+            await self._decide("DELETE", f"{path}/{made.json()['id']}", self._history.unlinks[key], rng)
+
+    async def sign(self):
+        """Sign one of the periods whatever is in work, and note its figures."""
+        body = {"period_end": str(SIGNED_PERIOD.end), "force": True, **_REASON}
+        while await self._request("POST", "/closes", json=body) is None:
+            await asyncio.sleep(_PAUSE_SECONDS)
+        closes = (await self._get("/closes")).json()["items"]
+        if len(closes) != 1:
+            self._history.violations.append(f"one sign-off made {len(closes)} closes")
+        for close in closes:
+            self._history.signed[close["id"]] = (
+                await self._get(f"/closes/{close['id']}/consolidation")
+            ).content
 
     async def _delete(self, file_id, rng):
         await self._decide("DELETE", f"/files/{file_id}", self._history.deletes[file_id], rng)
 
-    async def _decide(self, method, path, answers, rng):
+    async def _decide(self, method, path, answers, rng, **options):
         """Some give up without an answer."""
         while True:
             answers.append(Told.UNKNOWN)
-            if response := await self._request(method, path):
+            if response := await self._request(method, path, **options):
                 answers[-1] = Told.YES if response.is_success else Told.NO
             if response or rng.random() < 0.2:
-                return
+                return response
             await asyncio.sleep(_PAUSE_SECONDS)
 
     async def replay(self):

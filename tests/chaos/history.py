@@ -37,11 +37,19 @@ class History:
     deletes: dict[str, list[Told]] = field(default_factory=lambda: defaultdict(list))
     #: A document's entries as they were read before it was confirmed.
     confirmed_entries: dict[str, list[dict]] = field(default_factory=dict)
+    #: By document id and by "reopen", "withdraw" or "restore".
+    decisions: dict[tuple[str, str], list[Told]] = field(default_factory=lambda: defaultdict(list))
+    #: By the company's id and the name that was linked in its books.
+    links: dict[tuple[str, str], list[Told]] = field(default_factory=lambda: defaultdict(list))
+    unlinks: dict[tuple[str, str], list[Told]] = field(default_factory=lambda: defaultdict(list))
+    #: By the close's id: its consolidation, as it was read straight after the sign-off.
+    signed: dict[str, bytes] = field(default_factory=dict)
     #: (key, value)
     poison: set[tuple[bytes | None, bytes | None]] = field(default_factory=set)
     #: What was wrong already when it was seen.
     violations: list[str] = field(default_factory=list)
 
     def answers(self):
-        reviews = [*self.confirms.values(), *self.deletes.values()]
+        kinds = self.confirms, self.deletes, self.decisions, self.links, self.unlinks
+        reviews = [answers for kind in kinds for answers in kind.values()]
         return [sending.told for sending in self.sendings] + [told for each in reviews for told in each]

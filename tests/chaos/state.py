@@ -7,6 +7,15 @@ from domain.model.messages import Envelope, Topic
 
 
 @dataclass
+class Signed:
+    period_end: str
+    document_ids: set[str]
+    consolidation: bytes
+    #: What `/consolidation` gives for that period now.
+    live: dict
+
+
+@dataclass
 class FinalState:
     #: File cards by id, and entries by document id, as the API gives them.
     cards: dict[str, dict]
@@ -20,6 +29,19 @@ class FinalState:
     log: dict[Topic, list[Envelope]]
     #: Of (agent, partition, offset).
     witnessed: Counter
+    #: Whom each linked name means, by the company's id and the name.
+    links: dict[tuple[str, str], str]
+    closes: dict[str, Signed]
+
+
+async def _read_close(rest, close):
+    path = f"/closes/{close['id']}"
+    return Signed(
+        close["period_end"],
+        {each["document_id"] for each in (await rest.read(f"{path}/documents", limit=2000))["items"]},
+        (await rest.get(f"{path}/consolidation")).content,
+        await rest.read("/consolidation", period_end=close["period_end"]),
+    )
 
 
 async def read_state(system, entities, witness_file):
@@ -34,7 +56,13 @@ async def read_state(system, entities, witness_file):
     admitted = await system.sql("SELECT file_id::text, name FROM upload_verdict WHERE refusal IS NULL")
     letters = await system.sql('SELECT topic, key, value, partition, "offset" FROM dead_letter')
     lines = map(str.split, witness_file.read_text().splitlines())
+    names = (await system.rest.read("/names", limit=2000))["items"]
     return FinalState(
+        links={(each["legal_entity_id"], each["name"]): each["counterparty_id"] for each in names},
+        closes={
+            each["id"]: await _read_close(system.rest, each)
+            for each in (await system.rest.read("/closes"))["items"]
+        },
         cards=cards,
         entries={document: await system.rest.entries(document) for document in documents},
         stored_rows=(await system.sql("SELECT count(*) FROM osv_entry"))[0][0],
