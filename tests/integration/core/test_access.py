@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 import pytest
@@ -138,6 +139,18 @@ async def test_entity_without_a_branch_is_for_admins_alone(desk):
     editor = await desk.rest.add_user("editor")
     assert (await desk.rest.get("/legal-entities", headers=editor)).json() == {"items": [], "total": 0}
     assert (await desk.rest.read("/legal-entities"))["items"] == [entity]
+
+
+async def test_token_stops_working_when_it_expires(desk):
+    tomorrow = datetime.now(UTC) + timedelta(days=1)
+    headers = await desk.rest.add_user("viewer", token_expires_at=tomorrow.isoformat())
+    path = f"/users/{(await desk.rest.json('GET', '/me', headers=headers))['id']}"
+    await desk.rest.json("PATCH", path, 422, json={"token_expires_at": "2020-01-01T00:00:00Z"})
+
+    await desk.sql("UPDATE app_user SET token_expires_at = now() WHERE role = 'viewer'")
+
+    assert (await desk.rest.json("GET", "/me", 401, headers=headers))["detail"]["code"] == "TOKEN_EXPIRED"
+    assert (await desk.rest.json("POST", f"{path}/token", 201))["token_expires_at"] is None
 
 
 async def test_token_is_shown_once_stored_hashed_and_can_be_revoked_or_replaced(desk):

@@ -1,6 +1,7 @@
 """The use cases on in-memory ports. A file's bytes are its own recognition result, so nothing is parsed."""
 
 import itertools
+from dataclasses import replace
 from datetime import UTC, datetime
 from io import BytesIO
 from uuid import uuid4
@@ -40,6 +41,17 @@ class Office:
         self.gate = Gate(self.objects, lambda name, head: "table", 2**30)
         self.admin = User(uuid4(), "admin@example.com", Role.ADMIN, [], None)
         self._taken, self._inns = 0, itertools.count(1000)
+
+    @classmethod
+    async def on(cls, uow, objects):
+        """On other ports, such as the real ones. What reads `tables` does not work then."""
+        office = cls()
+        office.uow, office.objects, office.gate = uow, objects, replace(office.gate, objects=objects)
+        office.database = None
+        async with uow() as own:
+            await own.users.put(office.admin)
+            await own.commit()
+        return office
 
     @property
     def tables(self):

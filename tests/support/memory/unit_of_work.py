@@ -100,7 +100,9 @@ class MemoryOutbox(Repository):
 
 class MemoryDeadLetters(Repository):
     async def add(self, letter):
-        return self._tables.dead_letters.setdefault(letter.id, letter) is letter
+        is_new = letter.id not in self._tables.dead_letters
+        self._tables.dead_letters.setdefault(letter.id, letter)
+        return is_new
 
     async def unresolved(self, ids=None):
         letters = (each for each in self._tables.dead_letters.values() if ids is None or each.id in ids)
