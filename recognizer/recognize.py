@@ -78,8 +78,8 @@ def _read_documents(sheets: list[Sheet]) -> RecognitionResult:
     return result
 
 
-def _accounts(reading: Reading) -> set[str | None]:
-    return {document.header.account_code_raw for document in reading.documents}
+def _accounts(reading: Reading) -> set[tuple[str, str | None]]:
+    return {(document.type, document.header.account_code_raw) for document in reading.documents}
 
 
 @contextmanager

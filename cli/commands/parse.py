@@ -11,7 +11,7 @@ import typer
 
 if TYPE_CHECKING:
     from domain.model.findings import Finding
-    from domain.model.recognition import RecognitionResult
+    from domain.model.recognition import RecognitionResult, RecognizedCard, RecognizedDocument
     from recognizer.recognize import Recognition
 
 
@@ -21,22 +21,40 @@ class Format(StrEnum):
     XLSX = "xlsx"
 
 
+class Table(StrEnum):
+    BALANCES = "balances"
+    POSTINGS = "postings"
+
+
 def parse(
-    file: Annotated[Path, typer.Argument(help="A trial balance: xlsx, xls, ods, HTML, CSV, PDF or a scan.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="A trial balance or a card: xlsx, xls, ods, HTML or CSV; a trial balance also as PDF or a scan."
+        ),
+    ],
     output_format: Annotated[
         Format | None,
         typer.Option(
             "--format",
             case_sensitive=False,
             show_default="json, or as the output's extension says",
-            help="json is the whole result; csv and xlsx are a flat table of the leaves.",
+            help="json is the whole result; csv and xlsx are a flat table of the leaves or postings.",
         ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write here instead of to standard output.")
     ] = None,
+    table: Annotated[
+        Table | None,
+        typer.Option(
+            case_sensitive=False,
+            show_default="balances, if the file has any",
+            help="Which flat table to write of a file that holds both trial balances and account cards.",
+        ),
+    ] = None,
 ) -> None:
-    """Read a trial balance (ОСВ) and print it. Findings go to stderr; exit 1 if the file is no ОСВ."""
+    """Read a trial balance (ОСВ) or an account card and print it. Findings go to stderr; exit 1 if it is neither."""
     from domain.model.errors import Outage, Refused
 
     if output_format is None:
@@ -53,15 +71,20 @@ def parse(
         result = recognition.result
         for finding in (*result.warnings, *(check for each in result.documents for check in each.checks)):
             typer.echo(_line(finding), err=True)
+        documents = [] if output_format is Format.JSON else _documents_for(table, result, file)
         with output.open("wb") if output else nullcontext(sys.stdout.buffer) as target:
             if output_format is Format.JSON:
                 target.writelines((recognition.to_json(), b"\n"))
             else:
-                _write_flat(result, output_format, target)
+                _write_flat(documents, output_format, target)
     except Refused as refusal:
         _fail(f"{file}: {_line(refusal.finding)}")
     except Outage as outage:
         _fail(f"{file}: {outage}")
+    except MemoryError:
+        _fail(
+            f"{file}: MEMORY_LIMIT: There is not enough memory to read the file. Export the report in parts."
+        )
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -76,24 +99,74 @@ def _recognize(data: bytes, name: str) -> "Recognition":
     try:
         return recognize(data, name)
     except Outage as outage:
-        from cli.stack.programs import ensure_tesseract
         from recognizer.readers.scan import OcrEngineMissing
 
-        if not isinstance(outage, OcrEngineMissing) or os.environ.get("OBOROTKA_TESSERACT"):
+        # The installer needs Unix. Elsewhere the outage's own advice stands.
+        if (
+            not isinstance(outage, OcrEngineMissing)
+            or os.environ.get("OBOROTKA_TESSERACT")
+            or not _has_installer()
+        ):
             raise
+        from cli.programs.install import ensure_tesseract
+
         os.environ["OBOROTKA_TESSERACT"] = str(ensure_tesseract())
     return recognize(data, name)
 
 
-def _write_flat(result: "RecognitionResult", output_format: Format, target: IO[bytes]) -> None:
+def _has_installer() -> bool:
+    try:
+        import cli.programs.install  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
+def _documents_for(
+    table: Table | None, result: "RecognitionResult", file: Path
+) -> "list[RecognizedDocument]":
+    """A flat table holds documents of one type. Says on stderr what that leaves out."""
+    from domain.model.recognition import ACCOUNT_CARD
+
+    cards = [document for document in result.documents if document.type == ACCOUNT_CARD]
+    balances = [document for document in result.documents if document.type != ACCOUNT_CARD]
+    if table is None and cards and balances:
+        typer.echo("The file also holds account cards; `--table postings` writes those.", err=True)
+    chosen = {Table.BALANCES: balances, Table.POSTINGS: cards, None: balances or cards}[table]
+    if not chosen:
+        _fail(f"{file}: It holds no {'account card' if table is Table.POSTINGS else 'trial balance'}.")
+    return chosen
+
+
+def _write_flat(documents: "list[RecognizedDocument]", output_format: Format, target: IO[bytes]) -> None:
+    from domain.model.recognition import RecognizedCard
+
+    if cards := [document for document in documents if isinstance(document, RecognizedCard)]:
+        _write_postings(cards, output_format, target)
+    else:
+        _write_leaves(documents, output_format, target)
+
+
+def _write_postings(cards: "list[RecognizedCard]", output_format: Format, target: IO[bytes]) -> None:
+    from domain.model.posting_table import POSTING_COLUMNS, posting_lines, posting_totals
+    from infra.spreadsheets import WRITERS
+
+    writer = WRITERS[output_format](target, POSTING_COLUMNS)
+    for card in cards:
+        for line in posting_lines(card):
+            writer.write(line)
+    writer.finish(posting_totals(cards))
+
+
+def _write_leaves(documents: "list[RecognizedDocument]", output_format: Format, target: IO[bytes]) -> None:
     from domain.osv.flat_table import FlatTable
     from domain.osv.leaves import leaf_row_numbers
     from infra.spreadsheets import WRITERS
 
-    group_fields = (field for document in result.documents for field in document.group_schema)
+    group_fields = (field for document in documents for field in document.group_schema)
     table = FlatTable(("Организация", "Лист", "Начало периода", "Конец периода"), group_fields)
     writer = WRITERS[output_format](target, table.columns)
-    for document in result.documents:
+    for document in documents:
         header, leaves = document.header, leaf_row_numbers(document.rows)
         leading = (header.organization_name, document.locator, header.period_start, header.period_end)
         table.start_document()

@@ -86,6 +86,7 @@ def header_of(form: Form) -> Header:
         account_code_raw=form.account,
         period_year=None,
         period_quarter=None,
+        currency="RUB" if form.thousands or form.layout == "bgu" else None,
         filter=form.filter,
     )
     if form.period_spelling != "none":

@@ -15,6 +15,18 @@ OSV_DOCUMENT = "osvDocument"
 ACCOUNT_CARD = "accountCard"
 RowType = Literal["ACCOUNT", "COUNTERPARTY", "CONTRACT", "PERIOD", "ANALYTICS", "TOTAL"]
 MONEY_TYPES = ("BU", "SUM")
+#: Each `data_type` as 1C prints it. One that is not listed is already the printed name.
+INDICATOR_CAPTIONS = {
+    "BU": "БУ",
+    "SUM": "Сумма",
+    "NU": "НУ",
+    "PR": "ПР",
+    "VR": "ВР",
+    "BU-NU": "БУ-НУ",
+    "CONTROL": "Контр.",
+    "QTY": "Кол.",
+    "CUR": "Вал.",
+}
 AMOUNT_FIELDS = (
     "opening_debit",
     "opening_credit",

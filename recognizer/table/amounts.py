@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal
-from math import floor
+from math import floor, gcd
 
 from recognizer.sheet import Cell, cell_text
 
@@ -82,6 +82,15 @@ class Quantities(dict[Cell, Decimal]):
             amount = short if short == exact else exact.normalize()
         amount = self[cell] = amount or _NO_QUANTITY
         return amount
+
+
+def printed_step(amounts: Iterable[Decimal | None], scale: int) -> Decimal:
+    """The last decimal place that a report in thousands prints, after scaling. Zero if nothing was rounded."""
+    if scale == 1:
+        return Decimal(0)
+    digits = str(gcd(scale * 100, *(int(amount * 100) for amount in amounts if amount)))
+    step = 10 ** (len(digits) - len(digits.rstrip("0")))
+    return Decimal(step) / 100 if step > 1 else Decimal(0)
 
 
 def _to_kopecks(amount: Decimal) -> Decimal:

@@ -4,12 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice, pairwise
 
 from domain.model.findings import Finding, Wording
 from domain.model.recognition import MONEY_TYPES, Row
-from recognizer.table.account_codes import is_budget, is_off_balance
-from recognizer.table.indicators import CURRENCY, QUANTITY, TAX_LEDGERS
+from domain.osv.accounts import Chart, chart_of, is_off_balance
+from recognizer.table.account_codes import is_budget
+from recognizer.table.doubts import printed, short_name
+from recognizer.table.indicators import CURRENCY, QUANTITY, TAX_LEDGERS, indicator_names
 from recognizer.table.items import NOTHING, Figures, Item, add_up, has_balances
 from recognizer.table.turnovers_only import TurnoversOnly
 
@@ -58,11 +61,13 @@ class Violation:
     figure: int = _CLOSING
 
     def finding(self, sheet: str | None) -> Finding:
-        name = (self.row.name or "—")[:80]
+        name = short_name(self.row.name)
         return self.wording(
             sheet=sheet,
             row_number=self.row.row_number,
-            name=name if self.row.data_type in MONEY_TYPES else f"{name}, {self.row.data_type}",
+            name=name
+            if self.row.data_type in MONEY_TYPES
+            else indicator_names([self.row.data_type], f"{name}, "),
             figure=_FIGURES[self.figure],
             shown=self._printed(self.shown),
             expected=self._printed(self.expected),
@@ -70,8 +75,7 @@ class Violation:
 
     def _printed(self, amount: Decimal) -> Finding:
         places = max(2, *(-int(each.as_tuple().exponent) for each in (self.shown, self.expected)))
-        text = f"{amount:,.{places}f}".replace(",", " ")
-        return Wording("", text, text.replace(".", ","))()
+        return printed(amount, places)
 
 
 class Arithmetic:
@@ -80,6 +84,8 @@ class Arithmetic:
     def __init__(self, items: Sequence[Item], totals: Sequence[Item], rounding: Decimal) -> None:
         self._items, self._totals, self._rounding = items, totals, rounding
         self._turnovers_only = TurnoversOnly(items)
+        #: A total that is not that of its own section costs a pass over all the top rows.
+        self._long_passes = 0
 
     def in_rows(self) -> Iterator[Violation]:
         for item in (*self._items, *self._totals):
@@ -107,9 +113,12 @@ class Arithmetic:
             self._against_total(total, since, roots)
             for total, since in zip(self._totals, starts, strict=False)
         )
-        # Each wrong total costs a pass over all the top rows.
         for violations in islice(filter(None, verdicts), _MOST_WRONG_TOTALS):
             yield from violations
+
+    def is_total_of(self, item: Item, roots: list[Item]) -> bool:
+        """Whether `item` has amounts, and they are those of the top rows above it."""
+        return any(item.figures[item.head.data_type] or ()) and not self._against_total(item, 0, roots)
 
     def _against(self, wording: Wording, whole: Item, parts: Sequence[Item]) -> Iterator[Violation]:
         periods = bool(parts) and parts[0].head.row_type == "PERIOD"
@@ -147,12 +156,21 @@ class Arithmetic:
         for parts in (roots[start:stop], *([item] for item in self._path_above(number))):
             if parts and not any(self._against(TOTAL_SUM, total, parts)):
                 return []
+        self._long_passes += 1
+        if self._long_passes > _MOST_WRONG_TOTALS:
+            return list(self._against(TOTAL_SUM, total, roots[start:stop]))
         above = roots[:stop] or roots
         codes = {root: root.code or "" for root in above if root.head.row_type == "ACCOUNT"}
-        balance_sheet = [root for root in above if not is_off_balance(codes.get(root, "000"))] or above
+        balance_sheet = [
+            root for root in above if not is_off_balance(codes.get(root, "000"), self._chart)
+        ] or above
         budget = [root for root, code in codes.items() if is_budget(code)] or above
         readings = [list(self._against(TOTAL_SUM, total, parts)) for parts in (balance_sheet, budget, above)]
         return readings[0] if all(readings) else []
+
+    @cached_property
+    def _chart(self) -> Chart:
+        return chart_of(item.code for item in self._items if item.head.row_type == "ACCOUNT")
 
     def _path_above(self, number: int) -> Iterator[Item]:
         """The items that a subtotal in the middle of the table could be repeating."""

@@ -8,6 +8,7 @@ from itertools import chain
 from operator import itemgetter
 
 from domain.model.recognition import Row
+from recognizer.cards.columns import CardColumns, card_header_at
 from recognizer.sheet import Cell, Sheet, cell_text
 from recognizer.table.account_codes import code_in
 from recognizer.table.amounts import Money, Quantities, UnreadableAmount, decimal_mark
@@ -94,7 +95,7 @@ class _BodyReader:
         start: int | None = self._columns.body
         while start is not None:
             header = self._read_page(start)
-            start = self._turn_page(header) if header else None
+            start = self._turn_page(header) if isinstance(header, Columns) else None
         body.stray_row = self._ending.trim(body.items, whole_chart=not self._title.header.account_code_raw)
         body.end = self._row_after(len(body.items))
         if body.unreadable:
@@ -103,7 +104,7 @@ class _BodyReader:
         body.following = body.following or find_columns(self._sheet, body.end)
         return body
 
-    def _read_page(self, start: int) -> Columns | None:
+    def _read_page(self, start: int) -> Columns | CardColumns | None:
         """Read up to the next header, and give it; None at the end of the sheet."""
         rows, width, label_at = self._sheet.rows, self._width, self._columns.label
         for index in self._sheet.indexes(start):
@@ -117,7 +118,7 @@ class _BodyReader:
             try:
                 row, figures = self._read_row(index, cells, data_type)
             except UnreadableAmount:
-                if header := self._header_at(index):
+                if header := self._header_at(index) or card_header_at(self._sheet, index):
                     return header
                 row, figures = self._read_faulty_row(index, cells, data_type), None
             if indicator and self._continues_item(name, data_type):

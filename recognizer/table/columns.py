@@ -14,7 +14,7 @@ from recognizer.table.words import plain
 
 _ROWS_SEARCHED = 500
 _MOST_FIELDS = 12
-_INDICATOR = re.compile(r"показа\W*тел|indicator")
+_INDICATOR = re.compile(r"показа\W*тел|показ\W*ник|indicator")
 _INN = re.compile(r"\b(?:инн|inn|tin)\b")
 _ORDINAL = re.compile(r"(?:№|n|#|no\.?)? ?(?:п/?п|п\.п\.?|строки)?")
 
@@ -58,7 +58,7 @@ class _TextColumns:
         width = max(len(row) for row in sheet.rows[amounts.top : self._body])
         outside = [*range(amounts.edge), *range(max(amounts.columns) + 1, width)]
         self._captions = {column: self._captions_of(column) for column in outside}
-        self._words = {
+        self._words: dict[int, str] = {
             column: plain(" ".join(texts), scanned=sheet.scanned) for column, texts in self._captions.items()
         }
 

@@ -33,12 +33,13 @@ _POINTS = [
     )
 ]
 _NOISE = re.compile(
-    r"(?<![а-яa-z])(?:гг?|года?)\b\.?|(?<=\d) year\b|\d\d?:\d\d(?::\d\d)?|[«»\"]"
+    r"(?<![а-яa-z])(?:гг?|р|года?)\b\.?|(?<=\d) year\b|\d\d?:\d\d(?::\d\d)?|[«»\"]"
     r"|^(?:за |for )?(?:период\w*|(?:the )?period)?:? ?(?:с |c |from )?"
 )
 _UNTIL = re.compile(r" ?[-–—−] ?| (?:по|до|to) ")
 # 1C's empty date is the first day of year 1, or blanks between the dots.
 _OPEN_START = re.compile(r"[.… ]*|0?1[-./]0?1[-./]0001|0001-01-01|(?:1 )?(?:янв|jan)\w* 0001")
+_SAYS_YEAR = re.compile(r"\d{4} ?(?:г|р|года?|year)\b")
 _AFTERWORD = re.compile(r" ?[(;]|, (?=\D)| (?=[а-яa-z]{2})")
 
 
@@ -49,12 +50,16 @@ def read_period(text: str, *, whole: bool = False) -> Dates | None:
     Words may follow the period unless `whole`. Gives None, never a guess, for anything else:
     `01/02/2024` is read only if one of its two readings is impossible or spans whole months.
     """
+    says_year = _SAYS_YEAR.search(text[:200])
     text = " ".join(_NOISE.sub(" ", text[:200]).split())
     cuts = [] if whole else [match.start() for match in _AFTERWORD.finditer(text)]
     for cut in (len(text), *reversed(cuts)):
-        if re.match(r" ?(?:по|до|to)\b|[^(]*\d\d", text[cut:]):
+        if re.match(r" ?(?:по|до|to)\b|[^(]*\d", text[cut:]):
             continue
         part = text[:cut].rstrip(" .,")
+        # Unknown words after a bare number may name a month or a quarter of that year.
+        if part.isdecimal() and not says_year and text[cut:].lstrip()[:1].isalpha():
+            continue
         readings = {dates for month_first in (False, "/" in part) if (dates := _range(part, month_first))}
         if len(readings) > 1:
             readings = {(start, end) for start, end in readings if _whole_months(start, end)}

@@ -1,11 +1,19 @@
 """What can be doubtful about a sheet besides its sums (checks), and what is worth a note (warnings)."""
 
-from domain.model.findings import Wording
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+
+from domain.model.findings import Finding, Wording
+from recognizer.sheet import Sheet, cell_name
+from recognizer.table.title import Title
+
+MAX_CHECKS = 100
 
 UNREADABLE_AMOUNT = Wording(
     "UNREADABLE_AMOUNT",
-    "Cell {cell} holds “{text}”, which cannot be read as an amount. Type it as 1 234,50.",
-    "В ячейке {cell} записано «{text}»: это не удаётся прочитать как сумму. Запишите её в виде 1 234,50.",
+    "Cell {cell} holds “{text}”, which cannot be read as an amount. Type it as 1\xa0234,50.",
+    "В ячейке {cell} записано «{text}»: это не удаётся прочитать как сумму. Запишите её в виде 1\xa0234,50.",
 )
 AMBIGUOUS_TREE = Wording(
     "AMBIGUOUS_TREE",
@@ -25,6 +33,42 @@ ACCOUNT_UNKNOWN = Wording(
     "Export each account separately, with its title.",
     "Ни заголовок, ни строки не указывают один счёт, и это не ведомость по всем счетам. "
     "Выгрузите каждый счёт отдельно, с заголовком.",
+)
+ROW_WITHOUT_ACCOUNT = Wording(
+    "ACCOUNT_UNKNOWN",
+    "Row {row_number} ({name}) has amounts, but is not an account and stands under none.",
+    "В строке {row_number} ({name}) есть суммы, но это не счёт, и ни к одному счёту она не относится.",
+)
+PERIOD_UNKNOWN = Wording(
+    "PERIOD_UNKNOWN",
+    "The period in “{line}” could not be read. Write it as 01.01.2026 - 31.03.2026.",
+    "Не удалось прочитать период в строке «{line}». Запишите его в виде 01.01.2026 - 31.03.2026.",
+)
+FIELDS_UNKNOWN = Wording(
+    "FIELDS_UNKNOWN",
+    "No grouping field in the header is known ({captions}), so accounts and counterparties may be misread. "
+    "Export the report with Russian, Ukrainian or English captions.",
+    "Ни одна группировка в шапке не распознана ({captions}), поэтому счета и контрагенты могут быть прочитаны "
+    "неверно. Выгрузите отчёт с русскими, украинскими или английскими заголовками.",
+)
+CURRENCY_UNKNOWN = Wording(
+    "CURRENCY_UNKNOWN",
+    "The unit “{unit}” is not a known currency. Write the currency's code in its place, such as KZT.",
+    "Единица измерения «{unit}» не распознана как валюта. Запишите вместо неё код валюты, например KZT.",
+)
+TAKEN_FOR_TOTAL = Wording(
+    "DOUBTFUL_TOTAL",
+    "Row {row_number} ({name}) equals the sum of the rows above it, and was read as their total. "
+    "If it is an item, add «Итого» under it.",
+    "Строка {row_number} ({name}) равна сумме строк над ней и прочитана как итог. "
+    "Если это обычная строка, добавьте под ней «Итого».",
+)
+MAY_BE_TOTAL = Wording(
+    "DOUBTFUL_TOTAL",
+    "Row {row_number} ({name}) repeats the row above it, and was read as an item. "
+    "If it is the total, rename it «Итого».",
+    "Строка {row_number} ({name}) повторяет строку над ней и прочитана как обычная. "
+    "Если это итог, назовите её «Итого».",
 )
 ACCOUNT_MISMATCH = Wording(
     "ACCOUNT_MISMATCH",
@@ -61,8 +105,8 @@ MORE_CHECKS = Wording(
 
 AMOUNTS_SCALED = Wording(
     "AMOUNTS_SCALED",
-    "The report prints money in units of {scale:,} roubles; its amounts have been converted to roubles.",
-    "Суммы в отчёте даны в единицах по {scale} руб.; они пересчитаны в рубли.",
+    "The report prints money in units of {scale:,}; its amounts have been multiplied by that.",
+    "Суммы в отчёте даны в единицах по {scale}; они умножены на это число.",
 )
 ROWS_IGNORED = Wording(
     "ROWS_IGNORED",
@@ -77,3 +121,35 @@ NO_MONEY_ROWS = Wording(
     "The report has no «БУ» or «Сумма» rows, only: {found}.",
     "В отчёте нет строк «БУ» или «Сумма», есть только: {found}.",
 )
+
+
+def about_title(sheet: Sheet, title: Title) -> Iterator[Finding]:
+    """The checks that hold for a document of any type."""
+    if sheet.scanned:
+        yield OCR(sheet=sheet.name)
+    if title.unread_period:
+        yield PERIOD_UNKNOWN(sheet=sheet.name, line=title.unread_period[:200])
+    if title.unread_unit:
+        yield CURRENCY_UNKNOWN(sheet=sheet.name, unit=short_name(title.unread_unit))
+
+
+def unreadable_amount(sheet: Sheet, index: int, column: int) -> Finding:
+    text = sheet.text(index, column)[:60]
+    return UNREADABLE_AMOUNT(sheet=sheet.name, row_number=index + 1, cell=cell_name(index, column), text=text)
+
+
+def first_checks(sheet: Sheet, checks: Iterator[Finding], count: int | None = None) -> list[Finding]:
+    """The first `MAX_CHECKS`, and one that says how many more there are. A known `count` spares wording the rest."""
+    listed = list(islice(checks, MAX_CHECKS))
+    more = sum(1 for _ in checks) if count is None else count - len(listed)
+    return [*listed, MORE_CHECKS(sheet=sheet.name, count=more)] if more else listed
+
+
+def short_name(name: str | None) -> str:
+    return (name or "—")[:80]
+
+
+def printed(amount: Decimal, places: int = 2) -> Finding:
+    """An amount for a message, with each language's decimal mark, and spaces at which no line breaks."""
+    text = f"{amount:,.{places}f}".replace(",", "\xa0")
+    return Finding(code="", message=text, message_ru=text.replace(".", ","))

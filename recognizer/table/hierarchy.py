@@ -1,7 +1,7 @@
 """Chooses the tree: by outline levels, indents or leading spaces where they add up, else by the sums."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from recognizer.sheet import Sheet
@@ -20,6 +20,10 @@ class Tree:
     violations: list[Violation]
     #: A row that the sums would also allow in another place.
     doubt: Item | None = None
+    #: Whether the file's own levels or indents gave the tree.
+    marked: bool = True
+    #: For a tree from the sums, whether all its leaves are equally deep.
+    regular: bool = True
 
 
 def build_tree(
@@ -54,7 +58,7 @@ def build_tree(
     if trusted is None or (recovered.regular and not recovered.doubt):
         violations = arrange(recovered.depths)
         if trusted is None or not violations:
-            return settled(violations, recovered.doubt)
+            return replace(settled(violations, recovered.doubt), marked=False, regular=recovered.regular)
     return settled(arrange(trusted))
 
 

@@ -1,8 +1,11 @@
 """The names of indicators (показатели), and the `data_type` of each."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 
+from domain.model.findings import Finding
+from domain.model.recognition import INDICATOR_CAPTIONS
 from recognizer.sheet import Cell, cell_text
 from recognizer.table.words import cyrillic, plain
 
@@ -11,14 +14,14 @@ CURRENCY = "CUR"
 TAX_LEDGERS = ("NU", "PR", "VR")
 
 _NAMES = {
-    "BU": "бу бухучет bu acc",
+    "BU": "бу бо бухучет bu acc",
     "SUM": "сумма сум суммаруб руб sum amount",
-    "NU": "ну nu tax",
+    "NU": "ну по nu tax",
     "PR": "пр",
     "VR": "вр",
     "BU-NU": "буну",
     "CONTROL": "контр контроль",
-    QUANTITY: "кол колво количество колич qty quantity count",
+    QUANTITY: "кол кільк кть колво количество колич qty quantity count",
     CURRENCY: "вал ввалюте валюта валютнаясумма валсумма суммаввалюте суммавал cur currency",
 }
 _DATA_TYPES = {name: data_type for data_type, names in _NAMES.items() for name in names.split()}
@@ -34,6 +37,13 @@ def data_type_of(cell: Cell, *, scanned: bool = False) -> str | None:
         name = _MISREAD.get(name) or cyrillic(name)
         name = next(iter(get_close_matches(name, _DATA_TYPES, n=1, cutoff=0.65)), name)
     return _DATA_TYPES.get(name) or _DATA_TYPES.get(cyrillic(name))
+
+
+def indicator_names(data_types: Iterable[str], before: str = "") -> Finding:
+    """For a message: the data types' codes in English and 1C's captions in Russian, after the text `before`."""
+    codes = list(data_types)
+    captions = (INDICATOR_CAPTIONS.get(code, code) for code in codes)
+    return Finding(code="", message=before + ", ".join(codes), message_ru=before + ", ".join(captions))
 
 
 class Indicators(dict[Cell, str]):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from domain.osv.accounts import is_off_balance
 from recognizer.sheet import Formatted, Sheet
 from recognizer.table import fields
-from recognizer.table.account_codes import is_off_balance
+from recognizer.table.account_codes import code_from_date
 from recognizer.table.columns import Columns
 from recognizer.table.dates import read_period
 from recognizer.table.items import NOTHING, Item, add_up, of_type
@@ -13,8 +14,7 @@ from recognizer.table.words import plain
 
 _ONE_DIGIT_SUB_ACCOUNT = re.compile(r"\d+\.\d")
 _PADDED_SUB_ACCOUNT = re.compile(r"\d+\.0\d")
-_CODE_AS_DATE = re.compile(r"(\d\d)\.([а-я]{3})")
-_CODE_AS_FULL_DATE = re.compile(r"([0-3]\d\.[01]\d)\.20(?:0([1-9])|\d\d)")
+_LETTERED = re.compile(r"[А-ЯЁІЇЄ]{1,4}[0-9]{0,2}(?=$|, | - )")
 _DEEPEST = 12
 
 
@@ -31,21 +31,18 @@ def mark_periods(items: Sequence[Item], schema: list[str]) -> None:
 
 
 def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None:
-    """Undo what Excel does to the codes in a CSV file.
+    """Undo what Excel does to the codes in a CSV file: it makes dates of some, and the number 60.1 of 60.10.
 
-    10.01 becomes `10.янв` or that day of the current year, 10.11.1 a day of 2001, and 60.10 the number 60.1.
-    The last would pass for 60.01, so its neighbours must show that sub-accounts have two digits.
+    That number would pass for 60.01, so its neighbours must show that sub-accounts have two digits.
     """
     for item in items:
         name = item.head.name
-        day = _CODE_AS_DATE.fullmatch(name) if name and len(name) == 6 else None
-        if day and (dates := read_period(f"{day[2]} 2000", whole=True)):
-            item.code = item.head.name = f"{day[1]}.{dates[1].month:02}"
+        if name and len(name) == 6 and (code := code_from_date(name)):
+            item.code = item.head.name = code
     coded = [item for item in items if item.code]
     for item in coded:
         # The name stays, since the row may turn out to be a batch or a document, named by its date.
-        if day := _CODE_AS_FULL_DATE.fullmatch(item.code or ""):
-            item.code = ".".join(filter(None, day.groups()))
+        item.code = code_from_date(item.code or "") or item.code
     if not any(_PADDED_SUB_ACCOUNT.match(item.code or "") for item in coded):
         return
     for item in coded:
@@ -53,6 +50,17 @@ def restore_codes(sheet: Sheet, columns: Columns, items: Sequence[Item]) -> None
         bare = isinstance(cell, float) and not (isinstance(cell, Formatted) and cell.text.endswith("0"))
         if bare and _ONE_DIGIT_SUB_ACCOUNT.fullmatch(item.code or ""):
             item.code = item.head.name = f"{item.code}0"
+
+
+def mark_lettered_accounts(items: Sequence[Item]) -> None:
+    """In a table of nothing but accounts, a few capitals are a code too: each chart has its own such."""
+    for item in items:
+        if (
+            not item.code
+            and item.head.row_type == "ANALYTICS"
+            and (code := _LETTERED.match(item.head.name or ""))
+        ):
+            item.code = code[0]
 
 
 def unmark_foreign_totals(totals: Sequence[Item]) -> None:

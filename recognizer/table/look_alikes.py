@@ -4,7 +4,6 @@ import re
 
 from domain.model.findings import Finding, Wording
 from recognizer.sheet import Sheet
-from recognizer.table.account_codes import code_in
 from recognizer.table.columns import Columns
 from recognizer.table.title import is_title, lines_between
 from recognizer.table.words import plain
@@ -30,49 +29,61 @@ INCOMPLETE = Wording(
     "В заголовке указана оборотно-сальдовая ведомость (ОСВ), но нет шапки с начальным сальдо, оборотами и "
     "конечным сальдо по дебету и кредиту. Выгрузите отчёт целиком, со всеми шестью колонками.",
 )
+UNREAD_CARD = Wording(
+    "NOT_OSV",
+    "This is an account card (карточка счета) in a form that is not read. Export it as a table, not as a PDF or "
+    "a scan, with the columns Период, Документ, Аналитика Дт, Аналитика Кт, Дебет and Кредит.",
+    "Это карточка счета в виде, который не читается. Выгрузите её таблицей, а не в PDF или сканом, с колонками "
+    "Период, Документ, Аналитика Дт, Аналитика Кт, Дебет и Кредит.",
+)
 EMPTY = Wording("EMPTY_FILE", "There is nothing in it: every cell is empty.", "Данных нет: все ячейки пусты.")
 
-_TURNOVERS = Wording("", "an account's turnover report (обороты счета)", "отчёт «Обороты счета»")()
-_ANALYTICS = Wording("", "an analysis by analytics (анализ субконто)", "анализ субконто")()
+_LEDGER = Wording("", "a general ledger (главная книга)", "главная книга")()
+_POSTINGS = Wording("", "a list of postings (отчет по проводкам)", "отчёт по проводкам")()
+_SUBCONTO_CARD = Wording("", "a card of analytics (карточка субконто)", "карточка субконто")()
 _REPORTS = {
     r"акт сверки": Wording("", "a reconciliation act (акт сверки)", "акт сверки")(),
-    r"анализ субконто": _ANALYTICS,
     r"анализ счета|кор\. ?счет": Wording("", "an account analysis (анализ счета)", "анализ счета")(),
-    r"карточка (?:счета|субконто)|аналитика дт": Wording(
-        "", "an account card (карточка счета)", "карточка счета"
+    r"карточка субконто": _SUBCONTO_CARD,
+    r"обороты между субконто": Wording(
+        "", "turnovers between analytics (обороты между субконто)", "отчёт «Обороты между субконто»"
     )(),
-    r"обороты (?:счета|между субконто)": _TURNOVERS,
-    r"главная книга": Wording("", "a general ledger (главная книга)", "главная книга")(),
+    r"главная книга": _LEDGER,
     r"шахматн": Wording("", "a cross-table of turnovers (шахматная ведомость)", "шахматная ведомость")(),
-    r"(?:журнал|отчет по|сводные) провод": Wording(
-        "", "a list of postings (отчет по проводкам)", "отчёт по проводкам"
-    )(),
+    r"(?:журнал|отчет по|сводные) провод": _POSTINGS,
     r"бухгалтерский баланс": Wording("", "a balance sheet (бухгалтерский баланс)", "бухгалтерский баланс")(),
     r"план счетов|субконто 1 субконто 2": Wording("", "a chart of accounts (план счетов)", "план счетов")(),
 }
 
 
 def why_no_table(sheet: Sheet) -> Finding:
-    """For a sheet without the header of a trial balance."""
+    """For a sheet without the header of a trial balance or an account card."""
     first = next(sheet.filled(), len(sheet.rows))
     lines = lines_between(sheet, first, first + _ROWS_READ)
     if not lines:
         return EMPTY(sheet=sheet.name)
     for line in lines:
+        words = plain(line, scanned=sheet.scanned)
         for pattern, report in _REPORTS.items():
-            if re.search(pattern, plain(line, scanned=sheet.scanned)):
+            if re.search(pattern, words):
                 return OTHER_REPORT(sheet=sheet.name, report=report)
+        if re.search("карточка счета|аналитика дт", words):
+            return UNREAD_CARD(sheet=sheet.name)
     return (INCOMPLETE if any(map(is_title, lines)) else NO_TABLE)(sheet=sheet.name)
 
 
 def other_report(sheet: Sheet, columns: Columns, title_lines: list[str]) -> Finding | None:
-    """Two other reports have the same six columns. Any other title may just have been retyped."""
-    words = [plain(line) for line in title_lines]
-    if any(text.startswith("анализ субконто") for text in words):
-        return OTHER_REPORT(sheet=sheet.name, report=_ANALYTICS)
-    between = slice(min(columns.amounts), max(columns.amounts))
-    captions = (cell for row in sheet.rows[columns.top : columns.top + 1] for cell in row[between])
-    corresponding = any(isinstance(cell, str) and code_in(cell) for cell in captions)
-    if corresponding or any(text.startswith(("обороты счета", "главная книга")) for text in words):
-        return OTHER_REPORT(sheet=sheet.name, report=_TURNOVERS)
+    """A general ledger has the same six columns, by month. Any other title may just have been retyped."""
+    if any(plain(line).startswith("главная книга") for line in title_lines):
+        return OTHER_REPORT(sheet=sheet.name, report=_LEDGER)
     return None
+
+
+def card_look_alike(sheet: Sheet, title_lines: list[str], *, has_balance: bool) -> Finding | None:
+    """Two other reports have a card's columns, but mix several accounts. A list of postings has no balance."""
+    titles = " ".join(map(plain, title_lines))
+    if "карточка счета" in titles:
+        return None
+    if "карточка субконто" in titles:
+        return OTHER_REPORT(sheet=sheet.name, report=_SUBCONTO_CARD)
+    return None if has_balance else OTHER_REPORT(sheet=sheet.name, report=_POSTINGS)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from domain.model.names import valid_inn
 from domain.model.recognition import Row, RowType
+from domain.osv.accounts import Chart
 from recognizer.table import fields
-from recognizer.table.account_codes import could_be_sub_account, extends, family, is_settlement
+from recognizer.table.account_codes import could_be_sub_account, extends, is_settlement, range_in, related
 from recognizer.table.items import Item
 from recognizer.table.title import split_inn
 
@@ -22,8 +23,8 @@ _UNNAMED_SETTLEMENTS: tuple[RowType, ...] = ("COUNTERPARTY", "CONTRACT")
 class Roles:
     """The report's fields, and its account (None for a whole chart)."""
 
-    def __init__(self, schema: list[str], account: str | None) -> None:
-        self.account = account
+    def __init__(self, schema: list[str], account: str | None, chart: Chart = Chart.DOTTED) -> None:
+        self.account, self.chart = account, chart
         self.fields = fields.analytics(schema)
         types = [fields.row_type_of(field) for field in schema]
         self._lists_account = "ACCOUNT" in types
@@ -42,7 +43,7 @@ class Roles:
         )
 
     def names_account(self, code: str) -> bool:
-        return self.account is None or family(code) == family(self.account)
+        return self.account is None or related(code, self.account, self.chart)
 
     def assign(self, items: Sequence[Item]) -> None:
         """Set each item's type, account and field. Parents come before their children."""
@@ -60,6 +61,8 @@ class Roles:
                 head.group_field = self._period_field
             elif item.code and self._is_account(item, item.code, account, at):
                 head.row_type, head.group_field, account = "ACCOUNT", fields.ACCOUNT_FIELD, item.code
+            elif account is None and self._heads_accounts(item):
+                head.row_type = "ANALYTICS"
             elif not count:
                 head.row_type, head.group_field = self._unnamed_type(item, account, at), self._unnamed_field
                 at += 1
@@ -81,10 +84,16 @@ class Roles:
             )
         assert item.parent
         parent = item.parent.head
-        if parent.name == above and " " in (item.head.name or "") and not extends(code, above):
+        if parent.name == above and " " in (item.head.name or "") and not extends(code, above, self.chart):
             # Accounts are printed without their names here, so «41.5 Кеды» under 41.01 is an article.
             return False
-        return parent.row_type == "ACCOUNT" and could_be_sub_account(code, above)
+        return parent.row_type == "ACCOUNT" and could_be_sub_account(code, above, self.chart)
+
+    def _heads_accounts(self, item: Item) -> bool:
+        """A whole chart may group its accounts under headings, which are values of no field."""
+        if self.account is not None or not self._lists_account or not item.children:
+            return False
+        return not self.fields or range_in(item.head.name) is not None
 
     def _could_be_top(self, item: Item, code: str, at: int) -> bool:
         """Under a counterparty, `60` is a contract's number, unless the header puts accounts there."""
@@ -118,16 +127,17 @@ class Roles:
         deepest = len(self.fields) - 1
         for item in items:
             head = item.head
-            if item.code and self.names_account(item.code) and _only_accounts_above(item):
+            if item.code and self.names_account(item.code) and self._only_accounts_above(item):
                 deepest = head.level + len(self.fields)
             elif head.level > deepest and head.row_type != "PERIOD":
                 return True
         return False
 
-
-def _only_accounts_above(item: Item) -> bool:
-    parent = item.parent
-    return parent is None or bool(parent.code and could_be_sub_account(item.code or "", parent.code))
+    def _only_accounts_above(self, item: Item) -> bool:
+        parent = item.parent
+        if parent is None or self._heads_accounts(parent):
+            return True
+        return bool(parent.code and could_be_sub_account(item.code or "", parent.code, self.chart))
 
 
 def finish_rows(items: Sequence[Item]) -> list[Row]:

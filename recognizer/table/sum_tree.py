@@ -1,29 +1,33 @@
 """Depths where the file marks none: accounts nest by code, periods by date, and the rest by their sums."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from domain.osv.accounts import Chart, is_off_balance, is_within
 from recognizer.table.account_codes import (
     could_be_sub_account,
     extends,
     fills_zeros,
     is_budget,
-    is_off_balance,
+    range_in,
 )
 from recognizer.table.dates import Dates, read_period
-from recognizer.table.items import NOTHING, Item, add_up
+from recognizer.table.items import NOTHING, Figures, Item, add_up
 from recognizer.table.roles import Roles
 from recognizer.table.sum_levels import Clues, Levels, recover_levels
 from recognizer.table.words import plain
 
+_LARGEST_GROUP = 100
+
 
 def recover_tree(items: Sequence[Item], total: Item | None, roles: Roles, rounding: Decimal) -> Levels:
-    things = [item for item in items if item.head.row_type != "PERIOD"]
+    groups = _range_groups(items) if roles.account is None else {}
+    things = [item for item in items if item.head.row_type != "PERIOD" and item not in groups]
     split = {item for item, after in pairwise(items) if after.head.row_type == "PERIOD"}
     clues = Clues(items[0].head.data_type, len(roles.fields), rounding, split)
     accounts = [] if roles.above_account else _account_positions(things, roles)
-    depths = _account_depths(things, accounts, clues.data_type)
+    depths = _account_depths(things, accounts, clues.data_type, roles.chart)
     tree = Levels([])
     for account, stop in pairwise([-1, *accounts, len(things)]):
         whole, top = (things[account], depths[things[account]] + 1) if account >= 0 else (total, 0)
@@ -32,7 +36,7 @@ def recover_tree(items: Sequence[Item], total: Item | None, roles: Roles, roundi
             depths.update((item, top + depth) for item, depth in zip(run, levels.depths, strict=True))
             tree.doubt = tree.doubt or levels.doubt
             tree.regular &= levels.regular
-    tree.depths = _with_periods(items, depths)
+    tree.depths = _with_periods(items, _with_groups(items, depths, groups) if groups else depths)
     return tree
 
 
@@ -47,6 +51,8 @@ def _account_positions(things: Sequence[Item], roles: Roles) -> list[int]:
             continue
         if last is None:
             fits = at == 0 or "." in code
+        elif roles.chart is Chart.UNDOTTED:
+            fits = not roles.fields or _follows_undotted(code, last, seen, things[positions[0]].code or "")
         elif roles.account is not None:
             fits = could_be_sub_account(code, last)
         else:
@@ -63,21 +69,28 @@ def _follows(code: str, last: str) -> bool:
     return len(code) <= max(len(root), 2) and (code.zfill(len(root)) > root or root == "000")
 
 
-def _account_depths(things: Sequence[Item], positions: list[int], data_type: str) -> dict[Item, int]:
+def _follows_undotted(code: str, last: str, seen: set[str], first: str) -> bool:
+    """It comes in order, off-balance accounts last, and is a top account or has its parent above it."""
+    in_order = code > last or (is_off_balance(code, Chart.UNDOTTED) and last[0] != "0")
+    return in_order and (len(code) <= len(first) or code[:-1] in seen or not code.isdecimal())
+
+
+def _account_depths(
+    things: Sequence[Item], positions: list[int], data_type: str, chart: Chart
+) -> dict[Item, int]:
     accounts = [things[at] for at in positions]
     # Only a row with no analytics of its own can head other accounts without being their prefix.
-    heads = {
-        things[at]
+    zero_groups = {
+        things[at]: _zero_group(accounts, index, data_type)
         for index, (at, after) in enumerate(pairwise(positions))
-        if after == at + 1 and _heads_zero_group(accounts, index, data_type)
+        if after == at + 1
     }
     depths: dict[Item, int] = {}
     path: list[Item] = []
     for account in accounts:
-        code = account.code or ""
         while path and not (
-            extends(code, path[-1].code or "")
-            or (path[-1] in heads and fills_zeros(code, path[-1].code or ""))
+            extends(account.code or "", path[-1].code or "", chart)
+            or account in zero_groups.get(path[-1], ())
         ):
             path.pop()
         depths[account] = len(path)
@@ -85,18 +98,68 @@ def _account_depths(things: Sequence[Item], positions: list[int], data_type: str
     return depths
 
 
-def _heads_zero_group(accounts: Sequence[Item], index: int, data_type: str) -> bool:
+def _zero_group(accounts: Sequence[Item], index: int, data_type: str) -> set[Item]:
+    """The accounts that fill the zeros of this one's code and add up to it, as 1210 and 1280 do of 1200."""
     code = accounts[index].code or ""
+    following = accounts[index + 1 : index + 1 + _LARGEST_GROUP]
+    wide = list(takewhile(lambda other: _fills_root_zeros(other.code or "", code), following))
     if is_budget(code):
-        return True
-    group = []
-    for account in accounts[index + 1 : index + 101]:
-        if not fills_zeros(account.code or "", code):
-            break
-        group.append(account.figures.get(data_type) or NOTHING)
+        return set(wide)
+    # 1000 may head all of 1xxx, or only 1010 to 1090.
+    narrow = [other for other in wide if is_within(other.code or "", code)]
     own = accounts[index].figures.get(data_type) or NOTHING
-    levels = 2 if (accounts[index + 1].code or "").endswith("0") and code.endswith("00") else 1
-    return bool(group) and add_up(group) in (own, add_up([own] * levels))
+    fitting = (group for group in (wide, narrow) if own in _possible_sums(group, data_type))
+    return set(next(fitting, ()))
+
+
+def _fills_root_zeros(code: str, parent: str) -> bool:
+    """Also true of the sub-accounts of such a code."""
+    return fills_zeros(code[: len(parent)], parent) and code[len(parent) : len(parent) + 1] in ("", ".")
+
+
+def _possible_sums(group: list[Item], data_type: str) -> Iterator[Figures]:
+    """With the group's accounts side by side, and with those that could be nested left out."""
+    outermost: list[Item] = []
+    for account in group:
+        code, last = account.code or "", (outermost[-1].code or "") if outermost else None
+        if last is None or not (is_within(code, last) or (last[-2:] != "00" and fills_zeros(code, last))):
+            outermost.append(account)
+    for accounts in (group, outermost):
+        yield add_up(account.figures.get(data_type) or NOTHING for account in accounts)
+
+
+def _range_groups(items: Sequence[Item]) -> dict[Item, tuple[str, str]]:
+    """The rows labelled by a range of codes that the next row falls in."""
+    groups = {}
+    for item, after in pairwise(items):
+        if not item.code and (codes := range_in(item.head.name)):
+            inner = after.code or (range_in(after.head.name) or ("",))[0]
+            if _in_range(inner, codes):
+                groups[item] = codes
+    return groups
+
+
+def _in_range(code: str, codes: tuple[str, str]) -> bool:
+    """1100-1600 holds 1610 too, since that is within 1600."""
+    return codes[0] <= code[: len(codes[0])] <= codes[1] or is_within(code, codes[1])
+
+
+def _with_groups(
+    items: Sequence[Item], depths: dict[Item, int], groups: dict[Item, tuple[str, str]]
+) -> dict[Item, int]:
+    """Put the top accounts, with all that is under them, under the ranges that hold their codes."""
+    shifted = {}
+    path: list[tuple[str, str]] = []
+    for item in items:
+        if item in groups or depths.get(item) == 0:
+            code = groups[item][0] if item in groups else item.code or ""
+            while path and not _in_range(code, path[-1]):
+                path.pop()
+        if item in groups or item in depths:
+            shifted[item] = depths.get(item, 0) + len(path)
+        if item in groups:
+            path.append(groups[item])
+    return shifted
 
 
 def _with_periods(items: Sequence[Item], depths: dict[Item, int]) -> list[int]:

@@ -122,17 +122,17 @@ def test_the_spelling_of_a_workbooks_parts_changes_nothing(option):
 
 @pytest.mark.parametrize("file_format", ["xlsx", "xls", "ods"])
 def test_each_sheet_is_a_document_and_a_skipped_one_is_listed(file_format):
-    sheets = [near_miss("account_card"), generate(1, account="60"), spoil(generate(2, account="62"))]
+    sheets = [near_miss("account_analysis"), generate(1, account="60"), spoil(generate(2, account="62"))]
     result = recognize(write(sheets, file_format), f"a.{file_format}").result
     found = [(each.locator, each.header.account_code_raw, bool(each.checks)) for each in result.documents]
     assert found == [("Лист_2", "60", False), ("Лист_3", "62", True)]
     (warning,) = result.warnings
     assert (warning.code, warning.sheet) == ("SHEET_SKIPPED", "Лист_1")
-    assert "account card" in warning.message
+    assert "account analysis" in warning.message
 
 
 @pytest.mark.parametrize("file_format", FORMATS)
-@pytest.mark.parametrize("kind", NEAR_MISSES)
+@pytest.mark.parametrize("kind", [kind for kind in NEAR_MISSES if kind != "account_card"])
 def test_another_report_is_refused_by_name(kind, file_format):
     with pytest.raises(Refused, match=kind.replace("_", " ")) as refusal:
         parsed(near_miss(kind), file_format)

@@ -185,11 +185,7 @@ def test_fields_may_each_have_a_column():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (report("А=1", title="Анализ субконто Контрагенты за 2025 г."), "analysis by analytics"),
-        (
-            "Счет;Нач. сальдо Дт;Нач. сальдо Кт;Оборот Дт;51;Оборот Кт;10;Кон. сальдо Дт;Кон. сальдо Кт",
-            "turnover report",
-        ),
+        (report("А=1", title="Главная книга за 2025 г."), "general ledger"),
         (f"{TITLE}\nСчет;Сальдо на конец периода;\n;Дебет;Кредит\n60;1;", "all six columns"),
         ("имя;сумма\nА;1", "no header has"),
         (";;;\n\n", "every cell is empty"),

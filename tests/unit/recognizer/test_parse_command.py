@@ -46,9 +46,9 @@ def test_the_outputs_extension_chooses_the_format(run, tmp_path):
 
 
 def test_a_refusal_exits_1_names_the_cause_and_writes_nothing(run, tmp_path):
-    ran = run(near_miss("account_card"), "--output", tmp_path / "out.json")
+    ran = run(near_miss("account_analysis"), "--output", tmp_path / "out.json")
     assert (ran.exit_code, ran.stdout, (tmp_path / "out.json").exists()) == (1, "", False)
-    assert "account card" in ran.stderr
+    assert "account analysis" in ran.stderr
 
 
 def test_a_missing_file_is_named(run):
@@ -60,3 +60,32 @@ def test_a_missing_file_is_named(run):
 def test_the_source_is_never_overwritten(run, tmp_path):
     assert run(REPORT, "--output", tmp_path / "осв.xlsx").exit_code == 2
     assert (tmp_path / "осв.xlsx").read_bytes() == write(REPORT)
+
+
+def test_a_card_is_a_flat_table_of_postings_with_a_control_total(run):
+    ran = run(near_miss("account_card", rows=5), "--format", "csv")
+    *postings, total = csv.DictReader(StringIO(ran.stdout))
+    assert [(line["Счет Дт"], line["Счет Кт"], line["Кредит"]) for line in postings] == [
+        ("60.01", "51", "0.00")
+    ] * 5
+    assert Decimal(total["Дебет"]) == 1_000_000 + Decimal(postings[-1]["Текущее сальдо, Дт минус Кт"]) > 0
+
+
+def test_a_flat_table_never_mixes_balances_with_postings(run):
+    both = [near_miss("account_card", rows=5), REPORT]
+    balances, postings = run(both, "--format", "csv"), run(both, "--format", "csv", "--table", "postings")
+    assert len(balances.stdout.splitlines()) == len(REPORT.leaves()) + 2
+    assert "--table postings" in balances.stderr
+    assert len(postings.stdout.splitlines()) == 5 + 2
+    absent = run(REPORT, "--format", "csv", "--table", "postings")
+    assert (absent.exit_code, absent.stdout) == (1, "")
+
+
+def test_running_out_of_memory_is_said_plainly(run, monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("recognizer.readers.xlsx.scan_marks", exhausted)
+    ran = run(REPORT)
+    assert (ran.exit_code, type(ran.exception)) == (1, SystemExit)
+    assert "MEMORY_LIMIT" in ran.stderr

@@ -1,0 +1,1 @@
+"""Account cards (карточка счета): one row a posting, under a running balance."""
