@@ -39,9 +39,11 @@ class Columns:
     unread: tuple[str, ...]
 
 
-def find_columns(sheet: Sheet, start: int = 0, *, within: int = _ROWS_SEARCHED) -> Columns | None:
-    """The first header whose Дебет and Кредит row is among the `within` filled rows from `start`."""
-    for index in islice(sheet.filled(start), within):
+def find_columns(
+    sheet: Sheet, start: int = 0, *, within: int = _ROWS_SEARCHED, stop: int | None = None
+) -> Columns | None:
+    """The first header whose Дебет and Кредит row is among the `within` filled rows from `start` to `stop`."""
+    for index in islice(sheet.filled(start, stop), within):
         pairs = side_pairs(sheet.rows[index], scanned=sheet.scanned)
         amounts = find_amounts(sheet, index, pairs, start) if pairs else None
         if amounts and (columns := _TextColumns(sheet, index, amounts).read()):

@@ -79,7 +79,10 @@ class _SheetReader:
     ) -> Columns | CardColumns | None:
         body = read_card_body(self._sheet, columns, title)
         self._start = body.end
-        following = self._next_header(find_columns(self._sheet, body.end))
+        next_card = find_card(self._sheet, body.end)
+        following = (
+            find_columns(self._sheet, body.end, stop=next_card.top if next_card else None) or next_card
+        )
         card = AccountCard(self._sheet, columns, title, body)
         if refusal := card.refusal(lines):
             self._refusals.append((columns.top, refusal))

@@ -11,7 +11,7 @@ from recognizer.table.account_codes import related
 from recognizer.table.arithmetic import Arithmetic
 from recognizer.table.columns import Columns
 from recognizer.table.hierarchy import Tree, build_tree
-from recognizer.table.items import Item, of_type
+from recognizer.table.items import NOTHING, Item, of_type
 from recognizer.table.roles import Roles
 
 
@@ -73,9 +73,7 @@ class Structure:
             # Of two equal rows with nothing under them, the second is as likely an item.
             if len(above) > 1 or above[0].children or _all_accounts(above):
                 self._make_totals(found)
-        elif not self.tree.marked and not (
-            self._is_plain() and (len(self.roots) == 1 or _all_accounts(self.roots))
-        ):
+        elif not self.tree.marked and not self._is_complete_without_total():
             self._try_last_items_as_totals()
 
     def _last_roots_as_totals(self) -> list[Item]:
@@ -87,9 +85,14 @@ class Structure:
         if accounts and 0 < len(loose) <= 2 and not any(root.children or root.code for root in loose):
             return loose
         last = roots[-1]
-        if len(roots) == 1 or last.children or (_all_accounts([last]) and account_root(last.code)):
-            return []
-        return [last] if Arithmetic(self.items, [last], self._rounding).is_total_of(last, roots[:-1]) else []
+        arithmetic = Arithmetic(self.items, [last], self._rounding)
+        for count in (1, 2):
+            above, found = roots[:-count], roots[-count:]
+            if not above or found[0].children or _is_numbered_account(found[0]):
+                break
+            if _balances(found[0]) == _balances(last) and arithmetic.is_total_of(last, above):
+                return found
+        return []
 
     def _try_last_items_as_totals(self) -> None:
         """Where the tree came from the sums, an unknown total has been fitted in somewhere under it."""
@@ -100,7 +103,7 @@ class Structure:
         candidates = list(takewhile(_could_be_total, above_off_balance[:-1][:2]))
         for count in range(1, len(candidates) + 1):
             self._make_totals(candidates[:count])
-            if self._is_plain():
+            if self._is_plain() and not self._is_under_last_field(self.items[-1]):
                 if added_up or not _all_accounts(self.roots):
                     self.doubtful_total = candidates[count - 1]
                 return
@@ -108,6 +111,19 @@ class Structure:
             item.head.row_type = "ANALYTICS"
         if candidates:
             self._build()
+
+    def _is_complete_without_total(self) -> bool:
+        whole = len(self.roots) == 1 or _all_accounts(self.roots)
+        return whole and self._is_plain() and not self._is_under_last_field(self.items[-1])
+
+    def _is_under_last_field(self, item: Item) -> bool:
+        """Whether the item lies deeper than the header's fields reach. «Субконто» reaches any depth."""
+        depth = 0
+        above: Item | None = item
+        while above:
+            depth += above.head.row_type not in ("ACCOUNT", "PERIOD")
+            above = above.parent
+        return depth > len(fields.analytics(self._schema)) and not any(map(fields.is_unnamed, self._schema))
 
     def _is_plain(self) -> bool:
         return self.tree.regular and not self.tree.violations
@@ -132,6 +148,16 @@ def _may_be_undotted(items: Sequence[Item], account: str | None) -> bool:
 
 def _could_be_total(item: Item) -> bool:
     return not item.code and item.head.row_type != "PERIOD" and any(item.figures[item.head.data_type] or ())
+
+
+def _balances(item: Item) -> tuple[Decimal, Decimal]:
+    opening, _, _, closing = item.figures[item.head.data_type] or NOTHING
+    return opening, closing
+
+
+def _is_numbered_account(item: Item) -> bool:
+    """A short word in capitals may have been taken for an account, and be a total."""
+    return item.head.row_type == "ACCOUNT" and account_root(item.code) is not None
 
 
 def _all_accounts(items: Sequence[Item]) -> bool:

@@ -77,6 +77,7 @@ def test_account_01_is_not_excused_from_a_russian_total():
         (TITLE, "60.01=4|>А=4|60.02=5|>Б=5|Σ=9", True),
         (CHART, "51=4|>А=4|60=5|>Б=5|Kopā=9", True),
         (TITLE, "А=4|Б=5|Жиыны=9", False),
+        (TITLE, "А=4|Б=5|Жиыны ашық=9|Жиыны=9", False),
     ],
 )
 def test_a_total_under_any_label_doubles_nothing(heading, body, sure, indent):
@@ -88,6 +89,12 @@ def test_a_total_under_any_label_doubles_nothing(heading, body, sure, indent):
 def test_an_unknown_total_may_stand_twice_or_above_off_balance_accounts():
     found = document(report("51=4|60=5|Жиыны ашық=9|Жиыны=9|001=3", ACCOUNTS, CHART))
     assert (leaves(found), found.checks) == ([("51", 4), ("60", 5), ("001", 3)], [])
+
+
+def test_an_unknown_total_does_not_become_the_child_of_an_only_item():
+    found = document(report("60=9|А=9|Жиыны=9", PARTIES))
+    assert (outline(found), found.rows[1].counterparty_name) == ("60 >А Жиыны", "А")
+    assert codes(found.checks) == ["DOUBTFUL_TOTAL"]
 
 
 def test_an_unknown_total_that_is_wrong_is_found():
