@@ -109,5 +109,5 @@ class Sheet:
         return iter(range(start, stop))
 
     def filled(self, start: int = 0, stop: int | None = None) -> Iterator[int]:
-        """The indexes of the rows that show anything but zeros."""
+        """The indexes of the rows that hold text or a number other than zero."""
         return (index for index in self.indexes(start, stop) if any(self.rows[index]))

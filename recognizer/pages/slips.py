@@ -19,7 +19,7 @@ def mend_name(text: str) -> str:
 
 
 def mend_amounts(body: list[list[str]], first_amount: int) -> None:
-    """Hold each amount to the notation of the rest.
+    """Make each amount follow the notation of the others.
 
     One that lost its comma must not pass for a hundred times itself, nor `1.250` among commas for 1250.
     """

@@ -129,7 +129,10 @@ class _Rows:
         return all(2 * error <= self._step * (len(tops) + 1) for error in errors)
 
     def regular(self, counts: Sequence[int] | None = None) -> Levels | None:
-        """Trees of equal height that add up. A sub-account may use only some of the fields."""
+        """Find levels at which every sum holds and all leaves are equally deep, trying each of `counts` levels.
+
+        A sub-account may use only some of the fields, so fewer levels than fields are tried too.
+        """
         named = self._clues.fields
         if counts is None:
             counts = [
@@ -149,7 +152,7 @@ class _Rows:
         return None
 
     def _could_have(self, count: int) -> bool:
-        """Each level repeats the whole."""
+        """A tree of `count` levels holds every amount once a level, so all its rows add up to `count` wholes."""
         if self._whole is None:
             return True
         slack = self._step * (len(self._vectors) + count)
@@ -169,7 +172,7 @@ class _Rows:
             self._mend(search, root + 1, end, height - 1, depths[root] + 1, depths)
 
     def _runs(self, search: Search, start: int, stop: int, height: int) -> Iterator[tuple[int, int, bool]]:
-        """Whole trees, and the runs of rows between them that head none."""
+        """The start and end of each tree that adds up, and (marked True) of the runs of rows left between them."""
         trees, _ = search.split(start, stop, height) or ([(at, at + 1) for at in range(start, stop)], None)
         for loose, group in groupby(trees, key=lambda tree: bool(height) and tree[1] - tree[0] == 1):
             run = list(group)
@@ -181,7 +184,7 @@ class _Rows:
     def _mend(
         self, search: Search, start: int, stop: int, height: int, depth: int, depths: list[int]
     ) -> None:
-        """Take a run of rows that heads no tree for one tree whose sums are wrong."""
+        """Set the depths in this span. Rows that form no valid tree become one tree, which the checks will flag."""
         for root, end, _ in self._runs(search, start, stop, height):
             depths[root] = depth
             self._descend(search, root, end, height, depths)
@@ -203,7 +206,7 @@ class _Rows:
         return named if named and (named in votes or agreeing < 2 or count > named) else count
 
     def irregular(self) -> Levels | None:
-        """Catalogue folders add levels to some branches, and an empty field takes one from others."""
+        """Find levels with leaves at different depths: folders add a level, and an empty field takes one away."""
         if self._whole is None:
             return None
         for count in [self._clues.fields] if self._clues.fields else (2, 3, 1):
@@ -226,7 +229,7 @@ class _Rows:
                 self._descend(search, root, end, height, depths)
 
     def _fold(self, depths: list[int], fewest: int) -> list[int]:
-        """From the bottom up, let a childless row take the `fewest` or more next trees that add up to it."""
+        """Find folders, from the bottom up: a childless row adopts the next `fewest` or more trees that add up to it."""
         end = len(depths)
         starts, totals, places = [end], [0], {0: [0]}
         deeper = [0] * (end + 1)

@@ -29,7 +29,7 @@ class Sums(Protocol):
 
 
 def packed(vector: Vector) -> int:
-    """One integer that adds as the vector does."""
+    """The figures packed into one integer, so that adding two integers adds each figure."""
     key = 0
     for figure in vector:
         key = (key << 128) + figure

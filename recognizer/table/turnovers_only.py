@@ -1,6 +1,7 @@
 """Some analytics keep no balances: those of revenue, of costs and of cash flow.
 
-The report does not say which. A whole tier of rows shows it, where one row alone is a retyped one.
+The report does not say which. If most rows of one field under an account lack balances, the field keeps none;
+if only one row does, someone has erased them.
 """
 
 from collections import Counter

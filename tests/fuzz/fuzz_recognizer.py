@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["recognizer"]):
     import recognizer.readers.xlsx  # noqa: F401
     from recognizer.recognize import recognize
 
-from cli.generator import generate, write
+from cli.generator import generate, near_miss, write
 from domain.model.errors import Refused
 from domain.model.recognition import RecognitionResult
 
@@ -38,8 +38,9 @@ TARGETS = ("csv", "html", "xls", *PARTS)
 
 
 def seeds(target):
-    for number, form in enumerate(FORMS):
-        data = write(generate(number, 12, **form), target, encoding="cp1251", inline_strings=True)
+    reports = [generate(number, 12, **form) for number, form in enumerate(FORMS)]
+    for sheet in (*reports, near_miss("account_card")):
+        data = write(sheet, target, encoding="cp1251", inline_strings=True)
         yield ZipFile(BytesIO(data)).read(PARTS[target]) if target in PARTS else data
 
 
