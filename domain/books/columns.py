@@ -1,6 +1,8 @@
 """One figure of all the accounts: the whole chart is the backbone, and reports by account split it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -8,6 +10,7 @@ from domain.books import findings
 from domain.books.amounts import NOTHING, Sides, add_up, agree, left_over
 from domain.books.findings import finding, names_of, sides_in_words
 from domain.books.model import BookFinding, Figure, LineKind
+from domain.books.periods import quarter_start
 from domain.books.readings import Part, Reading, Shelf, difference, is_nothing
 from domain.books.timeline import preference
 
@@ -21,14 +24,17 @@ class Rest(NamedTuple):
 
 
 class Column:
-    def __init__(self, shelf: Shelf, figure: Figure) -> None:
-        self.tree, self.figure = shelf.tree, figure
+    def __init__(self, shelf: Shelf, figure: Figure, closing: "Column | None" = None) -> None:
+        """Where reports start on different days, a line takes the dates of the one that gives its `closing`."""
+        self.tree, self.figure, self._closing = shelf.tree, figure, closing
         self.readings: list[Reading] = []
         # By account. None lies within another.
         self.parts: dict[str, Part] = {}
         self.findings: list[BookFinding] = []
         # Parts that gave way to finer ones, and whose totals still stand.
         self._wholes: dict[str, tuple[Part, LineKind]] = {}
+        # To be asked once all readings are in.
+        self.fields_on = cache(self._fields_on)
 
     def covers(self, account: str) -> bool:
         """Whether the account's own total is known."""
@@ -39,6 +45,19 @@ class Column:
     def holding(self, account: str) -> Part | None:
         """The part on the account, or on one above it."""
         return next((self.parts[each] for each in self.tree.lineage(account) if each in self.parts), None)
+
+    def _fields_on(self, account: str) -> frozenset[str] | None:
+        """The grouping fields by which all of the account is split. None: it is empty, by whatever field."""
+        full = [each.part(account) for each in self.readings if each.covers(account) and not each.filter]
+        in_part = any(
+            kind is LineKind.UNSPLIT and self.tree.within(each, account)
+            for each, (_, kind) in self._wholes.items()
+        )
+        if in_part or not full:
+            return frozenset()
+        parts = self._within(account) or [max(full, key=lambda part: part.fields is None)]
+        known = [part.fields for part in parts if part.fields is not None]
+        return frozenset.intersection(*known) if known else None
 
     def add(self, reading: Reading) -> None:
         """Wider readings must come before narrower ones, and filtered ones last."""
@@ -78,7 +97,9 @@ class Column:
         readable = all(part.total.is_known for part in (lump, *parts))
         if lump.is_by_party or lump.reading.filter or not readable or lump.reading.start != reading.start:
             return False
-        self._wholes.setdefault(lump.account, (self.parts.pop(lump.account), LineKind.UNSPLIT))
+        if any(each.covers(reading.account or "") for each in self.readings):
+            return False
+        self._keep_whole(self.parts.pop(lump.account), LineKind.UNSPLIT)
         self.parts.update({part.account: part for part in parts})
         return True
 
@@ -87,21 +108,39 @@ class Column:
         held = self._within(account)
         own = [reading.part(each) for each in reading.accounts if self.tree.within(each, account)]
         wider = [each for each in self.readings if each.covers(account) and not each.filter]
-        if held or wider:
-            rivals = held or [wider[-1].part(account)]
-            if reading.filter:
-                adds_detail = _merit(own)[:3] > _merit(rivals)[:3]
-                if not adds_detail or any(part.reading.filter for part in rivals):
-                    return
-            elif _merit(own or [reading.part(account)]) <= _merit(rivals):
-                return
+        rivals = held or [each.part(account) for each in wider[-1:]]
+        if rivals and not self._beats(own or [reading.part(account)], rivals):
+            return
         for part in held:
             del self.parts[part.account]
         self.parts.update({part.account: part for part in own})
-        whole = next((each for each in wider if each.is_backbone or reading.filter), None)
-        if whole and self._same_dates(whole, reading):
+        if wider and self._same_dates(whole := wider[0], reading):
             kind = LineKind.UNSPLIT if reading.filter else LineKind.MISMATCH
-            self._wholes.setdefault(account, (whole.part(account), kind))
+            self._keep_whole(whole.part(account), kind)
+
+    def _beats(self, offered: list[Part], rivals: list[Part]) -> bool:
+        reading = offered[0].reading
+        if reading.filter:
+            return _detail(offered) > _detail(rivals) and not any(part.reading.filter for part in rivals)
+        if self._closing and any(part.reading.start != reading.start for part in rivals):
+            closes = self._closing.holding(offered[0].account)
+            return closes is not None and closes.reading.start == reading.start
+        return _merit(offered) > _merit(rivals)
+
+    def _keep_whole(self, whole: Part, kind: LineKind) -> None:
+        """The widest report's total stands. Once a part of it is in no finer report, the rest is no mismatch."""
+        widest, known = self._wholes.get(whole.account, (whole, kind))
+        self._wholes[whole.account] = widest, kind if kind is LineKind.UNSPLIT else known
+
+    def align_dates(self) -> None:
+        """What is for other dates than its account's closing balance is not known."""
+        closing = self._closing.parts.values() if self._closing else ()
+        if len({part.reading.start for part in (*closing, *self.parts.values())}) < 2:
+            return
+        for account, part in self.parts.items():
+            related = (c for c in closing if self.tree.within(c.account, account) or self.tree.within(account, c.account))
+            if any(each.reading.start != part.reading.start for each in related):
+                self.parts[account] = replace(part.reading, void={account}).part(account)
 
     def _contradictions(self, reading: Reading) -> Iterator[BookFinding]:
         for wider in self.readings:
@@ -144,15 +183,25 @@ def _shows(part: Part, account: str) -> bool:
     return len(part.reading.terms) == 1 and part.reading.covers(account)
 
 
-def _merit(parts: list[Part]) -> tuple[object, ...]:
-    """Of parts that stand for one account, from the same reading or not."""
-    depth = min(len(part.reading.shelf.tree.lineage(part.account)) for part in parts)
+def _detail(parts: list[Part]) -> tuple[bool, bool, bool]:
+    """Of parts that stand for one account: whether they are readable, by counterparty, and by anything."""
     return (
         all(part.total.is_known for part in parts),
-        any(part.is_by_party and part.fields is not None for part in parts) or parts[0].fields is None,
+        any(part.is_by_party for part in parts),
         any(part.fields != frozenset() for part in parts),
-        depth,
+    )
+
+
+def _merit(parts: list[Part]) -> tuple[object, ...]:
+    reading = parts[0].reading
+    is_readable, by_party, by_anything = _detail(parts)
+    return (
+        reading.start == quarter_start(reading.start),
+        is_readable,
+        by_party,
+        min(len(reading.shelf.tree.lineage(part.account)) for part in parts),
+        by_anything,
         # Without analytics there is nothing to gain from leaving the chart.
-        parts[0].reading.is_backbone and parts[0].fields == frozenset(),
+        reading.is_backbone and not by_anything,
         min(preference(report) for part in parts for report in part.reading.reports),
     )

@@ -136,13 +136,16 @@ def _start_as_sent(reports: list[Report], end: date) -> date:
 
 
 def _columns(shelf: Shelf, timelines: list[Timeline]) -> dict[Figure, Column]:
-    columns = {figure: Column(shelf, figure) for figure in Figure}
+    closing = Column(shelf, Figure.CLOSING)
+    columns = {figure: closing if figure is Figure.CLOSING else Column(shelf, figure, closing) for figure in Figure}
     for timeline in timelines:
         for figure in (Figure.CLOSING, Figure.OPENING, Figure.TURNOVER):
             # A filtered report may add detail to a closing balance, but its other figures never go without it.
             wanted = figure is Figure.CLOSING or _is_used(timeline, columns)
             if wanted and figure in timeline.readings:
                 columns[figure].add(timeline.readings[figure])
+    for column in columns.values():
+        column.align_dates()
     return columns
 
 

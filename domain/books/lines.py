@@ -72,7 +72,7 @@ class _Merger:
     def add_part(self, figure: Figure, part: Part) -> None:
         reading = part.reading
         for term, leaf in part.rows():
-            account, fields, is_coarser = self._depth(part, leaf)
+            account, fields, is_coarser = self._depth(figure, part, leaf)
             place = _narrowed(leaf.place, fields)
             kind = LineKind.UNSPLIT if is_coarser and leaf.kind is LineKind.ROW else leaf.kind
             new = Line(
@@ -98,17 +98,22 @@ class _Merger:
             if any(line.sides(figure) != NOTHING for figure in Figure):
                 yield line
 
-    def _depth(self, part: Part, leaf: Leaf) -> tuple[str, frozenset[str], bool]:
+    def _depth(self, figure: Figure, part: Part, leaf: Leaf) -> tuple[str, frozenset[str], bool]:
         """The account and fields that the row is kept under, and whether the closing balance goes deeper."""
         account = leaf.account if len(part.reading.terms) == 1 else part.account
         fields = part.fields or frozenset()
         closing = self._closing.holding(account)
         if closing is None:
-            return account, fields, any(self._shelf.tree.within(a, account) for a in self._closing.parts)
+            is_lump = any(self._shelf.tree.within(each, account) for each in self._closing.parts)
+            return account, frozenset() if is_lump else fields, is_lump
         if closing is part:
             return account, fields, False
+        if not self._closing.covers(account):
+            account = closing.account
+        if part.account != account and self._shelf.tree.within(part.account, account):
+            fields = self._columns[figure].fields_on(account) or frozenset()
         finest = closing.fields or frozenset()
-        return account if self._closing.covers(account) else closing.account, fields & finest, finest > fields
+        return account, fields & finest, finest > fields
 
     def _key(self, line: Line) -> Hashable:
         place = line.place
@@ -125,10 +130,8 @@ class _Merger:
             return NOTHING if part.reading.filter == line.report.source.filter else None
         if not column.covers(line.account):
             return NOTHING if part and part.reading.filter else None
-        if part is None:
-            empty = (each.part(line.account) for each in column.readings if each.covers(line.account))
-            return NOTHING if not line.place.path or any(each.fields is None for each in empty) else None
-        return NOTHING if part.fields is None or line.place.fields <= part.fields else None
+        fields = part.fields if part else column.fields_on(line.account)
+        return NOTHING if fields is None or line.place.fields <= fields else None
 
 
 def _narrowed(place: Place, fields: frozenset[str]) -> Place:

@@ -116,8 +116,10 @@ class PostgresBooks(Repository):
         return await self._one(Source, query)
 
     async def version_before(self, source: Source) -> Source | None:
+        columns = DOCUMENT_CARDS.selected_columns
+        earlier = sa.select(sa.func.coalesce(columns.replaces_document_id, columns.would_replace_document_id))
         before = await self._connection.scalar(
-            sa.select(VERSION_BEFORE).select_from(document).where(document.c.id == source.id)
+            earlier.select_from(document).where(document.c.id == source.id)
         )
         return await self._one(Source, SOURCES.where(document.c.id == before))
 
