@@ -13,7 +13,7 @@ from infra.settings import BadSetting
 
 # How long a silent Kafka or S3 may hold up the API's start.
 _API_WAITS_SECONDS = 5
-_NO_STORAGE = {Agent.STATUS, Agent.FOLLOW_UP, "outbox"}
+_NO_STORAGE = {Agent.STATUS, Agent.FOLLOW_UP, Agent.BOOKS, "outbox"}
 _logger = logging.getLogger(__name__)
 
 

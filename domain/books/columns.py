@@ -138,7 +138,11 @@ class Column:
         if len({part.reading.start for part in (*closing, *self.parts.values())}) < 2:
             return
         for account, part in self.parts.items():
-            related = (c for c in closing if self.tree.within(c.account, account) or self.tree.within(account, c.account))
+            related = (
+                c
+                for c in closing
+                if self.tree.within(c.account, account) or self.tree.within(account, c.account)
+            )
             if any(each.reading.start != part.reading.start for each in related):
                 self.parts[account] = replace(part.reading, void={account}).part(account)
 

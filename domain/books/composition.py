@@ -137,7 +137,9 @@ def _start_as_sent(reports: list[Report], end: date) -> date:
 
 def _columns(shelf: Shelf, timelines: list[Timeline]) -> dict[Figure, Column]:
     closing = Column(shelf, Figure.CLOSING)
-    columns = {figure: closing if figure is Figure.CLOSING else Column(shelf, figure, closing) for figure in Figure}
+    columns = {
+        figure: closing if figure is Figure.CLOSING else Column(shelf, figure, closing) for figure in Figure
+    }
     for timeline in timelines:
         for figure in (Figure.CLOSING, Figure.OPENING, Figure.TURNOVER):
             # A filtered report may add detail to a closing balance, but its other figures never go without it.

@@ -5,6 +5,7 @@ An agent composes a company's books again after each outcome. A reader that come
 
 import asyncio
 import hashlib
+import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from dataclasses import replace
@@ -41,6 +42,7 @@ _CACHED_ROWS = 20_000
 _CACHED_ACCOUNTS = 50_000
 _FILLED_AT_ONCE = 20
 _ATTEMPTS = 5
+_logger = logging.getLogger(__name__)
 
 
 class Filled(NamedTuple):
@@ -157,11 +159,22 @@ class KeptBooks:
             await self.refresh(each, rebuild=True)
 
     async def fill_some(self) -> int:
-        """Bring some companies up to date, as after an upgrade. Returns how many; none means that all are."""
+        """Bring some companies up to date, as after an upgrade. Returns how many; none means that no more can be."""
         stale = [each for each, is_fresh in (await self._companies(None)).items() if not is_fresh]
-        for entity_id in stale[:_FILLED_AT_ONCE]:
-            await self.refresh(entity_id)
-        return len(stale[:_FILLED_AT_ONCE])
+        filled = 0
+        for entity_id in stale:
+            try:
+                await self.refresh(entity_id)
+            except Outage:
+                raise
+            except Exception:
+                # The others must not wait for it. It stays short of `progress`, where an operator sees it.
+                _logger.exception("The books of company %s could not be composed", entity_id)
+            else:
+                filled += 1
+            if filled == _FILLED_AT_ONCE:
+                break
+        return filled
 
     async def progress(self) -> Filled:
         companies = await self._companies(None)

@@ -66,7 +66,10 @@ def not_compared(
         own[source.legal_entity_id].append(source)
 
     def cases(entity: LegalEntity) -> Iterator[tuple[Source, Finding | None]]:
-        yield from ((source, _needs(source, seams[source], earlier)) for source in own[entity.id])
+        for source in own[entity.id]:
+            # A company owes no report for the time before it joined.
+            joins = entity.member_from is not None and (source.opens_on or date.max) <= entity.member_from
+            yield source, None if joins else _needs(source, seams[source], earlier)
         first = quarter_start(period_end)
         if first > date.min and entity.is_member_on(period_end):
             end = first - timedelta(days=1)

@@ -25,7 +25,7 @@ from domain.reports.books import Debt, Seam, SeamFigures, Slice, Source, StoredR
 from domain.reports.cards import SourceRow, UnlinkedCounterparty
 from infra.postgres.books.expectations import PostgresExpectations
 from infra.postgres.books.store import PostgresBookStore
-from infra.postgres.cards import VERSION_BEFORE
+from infra.postgres.cards import DOCUMENT_CARDS
 from infra.postgres.columns import Repository, among
 from infra.postgres.counting import COUNTS
 from infra.postgres.database import Database

@@ -1,0 +1,130 @@
+"""What a company owes, and the list to chase."""
+
+from cli.generator import Line, month
+from tests.integration.reports.group import Q1, Q2, owed
+
+END = {"period_end": str(Q2.end)}
+CHART = (owed("60.01", None, -10), owed("66.03", None, -5), owed("41.01", None, 15))
+
+
+async def chased(group, user=None):
+    page = await group.ask("/missing-reports", Q2, user)
+    return [(item["name"], item["account"], item["why"]["code"]) for item in page["items"]]
+
+
+async def own(group, company):
+    return [each[1:] for each in await chased(group) if each[0] == company.name]
+
+
+async def test_settlement_accounts_of_the_whole_chart_are_owed_until_they_are_split(group):
+    await group.alpha.sends(*CHART, period=Q2, account=None)
+    assert await chased(group) == [
+        (group.alpha.name, "60", "IN_WHOLE_CHART"),
+        (group.alpha.name, "66", "IN_WHOLE_CHART"),
+        (group.beta.name, None, "SENT_NOTHING"),
+        (group.gamma.name, None, "SENT_NOTHING"),
+    ]
+
+    await group.alpha.sends(owed("60.01", "Бета", -10), period=Q2, account="60.01")
+    await group.alpha.sends(owed("66.03", "Бета", -5), period=Q2, filter="Контрагенты Равно Бета")
+
+    assert await chased(group, await group.moscow_viewer()) == [(group.alpha.name, "66", "SOURCE_FILTERED")]
+    export = await group.rest.get("/missing-reports/export", params={**END, "format": "csv"})
+    assert len(export.text.splitlines()) == 4
+
+
+async def test_the_pack_is_owed_with_its_exceptions_and_a_chart_without_the_account_excuses_it(group):
+    exceptions = [{"legal_entity_id": group.beta.id, "added": ["76"], "waived": ["62"]}]
+    pack = {"accounts": [None, " 62 "], "exceptions": exceptions}
+    await group.rest.json(
+        "PUT", "/required-pack", 403, json=pack, headers=await group.rest.add_user("editor")
+    )
+    await group.rest.json("PUT", "/required-pack", json=pack)
+    await group.alpha.sends(owed("51", None, 1), owed("99.01", None, -1), period=Q2, account=None)
+
+    grid = await group.ask("/completeness", Q2)
+
+    assert [[cell["account"] for cell in row["cells"] if cell["is_owed"]] for row in grid["items"]] == [
+        *([], [None, "76"], [None, "62"])
+    ]
+    assert [(each["account"], each["is_proven"]) for each in grid["items"][0]["nothing_to_report"]] == [
+        ("62", True)
+    ]
+    assert grid["sent_nothing"] == 2
+    seen = await group.rest.json("GET", "/required-pack", headers=await group.moscow_viewer())
+    assert seen == {"accounts": [None, "62"], "exceptions": []}
+
+
+async def test_a_mark_excuses_a_report_until_it_is_removed_or_the_books_refute_it(group):
+    path, mark = (
+        f"/legal-entities/{group.alpha.id}/nothing-to-report",
+        {**END, "account": "66", "reason": "Погашен"},
+    )
+    await group.alpha.sends(owed("66.03", "Бета", -5), period=Q1)
+    await group.alpha.sends(owed("62.01", "Бета", 1), period=Q2)
+    await group.rest.json("POST", path, 403, json=mark, headers=await group.moscow_viewer())
+    await group.rest.json("POST", path, 409, json={**mark, "account": "62"})
+
+    await group.rest.json("POST", path, 201, json=mark)
+    assert await own(group, group.alpha) == []
+    await group.rest.json("DELETE", path, 204, params={**END, "account": "66"})
+    assert await own(group, group.alpha) == [("66", "PREVIOUS_PERIOD")]
+
+    await group.rest.json("POST", path, 201, json=mark)
+    await group.alpha.sends(
+        owed("66.03", None, -5), owed("62.01", None, 1), owed("51", None, 4), period=Q2, account=None
+    )
+    assert await own(group, group.alpha) == [("66", "IN_WHOLE_CHART")]
+    audit = await group.rest.read("/audit", action="NOTHING_TO_REPORT")
+    assert audit["total"] == 3
+
+
+async def test_months_that_are_missing_are_chased_by_their_dates(group):
+    await group.alpha.sends(owed("62.01", "Бета", 1), period=Q1)
+    await group.alpha.sends(Line("62.01", "Бета", opening=1), period=month(2026, 6))
+    await group.beta.sends(owed("60.01", "Альфа", -1), period=month(2026, 4))
+
+    items = (await group.ask("/missing-reports", Q2))["items"]
+
+    assert [(item["account"], item["period_start"], item["period_end"]) for item in items[:2]] == [
+        ("62", "2026-04-01", "2026-05-31"),
+        ("60", "2026-05-01", "2026-06-30"),
+    ]
+    assert (await group.ask("/completeness", Q2))["items"][0]["cells"][0]["status"] == "MISSING"
+
+
+async def test_a_report_of_the_tax_ledger_or_of_another_company_leaves_the_account_owed(group):
+    await group.alpha.sends(owed("60.01", "Бета", -1), period=Q1)
+    await group.alpha.sends(owed("60.01", "Бета", -1), period=Q2, organization="ООО Чужая")
+    await group.alpha.sends_report(
+        group.alpha.report(owed("62.01", "Бета", 1), period=Q2, tax_only=True)
+    )
+
+    assert await own(group, group.alpha) == [("60", "PREVIOUS_PERIOD"), ("62", "NO_ACCOUNTING_MONEY")]
+
+
+async def test_a_company_owes_nothing_outside_its_membership_and_is_an_outsider_in_the_view(group):
+    await group.gamma.sends(owed("60.01", "Альфа", -1), period=Q1)
+    await group.alpha.sends(owed("62.01", "Гамма", 1), period=Q2)
+
+    await group.desk.sql("UPDATE legal_entity SET member_to = $1 WHERE inn = $2", Q1.end, group.gamma.inn)
+
+    assert await own(group, group.gamma) == []
+    rows = await group.desk.sql("SELECT group_counterparty_id FROM reporting.ledger ORDER BY period_end")
+    assert [row[0] is not None for row in rows] == [True, False]
+
+
+async def test_continuity_says_what_each_document_that_it_could_not_compare_needs(group):
+    await group.alpha.sends(owed("60.01", "Бета", -1), period=Q1)
+    await group.alpha.sends(owed("66.03", "Бета", -1), period=Q1)
+    await group.alpha.sends(Line("60.01", "Бета", opening=-1), period=Q2, filter="Контрагенты Равно Бета")
+    await group.alpha.sends(owed("62.01", "Бета", 1), period=Q2._replace(start=Q1.start))
+
+    page = await group.ask("/continuity", Q2)
+
+    assert [(each["account"], each["needs"]["code"]) for each in page["not_compared"]] == [
+        ("60", "FILTERS_DIFFER"),
+        ("62", "NO_PREVIOUS_REPORT"),
+        ("66", "NO_NEXT_REPORT"),
+    ]
+    assert "31.12.2025" in page["not_compared"][1]["needs"]["message_ru"]
