@@ -15,6 +15,7 @@ from domain.ports.reads import Reads
 from domain.ports.recognizer import Recognizer
 from domain.ports.records import UnitOfWork
 from domain.ports.reports import Live, OpenBooks, Spreadsheet
+from domain.reconciliation.group import Group
 from domain.usecases.admission import Gate
 
 MAX_PAGE = 2000
@@ -38,6 +39,7 @@ class Backend:
     edit_expectations: Callable[[], EditExpectations] | None = None
     recognizer: Recognizer | None = None
     """Reads the headers of files that come with no company."""
+    group: Group | None = None
 
 
 async def _backend(request: Request) -> Backend:

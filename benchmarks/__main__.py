@@ -28,6 +28,10 @@ PARTS = (
     "memory",
     "workers",
     "paging",
+    "crowd",
+    "group_reports",
+    "planted_mistakes",
+    "postings",
 )
 
 

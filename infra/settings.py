@@ -95,7 +95,7 @@ class Settings(BaseSettings):
     ocr_seconds: float = Field(default=3600, gt=0)
     install_ocr: bool = False
     mapper_concurrency: int = Field(default=3, ge=1)
-    mapper_memory_mb: int = Field(default=4096, ge=256)
+    mapper_memory_mb: int = Field(default=6144, ge=256)
 
     worker_host: str = "127.0.0.1"
     worker_port: int | None = Field(default=None, ge=1, le=65535)

@@ -10,6 +10,7 @@ from fastapi.responses import StreamingResponse
 from api.backend import Caller, Given, PeriodEnd
 from api.heavy import HEAVY
 from api.routes.originals import download_original as download_original
+from api.routes.reconciliation import export_reconciliation as export_reconciliation
 from api.routes.tables import TABLE, download
 from domain.reports import exports
 from domain.reports.cards import ExportFormat
@@ -65,10 +66,3 @@ async def export_period(
         only=entity_ids or (),
     )
     return download(backend, table, format)
-
-
-@router.get("/reconciliation/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
-async def export_reconciliation(
-    period_end: PeriodEnd, user: Caller, backend: Given, format: ExportFormat = "xlsx"
-) -> Response:
-    return download(backend, await exports.reconciliation_table(backend.books(), user, period_end), format)

@@ -9,15 +9,14 @@ from fastapi import APIRouter, Query
 from api.backend import Caller, Given, Paged, PeriodEnd
 from api.heavy import HEAVY
 from api.routes.changes import list_document_changes as list_document_changes
+from api.routes.reconciliation import list_reconciliation as list_reconciliation
+from api.routes.reconciliation import list_reconciliation_rows as list_reconciliation_rows
 from domain.model.cards import FileCard, Page
-from domain.reports import changes, completeness, continuity, periods, reconciliation, unlinked
+from domain.reports import changes, completeness, continuity, periods, unlinked
 from domain.reports.cards import (
     Completeness,
     Continuity,
-    Pair,
-    PairStatus,
     Periods,
-    SourceRow,
     UnlinkedCounterparty,
 )
 
@@ -44,27 +43,6 @@ async def list_pending_files(
 ) -> Page[FileCard]:
     """What no report counts: files in work, in `ERROR`, or with a document that waits or has no period."""
     return await completeness.pending_files(backend.books(), user, entity_id, window)
-
-
-@router.get("/reconciliation")
-async def list_reconciliation(
-    period_end: PeriodEnd,
-    user: Caller,
-    backend: Given,
-    window: Paged,
-    entity_id: UUID | None = None,
-    status: PairStatus | None = None,
-) -> Page[Pair]:
-    """Each pair of the group's companies of which either names the other, once, by name."""
-    return await reconciliation.list_pairs(backend.books(), user, period_end, entity_id, status, window)
-
-
-@router.get("/reconciliation/rows")
-async def list_reconciliation_rows(
-    period_end: PeriodEnd, entity_a_id: UUID, entity_b_id: UUID, user: Caller, backend: Given, window: Paged
-) -> Page[SourceRow]:
-    """The rows that make up both balances of a pair, A's first. A side that the caller does not see is left out."""
-    return await reconciliation.list_rows(backend.books(), user, period_end, entity_a_id, entity_b_id, window)
 
 
 @router.get("/continuity", dependencies=[HEAVY])

@@ -10,6 +10,7 @@ from domain.books.projection import KeptBooks
 from domain.model.errors import Outage
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
+from domain.reconciliation.group import Group
 from domain.usecases.admission import Gate
 from infra.kafka.cluster import Cluster
 from infra.kafka.log import KafkaLog
@@ -17,6 +18,7 @@ from infra.postgres.books.expectations import editing_expectations
 from infra.postgres.books.store import PostgresBookStore
 from infra.postgres.database import Database
 from infra.postgres.directory import DirectoryCache
+from infra.postgres.group.records import PostgresGroupUnitOfWork
 from infra.postgres.live import PostgresLive
 from infra.postgres.migrate import is_migrated
 from infra.postgres.reads import PostgresReads
@@ -25,6 +27,7 @@ from infra.postgres.unit_of_work import PostgresUnitOfWork
 from infra.s3 import open_objects
 from infra.settings import BadSetting, Settings
 from infra.spreadsheets import stream_table
+from infra.workbooks import write_workbook
 from recognizer.formats import identify
 from recognizer.sandbox import Sandbox
 
@@ -57,7 +60,13 @@ class Wiring:
 
     @cached_property
     def library(self) -> Library:
-        return Library(self.database, self.settings.settlement_roots, ledger=self.ledger)
+        roots = self.settings.settlement_roots
+        return Library(self.database, roots, ledger=self.ledger, class_table=lambda: self.group.class_table())
+
+    @cached_property
+    def group(self) -> Group:
+        uow = partial(PostgresGroupUnitOfWork, self.database, self._directory_cache)
+        return Group(uow, self.ledger, self.library.open, write_workbook, self.settings.settlement_roots)
 
     async def check_database(self) -> None:
         try:
@@ -106,4 +115,5 @@ class Wiring:
             ledger=self.ledger,
             edit_expectations=partial(editing_expectations, self.database),
             recognizer=sandbox,
+            group=self.group,
         )

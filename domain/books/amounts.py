@@ -5,8 +5,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from domain.books.model import Figure
+from domain.osv.accounts import Chart
 
 ZERO = Decimal("0.00")
+# The code that ISO 4217 has for no currency.
+NOT_STATED = "XXX"
 
 
 class Sides(NamedTuple):
@@ -57,3 +60,10 @@ def left_over(whole: Sides, parts: Sides, figure: Figure) -> Sides:
         return rest
     net = rest.debit - rest.credit
     return Sides(max(net, ZERO), max(-net, ZERO))
+
+
+def currency_of(stated: str | None, chart: Chart) -> str | None:
+    """None is roubles. A report that states nothing is in roubles only if its chart of accounts is a Russian one."""
+    if stated is None and chart in (Chart.FOUR_DIGIT, Chart.UNDOTTED):
+        return NOT_STATED
+    return None if stated == "RUB" else stated

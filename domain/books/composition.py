@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from domain.books import findings
-from domain.books.amounts import add_up
+from domain.books.amounts import NOTHING, add_up, currency_of
 from domain.books.columns import Column, contradictions
 from domain.books.findings import finding, sides_in_words
 from domain.books.lines import Line, join_columns
-from domain.books.model import BookFinding, BookSource, Coverage, Figure, Span, Summary
+from domain.books.model import BookFinding, BookSource, Coverage, Figure, LineKind, Span, Summary
 from domain.books.periods import quarter_start
 from domain.books.readings import Reading, Shelf, Term
 from domain.books.reports import Report, all_leaves
 from domain.books.timeline import Timeline, preference
 from domain.books.trial_balance import trial_balance
 
-_ROUBLES = "RUB"
 _EXPLAIN_A_NULL = {
     wording.code
     for wording in (findings.PERIOD_GAP, findings.CANNOT_CUT, findings.DO_NOT_JOIN, findings.FILTERED)
@@ -67,7 +66,7 @@ def compose(reports: Sequence[Report], start: date | None, end: date) -> Composi
     named = {document_id for each in found for document_id in each.document_ids}
     sources += [report for report in reports if report.source.id in named and report not in sources]
     summary = Summary(
-        currency=None if currency == _ROUBLES else currency,
+        currency=currency_of(currency, shelf.tree.chart),
         chart=shelf.tree.chart,
         has_whole_chart=has_whole_chart,
         items=trial_balance(shelf, columns, lines),
@@ -196,7 +195,13 @@ def _unexplained_nulls(shelf: Shelf, lines: list[Line], found: list[BookFinding]
 
 
 def _coverage(column: Column, lines: list[Line]) -> Coverage:
-    with_figure = (line for line in lines if column.figure in line.figures)
+    with_figure = (
+        line
+        for line in lines
+        # A mismatch in the turnover alone leaves the balances fully split.
+        if column.figure in line.figures
+        and not (line.kind is LineKind.MISMATCH and line.figures[column.figure] == NOTHING)
+    )
     unsplit = {
         line.account
         for line in with_figure

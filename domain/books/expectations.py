@@ -5,11 +5,12 @@ from uuid import UUID
 
 from domain.books.expected import Asked
 from domain.books.pack import NothingToReport, RequiredPack
+from domain.closes.guard import PERIOD_IS_SIGNED
 from domain.model.access import Role, User, found
 from domain.model.audit import Action, AuditRecord, Details
 from domain.model.errors import Conflict
 from domain.model.findings import Finding, Wording
-from domain.ports.ledger import EditExpectations
+from domain.ports.ledger import EditExpectations, ExpectationsEdit
 from domain.ports.reports import OpenBooks
 from domain.reports.scope import entities_in_scope
 
@@ -69,6 +70,7 @@ async def mark_nothing_to_report(
     if own.books.has_something_on(mark.account):
         raise Conflict(HAS_SOMETHING())
     async with editing as edit:
+        await _require_open(edit, mark.period_end)
         if any(each.account == mark.account for each in await edit.marks(entities, mark.period_end)):
             raise Conflict(ALREADY_MARKED())
         await edit.add_mark(mark)
@@ -103,11 +105,17 @@ async def remove_mark(
         entities = await entities_in_scope(stored, user, entity_id)
     user.require(Role.EDITOR)
     async with editing as edit:
+        await _require_open(edit, period_end)
         marks = await edit.marks(entities, period_end)
         mark = found(next((each for each in marks if each.account == account), None))
         await edit.remove_mark(mark)
         told, state = _UNMARKED(account=account or "*", end=period_end), Details.of("mark", mark)
         await edit.record(_record(Action.NOTHING_TO_REPORT, user, entity_id, told, now, state, None, reason))
+
+
+async def _require_open(edit: ExpectationsEdit, period_end: date) -> None:
+    if await edit.is_signed(period_end):
+        raise Conflict(PERIOD_IS_SIGNED(period_end=period_end))
 
 
 def _record(

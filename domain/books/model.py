@@ -160,7 +160,9 @@ class Coverage(BaseModel):
 class Summary(BaseModel):
     """The books without their lines."""
 
-    currency: str | None = Field(description="An ISO code; null for roubles.")
+    currency: str | None = Field(
+        description="An ISO code; null for roubles; XXX if foreign books do not say."
+    )
     chart: Chart = Chart.DOTTED
     has_whole_chart: bool = Field(description="One without an «Отбор» gives the closing balances.")
     items: list[AccountBalance]

@@ -87,6 +87,9 @@ class Expectations(Protocol):
 class ExpectationsEdit(Expectations, Protocol):
     """One transaction, and one at a time. Changes are kept if the block ends without an error."""
 
+    async def is_signed(self, period_end: date) -> bool:
+        """If it is not, nobody can sign it until this transaction ends."""
+
     async def put_pack(self, pack: RequiredPack) -> None: ...
 
     async def add_mark(self, mark: NothingToReport) -> None: ...

@@ -5,6 +5,7 @@ from datetime import date
 from uuid import UUID
 
 from domain.books.accounts import AccountTree
+from domain.books.amounts import currency_of
 from domain.books.lines import Line as BookRow
 from domain.books.reports import Leaf, Report, RowReader
 from domain.books.source_totals import own_total, remarks_on_total
@@ -36,7 +37,7 @@ async def document_table(
         tree = AccountTree((account, None) for account in await stored.accounts_in(source))
     report = Report(source)
     reader = RowReader(report)
-    currency = None if source.currency == "RUB" else source.currency
+    currency = currency_of(source.currency, tree.chart)
     money: dict[Sum, None] = {}
 
     def lines(leaves: Iterable[Leaf | None]) -> Iterator[Line]:

@@ -39,7 +39,9 @@ class TrialBalance(BaseModel):
     entity_name: str
     period_start: date
     period_end: date
-    currency: str | None = Field(description="An ISO code; null for roubles.")
+    currency: str | None = Field(
+        description="An ISO code; null for roubles; XXX if foreign books do not say."
+    )
     is_partial: bool = Field(description="No whole chart: these are only the accounts that were sent.")
     items: list[AccountBalance] = Field(description="Each account before its sub-accounts.")
     total: int = Field(description="How many `items` there are. They are not paged.")

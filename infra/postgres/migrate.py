@@ -8,7 +8,8 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-import infra.postgres.books.schema  # noqa: F401  (its tables join `metadata`)
+import infra.postgres.books.schema
+import infra.postgres.group.schema  # noqa: F401  (their tables join `metadata`)
 from infra.postgres.database import Database, outages
 from infra.postgres.schema import metadata
 

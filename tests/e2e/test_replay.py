@@ -38,7 +38,7 @@ async def test_rewinding_every_group_to_zero_changes_nothing(system, services):
     await load(system, alpha, generate(3, organization="ООО Чужая"))
     deleted, _ = await load(system, alpha, generate(4, account="62"))
     await system.rest.json("DELETE", f"/files/{deleted}", 204)
-    (failed,) = await load(system, alpha, near_miss("account_card"))
+    (failed,) = await load(system, alpha, near_miss("account_analysis"))
     await system.rest.json("POST", f"/files/{failed}/retry", 202)
     late = {"inn": invent_inn(7)}
     for entity, report in ((alpha, generate(5, account="76")), (alpha, generate(2)), (late, generate(6))):

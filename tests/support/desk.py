@@ -21,40 +21,16 @@ from domain.model.messages import (
     Topic,
     UploadEvent,
 )
-from domain.ports.log import Progress
 from domain.usecases.outbox import relay
 from domain.usecases.recognition import Parser
 from recognizer.recognize import recognize
 from recognizer.sandbox import Recognized
 from streams import agents
 from tests.support.installation import ADMIN_TOKEN, fresh_installation
+from tests.support.memory.log import MemoryLog
 from tests.support.rest import Rest
 
 _CONTRACT_OF = {contract.topic: contract for contract in CONTRACTS}
-
-
-class MemoryLog:
-    """One partition a topic. A test sets `committed` and `members`, by agent, to say what the groups did."""
-
-    def __init__(self):
-        self.history = []
-        self.committed = {}
-        self.members = {}
-
-    def _of(self, topic):
-        return [envelope for envelope in self.history if envelope.topic == topic]
-
-    async def publish(self, envelope):
-        self.history.append(replace(envelope, partition=0, offset=len(self._of(envelope.topic))))
-        return self.history[-1]
-
-    async def progress(self, agent):
-        end = len(self._of(agent.topic))
-        return Progress({0: self.committed.get(agent, end)}, {0: end}, self.members.get(agent, 1))
-
-    async def read(self, topic, since=None):
-        for envelope in self._of(topic):
-            yield envelope
 
 
 class InProcessRecognizer:

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from domain.books.pack import NothingToReport, RequiredPack
 from domain.ports.ledger import ExpectationsEdit
 from infra.postgres.books.schema import nothing_to_report, required_pack
+from infra.postgres.closes import PostgresCloses
 from infra.postgres.columns import among
 from infra.postgres.database import Database, outages
 from infra.postgres.journals import PostgresAuditLog
@@ -28,6 +29,11 @@ class PostgresExpectations(PostgresAuditLog):
 
     async def lock(self) -> None:
         await self._lock("expectations")
+
+    async def is_signed(self, period_end: date) -> bool:
+        closes = PostgresCloses(self._connection)
+        await closes.lock(shared=True)
+        return period_end in await closes.signed_periods()
 
     async def put_pack(self, pack: RequiredPack) -> None:
         await self._connection.execute(required_pack.delete())

@@ -24,7 +24,7 @@ async def test_grid_shows_each_account_from_missing_to_confirmed(group):
     await alpha.sends(line("62.01"), period=Q2)
     await alpha.sends_report(spoil(alpha.report(line("76.02"), period=Q2)))
     await alpha.sends(line("60.01"), line("62.01"), period=Q2, filter="Подразделение Равно Склад")
-    await group.desk.load(alpha.entity, near_miss("account_card"))
+    await group.desk.load(alpha.entity, near_miss("account_analysis"))
     await group.desk.request(beta.entity, beta.report(line("60.01"), period=Q2))
 
     grid = await group.ask("/completeness", Q2)
@@ -91,7 +91,7 @@ async def test_files_that_no_report_counts_are_listed_as_pending(group):
     await alpha.sends(line("60.02"), name="current.xlsx")
     await alpha.sends(line("60.01"), name="waiting.xlsx", organization="ООО Чужая")
     await alpha.sends(line("62.01"), name="undated.xlsx", period_spelling="none")
-    await group.desk.load(alpha.entity, near_miss("account_card"), "failed.xlsx")
+    await group.desk.load(alpha.entity, near_miss("account_analysis"), "failed.xlsx")
     await group.desk.request(group.beta.entity, group.beta.report(line("60.01")), "queued.xlsx")
 
     async def pending(user=None):

@@ -96,9 +96,7 @@ async def test_months_that_are_missing_are_chased_by_their_dates(group):
 async def test_a_report_of_the_tax_ledger_or_of_another_company_leaves_the_account_owed(group):
     await group.alpha.sends(owed("60.01", "Бета", -1), period=Q1)
     await group.alpha.sends(owed("60.01", "Бета", -1), period=Q2, organization="ООО Чужая")
-    await group.alpha.sends_report(
-        group.alpha.report(owed("62.01", "Бета", 1), period=Q2, tax_only=True)
-    )
+    await group.alpha.sends_report(group.alpha.report(owed("62.01", "Бета", 1), period=Q2, tax_only=True))
 
     assert await own(group, group.alpha) == [("60", "PREVIOUS_PERIOD"), ("62", "NO_ACCOUNTING_MONEY")]
 

@@ -154,17 +154,17 @@ async def test_names_that_begin_as_formulas_stay_text(group):
 
 
 async def test_reconciliation_is_exported_with_unknown_amounts_left_empty(group):
-    await group.alpha.sends(owed("62.01", "Бета", "10.50"), owed("62.01", "Гамма", 200))
-    await group.beta.sends(owed("60.01", "Альфа", -10))
+    await group.alpha.sends(Line("62.01", "Бета", opening="10.50"), owed("62.01", "Гамма", 200))
+    await group.beta.sends(Line("60.01", "Альфа", opening=-10))
     figures = ("Сальдо по данным А", "Сальдо по данным Б", "Расхождение")
 
     lines, totals = await download(group, "/reconciliation/export?period_end=2026-03-31", "xlsx")
 
     assert columns(lines, "Организация Б", "Статус", *figures, "Замечания") == [
         (group.beta.name, "Расхождение", 10.5, -10, 0.5, None),
-        (group.gamma.name, "Нет отчёта", 200, None, None, 'ООО "Гамма": Нет полного отчёта по счёту 60.'),
+        (group.gamma.name, "Нет ведомости", 200, None, None, 'ООО "Гамма": Нет полного отчёта по счёту 60.'),
     ]
-    assert columns(totals, *figures) == [(210.5, -10, 0.5)]
+    assert columns(totals, *figures) == [(10.5, -10, 0.5), (200, 0, None)]
 
 
 @pytest.mark.parametrize("path", ["/export", "/reconciliation/export"])
