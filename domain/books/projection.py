@@ -7,7 +7,7 @@ import asyncio
 import hashlib
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Collection, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -40,6 +40,7 @@ _RULES = 1
 _OTHER_PERIODS = 16
 _CACHED_ROWS = 20_000
 _CACHED_ACCOUNTS = 50_000
+_LARGE_ROWS = 20_000
 _FILLED_AT_ONCE = 20
 _ATTEMPTS = 5
 _logger = logging.getLogger(__name__)
@@ -99,8 +100,11 @@ def _by_company(sources: Iterable[Source]) -> defaultdict[UUID, list[Source]]:
 class KeptBooks:
     """The `Ledger` over a store. One a process."""
 
-    def __init__(self, store: BookStore) -> None:
-        self._store = store
+    def __init__(
+        self, store: BookStore, refresh_large: Callable[[UUID], Awaitable[None]] | None = None
+    ) -> None:
+        """`refresh_large` does `refresh` in another process, for a quarter that would hold up this one."""
+        self._store, self._refresh_large = store, refresh_large
         self.unlinked = store.unlinked
         self._reports: LRUCache[object, Report] = LRUCache(
             _CACHED_ROWS, lambda each: each.source.entry_count + 1
@@ -149,9 +153,17 @@ class KeptBooks:
             for span, version in kept.items():
                 if span not in quarters and (rebuild or version != version_of(relevant(sources, span))):
                     await shelf.drop(span)
+            elsewhere = None
             for span, version in quarters.items():
-                if rebuild or kept.get(span) != version:
+                if not rebuild and kept.get(span) == version:
+                    continue
+                rows = sum(each.entry_count for each in relevant(sources, span))
+                if self._refresh_large and rows > _LARGE_ROWS and not rebuild:
+                    elsewhere = self._refresh_large
+                else:
                     await self._store_anew(shelf, entity_id, span, sources)
+        if elsewhere:
+            await elsewhere(entity_id)
 
     async def rebuild(self, entity_id: UUID | None = None) -> None:
         self._reports.clear()
