@@ -1,11 +1,14 @@
 """The books of an invented group for two quarters, with no fault in them: every debt has its mirror."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
-from random import Random
+from functools import cache
 
-from cli.generator import Line, invent_inn
+from cli.generator import Line, invent_inn, quarter
+from cli.generator.journal import Company as JournalCompany
+from cli.generator.journal import Contract, Group, invent_group, report_pack
+from cli.generator.journal.trade import sell
 
 YEAR = 2026
 
@@ -18,17 +21,26 @@ class Company:
     #: How the others' accountants have typed it.
     spelling: str
     file_format: str
+    #: Its first day in the group, if it joined later than the others.
+    member_from: date | None = None
 
     @property
     def short_name(self) -> str:
         return self.name.partition("«")[2].removesuffix("»")
+
+    @property
+    def in_journal(self) -> JournalCompany:
+        prefix = "".join(word[0] for word in self.short_name.split()) + "00"
+        return JournalCompany(self.name, self.inn, self.spelling, self.branch, prefix, self.member_from)
 
 
 ALPHA = Company("ООО «Альфа Холдинг»", "Москва", invent_inn(9_000_001), "Альфа Холдинг ООО", "xlsx")
 BETA = Company("АО «Бета Логистик»", "Москва", invent_inn(9_000_002), "БЕТА ЛОГИСТИК АО", "xls")
 GAMMA = Company("ООО «Гамма Трейд»", "Москва", invent_inn(9_000_003), 'ООО "Гамма Трейд"', "xlsx")
 DELTA = Company("ООО «Дельта Металл»", "Урал", invent_inn(9_000_004), "Дельта-Металл ООО", "ods")
-OMEGA = Company("ООО «Омега Сервис»", "Урал", invent_inn(9_000_005), "Омега Сервис ООО", "html")
+OMEGA = Company(
+    "ООО «Омега Сервис»", "Урал", invent_inn(9_000_005), "Омега Сервис ООО", "html", date(YEAR, 4, 1)
+)
 SIGMA = Company("АО «Сигма Энерго»", "Урал", invent_inn(9_000_006), "Сигма Энерго АО", "xlsx")
 COMPANIES = (ALPHA, BETA, GAMMA, DELTA, OMEGA, SIGMA)
 
@@ -45,7 +57,7 @@ class Deal:
 
 DEALS = (
     Deal(ALPHA, BETA, "Договор управления № 1 от 12.01.2024"),
-    Deal(ALPHA, GAMMA, "Договор управления № 2 от 12.01.2024"),
+    Deal(ALPHA, GAMMA, "Договор поставки № 2 от 12.01.2024"),
     Deal(ALPHA, DELTA, "Договор займа № 3-З от 03.06.2025", ("58.03", "66.03")),
     Deal(ALPHA, SIGMA, "Договор управления № 4 от 01.03.2024"),
     Deal(BETA, GAMMA, "Договор перевозки № 17 от 20.02.2025"),
@@ -58,50 +70,51 @@ DEALS = (
     Deal(GAMMA, ALPHA, "Договор аренды № 6 от 01.07.2025", ("76.06", "76.05")),
 )
 
-_OUTSIDERS = [
-    f"{stem}{trade} {form}"
-    for stem in ("Вектор", "Гранит", "Зенит", "Исток", "Каскад", "Меридиан", "Орион", "Титан")
-    for trade, form in (("снаб", "ООО"), ("торг", "ООО"), (" Групп", "АО"))
-]
-
 Books = dict[tuple[Company, int, str], list[Line]]
 """Lines by company, quarter and account."""
 
 
+@cache
+def sound_group() -> Group:
+    """The journal of the whole group. Its one late correction is a sale of `BETA` at the end of June."""
+    group = invent_group(
+        YEAR,
+        [company.in_journal for company in COMPANIES],
+        year=YEAR,
+        outsiders=16,
+        contracts=[_contract(deal) for deal in DEALS],
+        without=["correction"],
+    )
+    return with_sale(group, BETA, date(YEAR, 6, 29), Decimal("250000.00"), late=True)
+
+
+def with_sale(group: Group, seller: Company, day: date, amount: Decimal, *, late: bool = False) -> Group:
+    """The group with one more sale to an outsider."""
+    journal = group.journal.continued()
+    journal.late = late
+    sell(journal, Contract(seller.in_journal, group.outsiders[0], "Разовый договор № 1"), day, amount)
+    return replace(group, journal=journal)
+
+
 def sound_books() -> Books:
-    books: Books = {}
-    for company, quarter, line in _postings(Random(YEAR)):
-        books.setdefault((company, quarter, line.account[:2]), []).append(line)
-    return books
+    """The lines of each member's reports by account."""
+    group = sound_group()
+    return {
+        (company, number, report.form.account): list(report.lines)
+        for number, period in enumerate(group.quarters, 1)
+        for company in COMPANIES
+        if company.in_journal.is_member(period.end)
+        for report in report_pack(group.books(company.in_journal), period)
+        if report.form.account
+    }
 
 
-def _postings(rng: Random) -> Iterator[tuple[Company, int, Line]]:
-    for deal in DEALS:
-        claim = Line(deal.accounts[0], deal.debtor.spelling, deal.contract)
-        for quarter, line in _quarters(rng, claim, 6_000_000, deal.first_quarter):
-            yield deal.creditor, quarter, line
-            yield deal.debtor, quarter, _mirror(line, deal.accounts[1], deal.creditor.spelling)
-    for company in COMPANIES:
-        for position, name in enumerate(rng.sample(_OUTSIDERS, 16)):
-            for number in rng.sample(range(10, 900), rng.randint(1, 3)):
-                contract = f"Договор № {number} от {rng.randint(1, 28):02d}.{rng.randint(1, 12):02d}.2025"
-                for quarter, line in _quarters(rng, Line("62.01", name, contract), 500_000):
-                    yield company, quarter, line if position % 2 else _mirror(line, "60.01", name)
-
-
-def _quarters(rng: Random, claim: Line, roubles: int, first: int = 1) -> Iterator[tuple[int, Line]]:
-    """A receivable that opens each quarter where it closed the one before."""
-
-    def amount() -> Decimal:
-        return Decimal(rng.randint(roubles * 10, roubles * 100)).scaleb(-2)
-
-    opening = amount() if first == 1 else Decimal(0)
-    for quarter in range(first, 3):
-        billed = amount()
-        paid = round((opening + billed) * rng.randint(30, 80) / 100, 2)
-        yield quarter, replace(claim, opening=opening, debit=billed, credit=paid)
-        opening += billed - paid
-
-
-def _mirror(claim: Line, account: str, creditor: str) -> Line:
-    return Line(account, creditor, claim.contract, -Decimal(claim.opening), claim.credit, claim.debit)
+def _contract(deal: Deal) -> Contract:
+    return Contract(
+        deal.creditor.in_journal,
+        deal.debtor.in_journal,
+        deal.contract,
+        goods="поставки" in deal.contract,
+        accounts=deal.accounts,
+        since=date.min if deal.first_quarter == 1 else quarter(YEAR, deal.first_quarter).start,
+    )

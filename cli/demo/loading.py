@@ -5,8 +5,8 @@ from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
-from cli.demo.books import COMPANIES, YEAR, Company
-from cli.demo.group import PLANTED, DemoFile, corrected_files, demo_files
+from cli.demo.books import ALPHA, COMPANIES, YEAR, Company
+from cli.demo.group import PLANTED, DemoFile, card_files, corrected_files, demo_files
 from cli.remote.client import Client
 from cli.runtime.terminal import fail, say
 from domain.model.cards import EntityCard, FileCard, Page
@@ -16,12 +16,20 @@ from domain.model.files import MAPPED, UNFINISHED
 from domain.model.findings import Finding
 
 _POLL_SECONDS = 0.2
+_CARDS_FOLDER = "cards"
+_FILE_OF_EARLIER_DEMO = "ОСВ 58, 60, 62, 76 за 1 кв. 2026.xlsx"
 
 
 def load_demo(client: Client, wait: float) -> bool:
     """Returns whether every file was processed within `wait` seconds. Raises Refused or Outage."""
     entities = _register(client)
-    known = {company: _known_files(client, entity_id) for company, entity_id in entities.items()}
+    stored = {company: _stored_files(client, entity_id) for company, entity_id in entities.items()}
+    if any(card.name == _FILE_OF_EARLIER_DEMO for card in stored[ALPHA]):
+        say(
+            "The demo of an earlier release is here, with other books. Load this one into a new installation."
+        )
+        return False
+    known = {company: {card.sha256: card.id for card in cards} for company, cards in stored.items()}
     sent = [
         (file, file_id)
         for file in demo_files()
@@ -35,7 +43,7 @@ def load_demo(client: Client, wait: float) -> bool:
     if not all([_conclude(client, file, client.file(file_id)) for file, file_id in sent]):  # noqa: C419
         say("Some files are not processed. Is a worker running? Running this again is safe.")
         return False
-    say(f"\nThe first quarter of {YEAR} is closed. To be found in the second:")
+    say(f"\nThe first quarter of {YEAR} is confirmed. To be found in the second:")
     for fault in PLANTED:
         say(f"  - {fault}")
     return True
@@ -43,12 +51,14 @@ def load_demo(client: Client, wait: float) -> bool:
 
 def save_corrections(folder: Path) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for file in corrected_files():
-            (folder / f"{file.company.short_name} {file.name}").write_bytes(file.versions[-1])
+        for place, files in ((folder, corrected_files()), (folder / _CARDS_FOLDER, card_files())):
+            place.mkdir(parents=True, exist_ok=True)
+            for file in files:
+                (place / f"{file.company.short_name} {file.name}").write_bytes(file.versions[-1])
     except OSError as error:
         fail(f"Cannot write the corrected files: {error}")
     say(f"The corrected files, to drop on the companies' rows in the console: {folder}")
+    say(f"The account cards that name the invoice in transit: {folder / _CARDS_FOLDER}")
 
 
 def _register(client: Client) -> dict[Company, UUID]:
@@ -56,13 +66,15 @@ def _register(client: Client) -> dict[Company, UUID]:
     for company in COMPANIES:
         if company.inn not in by_inn:
             body = {"name": company.name, "inn": company.inn, "branch": company.branch}
+            if company.member_from:
+                body["member_from"] = company.member_from.isoformat()
             by_inn[company.inn] = EntityCard.model_validate(client.post("/legal-entities", body)).id
     return {company: by_inn[company.inn] for company in COMPANIES}
 
 
-def _known_files(client: Client, entity_id: UUID) -> dict[str, UUID]:
+def _stored_files(client: Client, entity_id: UUID) -> list[FileCard]:
     page = client.get(f"/legal-entities/{entity_id}/files", include_superseded=True, limit=2000)
-    return {card.sha256: card.id for card in Page[FileCard].model_validate(page).items}
+    return Page[FileCard].model_validate(page).items
 
 
 def _send(client: Client, entity_id: UUID, file: DemoFile, known: dict[str, UUID]) -> list[UUID]:
@@ -85,6 +97,6 @@ def _conclude(client: Client, file: DemoFile, card: FileCard) -> bool:
         if file.confirmed and document.is_current and status is DocumentStatus.RECOGNIZED:
             client.post(f"/documents/{document.id}/confirm")
             status = DocumentStatus.CONFIRMED
-        results.append(f"{document.osv_account_code} {status}")
+        results.append(f"{document.osv_account_code or 'whole chart'} {status}")
     say(f"{card.status} {file.company.name}, {card.name}: {', '.join(results) or 'in work'}")
     return card.status in MAPPED

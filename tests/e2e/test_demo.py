@@ -1,10 +1,15 @@
+import io
 import os
 import subprocess
+import zipfile
+from datetime import date
 
-from cli.demo.books import SIGMA
-from cli.demo.group import UNKNOWN_SPELLING
+from cli.demo.books import ALPHA, BETA, GAMMA, SIGMA
+from cli.demo.group import UNKNOWN_SPELLING, corrected_files, demo_group
 from cli.stack.process import wait_for
 from tests.e2e.up_process import OBOROTKA, Up
+
+JUNE = "2026-06-30"
 
 
 def faults(api, period_end):
@@ -27,30 +32,41 @@ def faults(api, period_end):
     }
 
 
-def test_the_demo_has_the_faults_it_names_and_its_corrections_outlive_a_second_start(tmp_path):
+def test_the_demo_goes_from_its_faults_to_a_signed_period_that_outlives_a_second_start(tmp_path):
     with Up(tmp_path, "--demo") as up, up.client() as api:
         env = up.ready()
         assert f"{env['OBOROTKA_URL']}/#token={env['OBOROTKA_TOKEN']}" in up.output
-        assert (up.output.count("PROCESSED "), up.output.count("SUPERSEDED ")) == (17, 1)
+        assert (up.output.count("PROCESSED "), up.output.count("SUPERSEDED ")) == (15, 1)
         assert faults(api, "2026-03-31") == set()
-        assert faults(api, "2026-06-30") == {
+        unlinked = demo_group().debt(SIGMA.in_journal, BETA.in_journal, date(2026, 6, 30))["TRADE"]
+        in_transit = ("DIFFERENT", "ООО «Альфа Холдинг»", "ООО «Гамма Трейд»", "184500.00")
+        assert faults(api, JUNE) == {
             ("MISSING", "ООО «Омега Сервис»", "62"),
             ("MISSING", "ООО «Дельта Металл»", "ООО «Омега Сервис»", None),
             ("NEEDS_CHECK", "ООО «Дельта Металл»", "60"),
-            ("DIFFERENT", "ООО «Альфа Холдинг»", "ООО «Гамма Трейд»", "184500.00"),
-            ("DIFFERENT", "АО «Бета Логистик»", "АО «Сигма Энерго»", "2642580.95"),
+            ("DIFFERENT", "АО «Бета Логистик»", "АО «Сигма Энерго»", str(unlinked)),
             ("BREAK", "АО «Сигма Энерго»", "36000.00"),
+            in_transit,
         }
 
-        ingest = [OBOROTKA, "ingest", up.data_dir / "demo-corrections"]
+        ingest = [OBOROTKA, "ingest", *(up.data_dir / "demo-corrections").glob("*.*")]
         subprocess.run(ingest, env=os.environ | env, check=True, timeout=300)
-        [sigma] = api.get("/legal-entities", params={"inn": SIGMA.inn}).json()["items"]
-        api.post(f"/legal-entities/{sigma['id']}/aliases", json={"alias": UNKNOWN_SPELLING})
-        assert wait_for(lambda: not faults(api, "2026-06-30"), 60), faults(api, "2026-06-30")
+        ids = {each["inn"]: each["id"] for each in api.get("/legal-entities").json()["items"]}
+        api.post(f"/legal-entities/{ids[SIGMA.inn]}/aliases", json={"alias": UNKNOWN_SPELLING})
+        assert wait_for(lambda: faults(api, JUNE) == {in_transit}, 60), faults(api, JUNE)
+
+        pair = {"period_end": JUNE, "entity_a_id": ids[ALPHA.inn], "entity_b_id": ids[GAMMA.inn]}
+        explanation = pair | {"amount": "184500.00", "reason": "Товары в пути"}
+        api.post("/reconciliation/explanations", json=explanation).raise_for_status()
+        close = api.post("/closes", json={"period_end": JUNE})
+        assert close.is_success, close.text
+        pack = zipfile.ZipFile(io.BytesIO(api.get(f"/closes/{close.json()['id']}/pack").content))
+        held = {pack.read(name) for name in pack.namelist()}
+        assert all(file.versions[-1] in held for file in corrected_files())
         audited = api.get("/audit").json()["total"]
         assert up.end() == 0
 
     with Up(tmp_path, "--demo") as up, up.client() as api:
         assert "without the whole demo" not in up.output
-        assert faults(api, "2026-06-30") == set()
+        assert faults(api, JUNE) == {in_transit}
         assert api.get("/audit").json()["total"] == audited

@@ -1,0 +1,45 @@
+"""The demo's books and files hold the faults that it names, and no others."""
+
+from itertools import combinations
+from types import SimpleNamespace
+from uuid import uuid4
+
+from cli.demo import loading
+from cli.demo.books import ALPHA, COMPANIES, DELTA, GAMMA, OMEGA, sound_books
+from cli.demo.group import UNBOOKED_INVOICE, demo_files, demo_group
+from recognizer.recognize import recognize
+
+
+def test_only_the_goods_in_transit_part_two_companies_books():
+    group = demo_group()
+    differences = {
+        (period.quarter, a.name, b.name): difference
+        for period in group.quarters
+        for a, b in combinations(group.members(period.end), 2)
+        if (
+            difference := sum(
+                [*group.debt(a, b, period.end).values(), *group.debt(b, a, period.end).values()]
+            )
+        )
+    }
+    assert differences == {(2, ALPHA.name, GAMMA.name): UNBOOKED_INVOICE}
+
+
+def test_every_member_sends_its_whole_chart_and_all_but_one_of_its_reports():
+    sent = {
+        (file.company, file.period_end.month // 3, document.header.account_code_raw): document.checks
+        for file in demo_files()
+        for document in recognize(file.versions[-1], file.name).result.documents
+    }
+    charts = {(company, number, None) for company in COMPANIES for number in (1, 2)} - {(OMEGA, 1, None)}
+    assert set(sent) ^ {*charts, *sound_books()} == {(OMEGA, 2, "62")}
+    assert [slot for slot, checks in sent.items() if checks] == [(DELTA, 2, "60")]
+
+
+def test_it_is_not_loaded_over_the_demo_of_an_earlier_release(monkeypatch, capsys):
+    entities = [SimpleNamespace(inn=company.inn, id=uuid4()) for company in COMPANIES]
+    earlier = SimpleNamespace(name="ОСВ 58, 60, 62, 76 за 1 кв. 2026.xlsx")
+    monkeypatch.setattr(loading, "_stored_files", lambda *_: [earlier])
+
+    assert not loading.load_demo(SimpleNamespace(entities=lambda: entities), wait=0)
+    assert "earlier release" in capsys.readouterr().out
