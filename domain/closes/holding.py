@@ -14,20 +14,20 @@ from uuid import UUID
 
 from domain.books.composition import compose
 from domain.books.model import Figure, Span, Summary
+from domain.books.of_documents import report_of, source_of
 from domain.books.periods import quarter_to
 from domain.books.projection import relevant
-from domain.books.reports import Report, read_report
+from domain.books.reports import Report
 from domain.closes.accounts import account_changes
 from domain.model.documents import Document
 from domain.model.files import StoredFile
-from domain.model.recognition import MONEY_TYPES, OSV_DOCUMENT
+from domain.model.recognition import OSV_DOCUMENT
 from domain.model.versions import Family
 from domain.osv.accounts import is_within
 from domain.osv.entry import Entry
 from domain.ports.records import UnitOfWork
-from domain.reports.books import Source, StoredRow
+from domain.reports.books import Source
 
-_stored_row = attrgetter(*StoredRow._fields)
 # What the books take from a document. While these stay the same, it gives the same figures.
 _content = attrgetter("id", "entries_digest", "slot", "period_start", "is_cumulative", "filter", "currency")
 
@@ -115,7 +115,7 @@ class _Trial:
 
     async def _compose(self, documents: Iterable[Document], span: Span) -> Summary:
         reports = (each for each in documents if each.document_type == OSV_DOCUMENT)
-        by_source = {_source(each, self._files[each.stored_file_id]): each for each in reports}
+        by_source = {source_of(each, self._files[each.stored_file_id]): each for each in reports}
         used = {source: by_source[source] for source in relevant(by_source, span)}
         key = span, frozenset(map(_content, used.values()))
         if key not in self._summaries:
@@ -131,12 +131,7 @@ class _Trial:
             entries = (
                 await self._uow.documents.entries(document.id) if is_stored else self._new_rows[document.id]
             )
-            # The first rules did not note whether a document has money.
-            has_money = not entries or any(entry.data_type in MONEY_TYPES for entry in entries)
-            rows = (StoredRow._make(_stored_row(entry)) for entry in entries)
-            self._reports[key] = await asyncio.to_thread(
-                read_report, replace(source, tells_of_money=has_money), rows
-            )
+            self._reports[key] = await asyncio.to_thread(report_of, source, entries)
         return self._reports[key]
 
 
@@ -172,26 +167,3 @@ def _openings(summary: Summary) -> dict[str, Decimal]:
 
 def _held(document: Document, span: Span, was: Summary, would_be: Summary) -> Document:
     return replace(document, held_for=span.end, would_change=account_changes(was.items, would_be.items))
-
-
-def _source(document: Document, file: StoredFile) -> Source:
-    return Source(
-        id=document.id,
-        stored_file_id=file.id,
-        legal_entity_id=document.legal_entity_id,
-        file_name=file.name,
-        uploaded_at=file.uploaded_at,
-        account=document.osv_account_code,
-        filter=document.filter,
-        period_start=document.period_start,
-        period_end=document.period_end,
-        period_quarter=document.period_quarter,
-        is_cumulative=document.is_cumulative,
-        status=document.status,
-        group_schema=document.group_schema,
-        entry_count=document.entry_count,
-        entries_digest=document.entries_digest,
-        tells_of_money=document.has_money,
-        currency=document.currency,
-        totals=document.totals,
-    )

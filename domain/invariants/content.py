@@ -11,7 +11,8 @@ from domain.invariants.evidence import Dossier, Violation, differences
 from domain.model.changes import entry_changes
 from domain.model.documents import Document
 from domain.model.findings import Finding, Wording
-from domain.osv.entry import Entry, entries_digest
+from domain.model.mapping import DOCUMENT_TYPES
+from domain.model.rows import AnyRow
 
 ROWS_DIFFER = Wording(
     "ROWS_DIFFER",
@@ -39,16 +40,6 @@ SHEET_UNKNOWN = Wording(
     "В результате распознавания нет такого документа.",
 )
 
-_DERIVED = (
-    "is_leaf",
-    "account_code",
-    "account_root",
-    "account_id",
-    "counterparty_id",
-    "party_row_number",
-    "party_key",
-    "party_id",
-)
 _AS_READ = (
     "legal_entity_id",
     "document_type",
@@ -71,11 +62,11 @@ _AS_READ = (
     "has_money",
 )
 # On a confirmed document the audit log vouches for these instead.
-_PLACEMENT = ("osv_account_code", "slot", "series", "period_check")
+_PLACEMENT = ("osv_account_code", "subject", "slot", "series", "period_check")
 
 
 def check_rows(
-    document: Document, stored: Sequence[Entry], fresh: Sequence[Entry], *, digest_is_of_these: bool
+    document: Document, stored: Sequence[AnyRow], fresh: Sequence[AnyRow], *, digest_is_of_these: bool
 ) -> Finding | None:
     """`fresh` is today's mapping of the result that the rows came from.
 
@@ -84,20 +75,23 @@ def check_rows(
     as_today = entry_changes(stored, fresh)
     if not as_today and not (document.is_frozen and digest_is_of_these):
         return None
+    kind = DOCUMENT_TYPES[document.document_type].rows
     by_number = {entry.row_number: entry for entry in stored}
-    as_mapped = [_with_derived(entry, by_number.get(entry.row_number, entry)) for entry in fresh]
+    as_mapped = [
+        _with_derived(entry, by_number.get(entry.row_number, entry), kind.derived_fields) for entry in fresh
+    ]
     if details := entry_changes(stored, as_mapped):
         return ROWS_DIFFER(details="; ".join(details))
     # Postgres respells some amounts (-0.00, 1e3), so the digest may be of either spelling.
-    if not any(entries_digest(rows) == document.entries_digest for rows in (as_mapped, list(stored))):
+    if not any(kind.digest(rows) == document.entries_digest for rows in (as_mapped, list(stored))):
         return ROWS_EDITED(details="; ".join(as_today) or "entries_digest")
     return None
 
 
-def _with_derived(entry: Entry, source: Entry) -> Entry:
+def _with_derived(entry: AnyRow, source: AnyRow, derived: Sequence[str]) -> AnyRow:
     if entry == source:
         return entry
-    return entry._replace(**{name: getattr(source, name) for name in _DERIVED})
+    return entry._replace(**{name: getattr(source, name) for name in derived})
 
 
 def check_documents(
@@ -105,9 +99,9 @@ def check_documents(
 ) -> Iterator[Violation]:
     """Against what the current job's result maps to. A confirmed document may stem from an earlier one."""
     stored = {document.id for document in dossier.documents}
-    frozen = {(d.document_type, d.osv_account_code) for d in dossier.documents if d.is_frozen}
+    frozen = {d.identity for d in dossier.documents if d.is_frozen}
     for fresh in current.values():
-        if fresh.id not in stored and (fresh.document_type, fresh.osv_account_code) not in frozen:
+        if fresh.id not in stored and fresh.identity not in frozen:
             missing = SHEET_MISSING(account=fresh.osv_account_code or "*", sheet=fresh.locator)
             yield Violation(missing, dossier.file_id, fresh.id)
     for document in dossier.documents:

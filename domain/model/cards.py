@@ -76,7 +76,7 @@ class DocumentCard(Card):
     legal_entity_id: UUID
     document_type: str
     locator: str | None = Field(description="The sheet.")
-    osv_account_code: str | None = Field(description="Null for a whole-chart report.")
+    osv_account_code: str | None = Field(description="Of its title. Null for a whole-chart report.")
     organization_name: str | None
     organization_inn: str | None
     filter: str | None = Field(description="The report's «Отбор»: it covers part of the account.")
@@ -107,7 +107,14 @@ class DocumentCard(Card):
     withdrawal_reason: str | None = None
     held_for: date | None = Field(default=None, description="The signed period for which it waits.")
     signed_for: list[date] = Field(default=[], description="The signed periods whose books it is part of.")
-    counts: bool = Field(default=False, description="Its figures are in the company's books.")
+    counts: bool = Field(
+        default=False,
+        description="It is in force. The trial balances that count make up the company's books.",
+    )
+    cross_check: Check | None = Field(
+        default=None,
+        description="Of an account card: against the trial balance of its period. `UNKNOWN` is not compared.",
+    )
     is_waiting: bool = Field(
         default=False,
         description="For a confirmation or for a signed period to reopen. A warning says which.",

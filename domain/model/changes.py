@@ -8,7 +8,7 @@ from uuid import UUID
 
 from domain.model.documents import Document
 from domain.model.findings import Finding
-from domain.osv.entry import Entry
+from domain.model.rows import AnyRow
 
 # Derived from the entries or from other fields, whose own changes are reported.
 _UNREPORTED = (
@@ -17,6 +17,7 @@ _UNREPORTED = (
     "name_hashes",
     "series",
     "slot",
+    "subject",
     "position",
     "entry_count",
     "totals",
@@ -66,13 +67,13 @@ def _shown(value: object) -> str:
     return str(value)
 
 
-def entry_changes(old: Iterable[Entry], new: Iterable[Entry]) -> list[str]:
+def entry_changes(old: Iterable[AnyRow], new: Iterable[AnyRow]) -> list[str]:
     """One line per kind of difference, with how many rows have it and the first of them."""
     stored = {entry.row_number: entry for entry in old}
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}
 
-    def note(kind: str, entry: Entry, detail: str = "") -> None:
+    def note(kind: str, entry: AnyRow, detail: str = "") -> None:
         counts[kind] += 1
         examples.setdefault(kind, f"row {entry.row_number} «{entry.name}»{detail}")
 
@@ -80,8 +81,10 @@ def entry_changes(old: Iterable[Entry], new: Iterable[Entry]) -> list[str]:
         was = stored.pop(entry.row_number, None)
         if was is None:
             note("added", entry)
+        elif type(was) is not type(entry):
+            note("type", entry)
         elif was != entry:
-            for name, before, after in zip(Entry._fields, was, entry, strict=True):
+            for name, before, after in zip(entry._fields, was, entry, strict=True):
                 if before != after:
                     note(name, entry, f": {before} → {after}")
     for entry in stored.values():

@@ -13,8 +13,8 @@ from pydantic import BaseModel
 from domain.model.errors import Conflict
 from domain.model.findings import Finding, Wording
 from domain.model.recognition import Amount
+from domain.model.rows import AnyRow
 from domain.model.rules import FIRST_RULES
-from domain.osv.entry import Entry
 
 ALREADY_CONFIRMED = Wording(
     "DOCUMENT_ALREADY_CONFIRMED", "The document is already confirmed.", "Документ уже подтверждён."
@@ -131,6 +131,15 @@ class Document:
     would_change: list[AccountChange] | None = None
     # The ends of the signed periods whose books it is part of.
     signed_for: list[date] = field(default_factory=list)
+    # What it reports on, in its type's own words: an account, or an account and an «Отбор».
+    subject: str | None = None
+    # Against its company's documents of other types. None if its type has no such check.
+    cross_check: Check | None = None
+
+    @property
+    def identity(self) -> tuple[str, str | None]:
+        """No two documents of a file share it, and it outlives a renamed or moved sheet."""
+        return self.document_type, self.subject
 
     @property
     def is_confirmed(self) -> bool:
@@ -162,7 +171,7 @@ class Document:
 
     @property
     def counts(self) -> bool:
-        """Whether its figures are in the company's books."""
+        """Whether it is in force. The trial balances that count make up the company's books."""
         return self.is_current and not self.is_misplaced
 
     @property
@@ -227,7 +236,7 @@ class Document:
 
 class MappedDocument(NamedTuple):
     document: Document
-    entries: list[Entry]
+    entries: list[AnyRow]
 
 
 def name_hash(normalized_name: str) -> int:

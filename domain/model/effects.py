@@ -1,6 +1,6 @@
 """What a change of the directory does to the documents that are already stored."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from domain.model.directory import Directory, LegalEntity, Link
 from domain.model.documents import Document, DocumentStatus
 from domain.model.findings import Finding, Wording
 from domain.model.names import forms_conflict, normalize_name, valid_inn
+from domain.model.rows import Naming
 from domain.model.rules import FIRST_RULES
 from domain.osv.placement_checks import with_company_check
 
@@ -76,6 +77,23 @@ class Mention(NamedTuple):
     name: str
     inn: str | None
     linked_to: UUID | None
+
+
+def mentions_in(
+    document: Document,
+    namings: Iterable[Naming],
+    name_keys: Collection[str],
+    inns: Collection[str],
+    all_linked: bool,
+) -> list[Mention]:
+    """Those with any of these normalised names or INNs and, with `all_linked`, every one that is linked."""
+    return [
+        Mention(document, name, inn, UUID(linked_to) if linked_to else None)
+        for name, inn, linked_to in dict.fromkeys(namings)
+        if (all_linked and linked_to)
+        or normalize_name(name) in name_keys
+        or "".join(filter(str.isdigit, inn or "")) in inns
+    ]
 
 
 @dataclass(frozen=True)

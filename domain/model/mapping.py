@@ -1,19 +1,21 @@
 """A recognition result as documents. What a type of document means is behind `DocumentType`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from uuid import UUID, uuid5
 
 from pydantic import ValidationError
 
+from domain.account_cards.registration import CARDS
 from domain.model.directory import Directory
-from domain.model.documents import Document, MappedDocument
+from domain.model.document_type import DocumentType as DocumentType
+from domain.model.documents import MappedDocument
 from domain.model.errors import Refused
 from domain.model.files import Job, JobStatus, StoredFile
 from domain.model.findings import Finding, Wording
 from domain.model.messages import first_problem
-from domain.model.recognition import OSV_DOCUMENT, RecognitionResult, RecognizedDocument
+from domain.model.recognition import ACCOUNT_CARD, OSV_DOCUMENT, RecognitionResult
 from domain.model.rules import CURRENT_RULES
 from domain.osv.document import map_osv
 from domain.osv.series import judge_osv
@@ -25,8 +27,8 @@ RESULT_INVALID = Wording(
 )
 NO_DOCUMENT = Wording(
     "NO_OSV_DOCUMENT",
-    "The recognition result holds no trial balance (ОСВ).",
-    "В результате распознавания нет оборотно-сальдовой ведомости.",
+    "The recognition result holds no trial balance (ОСВ) and no account card.",
+    "В результате распознавания нет ни оборотно-сальдовой ведомости, ни карточки счёта.",
 )
 UNKNOWN_TYPE = Wording(
     "UNKNOWN_DOCUMENT_TYPE",
@@ -47,18 +49,7 @@ DOUBTED = Wording(
 )
 
 
-@dataclass(frozen=True)
-class DocumentType:
-    """The rules of one type of document. Both are pure."""
-
-    map: Callable[[UUID, int, RecognizedDocument, StoredFile, Job, Directory, int], MappedDocument]
-    """From the document's id and position in its file and the sheet, by a version of the rules. Raises Refused."""
-
-    judge_in_series: Callable[[Document, Iterable[Document]], Document]
-    """Applies what the other documents of its series say about an unconfirmed one."""
-
-
-DOCUMENT_TYPES = {OSV_DOCUMENT: DocumentType(map_osv, judge_osv)}
+DOCUMENT_TYPES = {OSV_DOCUMENT: DocumentType(map_osv, judge_osv), ACCOUNT_CARD: CARDS}
 
 
 @dataclass(frozen=True)
@@ -96,7 +87,7 @@ def map_result(
         document_id = uuid5(file.id, f"document/{met[sheet.locator]}/{sheet.locator or ''}")
         version = (rules or {}).get(document_id, CURRENT_RULES)
         mapped = DOCUMENT_TYPES[sheet.type].map(document_id, position, sheet, file, job, directory, version)
-        identity = sheet.type, mapped.document.osv_account_code
+        identity = mapped.document.identity
         first = kept.setdefault(identity, mapped)
         if first is not mapped:
             first_name = first.document.locator or str(first.document.position)

@@ -108,6 +108,7 @@ def map_osv(
         slot=f"{series}/{period}" if period else None,
         series=series,
         rules_version=rules,
+        subject=account,
     )
     if not first_rules:
         document = _with_second_rules(document, sheet, entries, chart)

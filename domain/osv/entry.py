@@ -1,12 +1,14 @@
 """A stored row of a trial balance, and the digest of a document's rows."""
 
 import hashlib
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
 from domain.model.recognition import Amount
+from domain.model.rows import Naming, RowFormat
 
 
 class Entry(NamedTuple):
@@ -85,3 +87,22 @@ def entries_digest(entries: list[Entry]) -> str:
             _ROWS.dump_json(list(map(_DIGESTED_FIELDS, entries[start : start + _DIGESTED_AT_ONCE])))
         )
     return digest.hexdigest()
+
+
+def _counterparties(entries: list[Entry]) -> Iterator[Naming]:
+    for entry in entries:
+        if entry.party_row_number == entry.row_number:
+            yield entry.counterparty_name or entry.name or "", entry.counterparty_inn, entry.party_id
+
+
+_DERIVED_FIELDS = (
+    "is_leaf",
+    "account_code",
+    "account_root",
+    "account_id",
+    "counterparty_id",
+    "party_row_number",
+    "party_key",
+    "party_id",
+)
+ENTRIES = RowFormat(Entry, "osv_entry", entries_digest, _DERIVED_FIELDS, _counterparties)

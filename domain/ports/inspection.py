@@ -10,8 +10,8 @@ from domain.invariants.evidence import Dossier
 from domain.model.census import Census
 from domain.model.dead_letters import DeadLetter
 from domain.model.findings import Finding
+from domain.model.rows import AnyRow
 from domain.model.versions import Family
-from domain.osv.entry import Entry
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class FileRows:
     """A file's dossier and its rows, by document, at one moment."""
 
     dossier: Dossier
-    entries: dict[UUID, list[Entry]]
+    entries: dict[UUID, list[AnyRow]]
     marked_modified: set[UUID]
 
 

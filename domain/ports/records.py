@@ -18,8 +18,8 @@ from domain.model.documents import Document
 from domain.model.effects import Mention
 from domain.model.files import FileStatus, Job, StoredFile, Verdict
 from domain.model.messages import Envelope, Message, Outcome, RecognitionRequest
+from domain.model.rows import AnyRow
 from domain.model.versions import Family
-from domain.osv.entry import Entry
 from domain.ports.closes import Closes
 
 
@@ -94,7 +94,7 @@ class Documents(Protocol):
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
         """Share the closes' lock, and lock the entity's slots.
 
-        Returns `file` and all that is tied to its documents or to `series`.
+        Returns `file` and all that is tied to its documents, to `series`, or to a current document with a cross-check.
         """
 
     async def whole_family(self, entity_id: UUID) -> Family:
@@ -113,9 +113,9 @@ class Documents(Protocol):
     async def remove(self, document: Document, /) -> None:
         """With its entries."""
 
-    async def entries(self, document_id: UUID) -> list[Entry]: ...
+    async def entries(self, document_id: UUID) -> list[AnyRow]: ...
 
-    async def add_entries(self, document_id: UUID, entries: Sequence[Entry]) -> None: ...
+    async def add_entries(self, document_id: UUID, entries: Sequence[AnyRow]) -> None: ...
 
     async def remove_entries(self, document_id: UUID) -> None: ...
 

@@ -7,10 +7,11 @@ from uuid import UUID
 from domain.model.changes import DocumentChange, change_of, entry_changes, field_changes
 from domain.model.documents import Document, MappedDocument
 from domain.model.files import MAPPED, Job, StoredFile
+from domain.model.rows import AnyRow
 from domain.model.versions import Family
-from domain.osv.entry import Entry
 from domain.osv.placement_checks import with_period_check
 from domain.ports.records import UnitOfWork
+from domain.usecases.cross_checks import with_verdict_of
 from domain.usecases.slots import settle
 
 # What people and the slot decide, and mapping does not.
@@ -30,7 +31,7 @@ _NOT_DRIFT = (
 class Revision:
     before: Family
     after: Family
-    rewrites: dict[UUID, list[Entry]]
+    rewrites: dict[UUID, list[AnyRow]]
     changes: list[DocumentChange]
 
     @property
@@ -43,7 +44,7 @@ class _Comparison:
     """A freshly mapped document, the stored one that it stands for, and how their rows differ."""
 
     fresh: Document
-    entries: list[Entry]
+    entries: list[AnyRow]
     stored: Document | None
     row_changes: list[str]
 
@@ -127,11 +128,11 @@ def _drift(frozen: list[Document], comparisons: list[_Comparison], after: Family
         if (today := by_stored.get(document.id)) is None:
             details = ["the file no longer gives this document"]
         else:
-            details = [*field_changes(document, after.judged(today.fresh), _NOT_DRIFT), *today.row_changes]
+            fresh = with_verdict_of(after.documents[document.id], after.judged(today.fresh))
+            details = [*field_changes(document, fresh, _NOT_DRIFT), *today.row_changes]
         if details:
             yield change_of(document, "drift", details)
 
 
 def _same_report(one: Document, other: Document) -> bool:
-    same_account = (one.document_type, one.osv_account_code) == (other.document_type, other.osv_account_code)
-    return same_account or one.id == other.id
+    return one.identity == other.identity or one.id == other.id

@@ -8,9 +8,10 @@ from domain.closes.holding import settle_around_closes
 from domain.model.access import found
 from domain.model.audit import replacement
 from domain.model.documents import Document
+from domain.model.rows import AnyRow
 from domain.model.versions import Family
-from domain.osv.entry import Entry
 from domain.ports.records import UnitOfWork
+from domain.usecases.cross_checks import cross_checked
 from domain.usecases.relinking import request_remap
 
 # More than a person would wait for: they go by the bulk lane.
@@ -24,10 +25,11 @@ async def lock_file(uow: UnitOfWork, file_id: UUID) -> Family:
 
 
 async def settle(
-    uow: UnitOfWork, before: Family, changed: Family, new_rows: Mapping[UUID, list[Entry]] | None = None
+    uow: UnitOfWork, before: Family, changed: Family, new_rows: Mapping[UUID, list[AnyRow]] | None = None
 ) -> Family:
     """`changed` with every slot decided, and nothing let into a signed period. Writes nothing."""
-    return await settle_around_closes(uow, before, changed, new_rows or {})
+    after = await settle_around_closes(uow, before, changed, new_rows or {})
+    return await cross_checked(uow, before, after, new_rows or {})
 
 
 async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UUID | None = None) -> None:

@@ -11,21 +11,23 @@ from domain.model.access import SYSTEM, User
 from domain.model.documents import Document, DocumentStatus, name_hash
 from domain.model.effects import Mention
 from domain.model.files import MAPPED, Job, StoredFile
+from domain.model.rows import AnyRow
 from domain.model.rules import FIRST_RULES
 from domain.model.versions import Family
-from domain.osv.entry import Entry
 from infra.postgres.closes import CLOSES_LOCK
 from infra.postgres.columns import Repository, among
-from infra.postgres.entry_copy import copy_entries
+from infra.postgres.rows import TABLE_OF_ROW, TABLE_OF_TYPE, RowTable
 from infra.postgres.schema import document, osv_entry, recognition_job, stored_file
 from infra.postgres.visibility import visible
 
 # A workbook ties the series of its sheets together, and a series ties together the files that have it.
+# A document with a cross-check is in every family of its company, since any change may bear on it.
 _FAMILY_FILES = sa.text(
     """
     WITH RECURSIVE tied (file_id) AS (
         (SELECT CAST(:file_id AS uuid)
-         UNION SELECT stored_file_id FROM document WHERE legal_entity_id = :entity_id AND series = ANY(:series))
+         UNION SELECT stored_file_id FROM document WHERE legal_entity_id = :entity_id
+             AND (series = ANY(:series) OR (cross_check IS NOT NULL AND is_current AND signed_for = '{}')))
         UNION
         SELECT other.stored_file_id
         FROM tied
@@ -39,13 +41,7 @@ _IN_PLAY = document.c.replaced_by_document_id.is_(None) & document.c.withdrawn_a
 _OF_FILES = document.select().where(
     document.c.stored_file_id == sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid)))
 )
-_ENTRIES = (
-    sa.select(
-        *(sa.cast(c, sa.Text) if isinstance(c.type, sa.Uuid) else c for c in osv_entry.c[Entry._fields])
-    )
-    .where(osv_entry.c.document_id == sa.bindparam("id"))
-    .order_by(osv_entry.c.row_number)
-)
+_TYPE = sa.select(document.c.document_type).where(document.c.id == sa.bindparam("id"))
 
 
 class PostgresDocuments(Repository):
@@ -66,20 +62,12 @@ class PostgresDocuments(Repository):
     async def mentions(
         self, name_keys: Collection[str], inns: Collection[str], within: Collection[Document] | None = None
     ) -> list[Mention]:
-        found = {
-            each.id: each for each in (await self._may_mention(name_keys, inns) if within is None else within)
-        }
-        row = osv_entry.c
-        digits = sa.func.regexp_replace(row.counterparty_inn, "[^0-9]", "", "g", type_=sa.Text)
-        name = sa.func.coalesce(sa.func.nullif(row.counterparty_name, ""), row.name, "")
-        query = sa.select(row.document_id, name, row.counterparty_inn, row.party_id).where(
-            among(row.document_id, found),
-            row.party_row_number == row.row_number,
-            among(row.party_key, name_keys)
-            | among(digits, inns)
-            | (sa.false() if within is None else row.party_id.is_not(None)),
-        )
-        return [Mention(found[of], *rest) for of, *rest in await self._connection.execute(query.distinct())]
+        searched = await self._may_mention(name_keys, inns) if within is None else within
+        found = []
+        for name, table in TABLE_OF_TYPE.items():
+            if own := [each for each in searched if each.document_type == name]:
+                found += await table.mentions(self._connection, own, name_keys, inns, within is not None)
+        return found
 
     async def _may_mention(self, name_keys: Collection[str], inns: Collection[str]) -> list[Document]:
         may_have = document.c.name_hashes.overlap([name_hash(each) for each in (*name_keys, *inns)])
@@ -133,14 +121,21 @@ class PostgresDocuments(Repository):
     async def remove(self, removed: Document, /) -> None:
         await self._connection.execute(document.delete().where(document.c.id == removed.id))
 
-    async def entries(self, document_id: UUID) -> list[Entry]:
-        return [Entry(*row) for row in await self._connection.execute(_ENTRIES, {"id": document_id})]
+    async def entries(self, document_id: UUID) -> list[AnyRow]:
+        table = await self._table_of(document_id)
+        return await table.read(self._connection, document_id) if table else []
 
-    async def add_entries(self, document_id: UUID, entries: Sequence[Entry]) -> None:
-        await copy_entries(self._connection, document_id, entries)
+    async def add_entries(self, document_id: UUID, entries: Sequence[AnyRow]) -> None:
+        if entries:
+            await TABLE_OF_ROW[type(entries[0])].write(self._connection, document_id, entries)
 
     async def remove_entries(self, document_id: UUID) -> None:
-        await self._connection.execute(osv_entry.delete().where(osv_entry.c.document_id == document_id))
+        # A new recognition may give a sheet another type, and the document is saved before its rows.
+        for table in TABLE_OF_TYPE.values():
+            await table.remove(self._connection, document_id)
+
+    async def _table_of(self, document_id: UUID) -> RowTable | None:
+        return TABLE_OF_TYPE.get(await self._connection.scalar(_TYPE, {"id": document_id}))
 
     async def jobs_naming(self, name_hashes: Collection[int]) -> list[Job]:
         naming = sa.select(document.c.stored_file_id).where(

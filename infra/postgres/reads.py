@@ -27,7 +27,7 @@ from domain.model.cards import (
     Window,
 )
 from domain.model.files import FileStatus
-from domain.model.recognition import AMOUNT_FIELDS
+from domain.model.recognition import AMOUNT_FIELDS, OSV_DOCUMENT
 from infra.postgres.cards import DOCUMENT_CARDS as DOCUMENT_CARDS
 from infra.postgres.cards import IS_WAITING, name_right_companies
 from infra.postgres.cards import file_cards as file_cards
@@ -62,7 +62,7 @@ _ENTRY_PAGE = (
 )
 _ENTRY_JSON = sa.cast(sa.func.row_to_json(_ENTRY_PAGE.table_valued()), sa.Text)
 _ENTRIES_JSON = sa.select(
-    document.c.entry_count,
+    sa.case((document.c.document_type == OSV_DOCUMENT, document.c.entry_count), else_=0),
     sa.select(
         sa.func.convert_to(
             sa.func.string_agg(_ENTRY_JSON, aggregate_order_by(sa.literal(","), _ENTRY_PAGE.c.row_number)),

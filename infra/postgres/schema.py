@@ -202,10 +202,12 @@ document = Table(
     Column("held_for", sa.Date),
     Column("would_change", TypedJson(list[AccountChange])),
     Column("signed_for", ARRAY(sa.Date), nullable=False, server_default="{}"),
+    Column("subject", sa.Text),
+    Column("cross_check", choice(Check)),
     sa.UniqueConstraint(
         "stored_file_id",
         "document_type",
-        "osv_account_code",
+        "subject",
         postgresql_nulls_not_distinct=True,
         deferrable=True,
         initially="DEFERRED",

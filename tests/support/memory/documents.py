@@ -1,11 +1,11 @@
-import re
 from dataclasses import replace
-from uuid import UUID
 
 from domain.model.access import SYSTEM
-from domain.model.effects import Mention
+from domain.model.effects import mentions_in
 from domain.model.files import MAPPED
+from domain.model.mapping import DOCUMENT_TYPES
 from domain.model.versions import Family
+from domain.osv.entry import Entry
 from tests.support.memory.tables import Repository
 
 
@@ -29,32 +29,23 @@ class MemoryDocuments(Repository):
     async def mentions(self, name_keys, inns, within=None):
         found = []
         for document in self._where(lambda each: not each.is_set_aside) if within is None else within:
-            parties = (
-                row for row in await self.entries(document.id) if row.party_row_number == row.row_number
-            )
-            named = {
-                (
-                    row.counterparty_name or row.name or "",
-                    row.counterparty_inn,
-                    row.party_id and UUID(row.party_id),
-                )
-                for row in parties
-                if row.party_key in name_keys
-                or re.sub("[^0-9]", "", row.counterparty_inn or "") in inns
-                or (within is not None and row.party_id)
-            }
-            found += [Mention(document, *each) for each in named]
+            namings = DOCUMENT_TYPES[document.document_type].rows.namings(await self.entries(document.id))
+            found += mentions_in(document, namings, name_keys, inns, within is not None)
         return found
 
     async def with_unknown_accounts(self, codes):
         def has_one(document):
             rows = self._tables.entries.get(document.id, ())
-            return any(row.account_id is None and row.account_code in codes for row in rows)
+            return any(
+                isinstance(row, Entry) and row.account_id is None and row.account_code in codes
+                for row in rows
+            )
 
         return self._where(lambda document: not document.is_set_aside and has_one(document))
 
     async def lock_family(self, file, series=()):
         own, tied, series = await self.of_entities([file.legal_entity_id]), {file.id}, set(series)
+        tied |= {d.stored_file_id for d in own if d.cross_check and d.is_current and not d.signed_for}
         while True:
             series |= {document.series for document in own if document.stored_file_id in tied}
             more = {document.stored_file_id for document in own if document.series in series} - tied

@@ -1,0 +1,1 @@
+"""Account cards in Postgres."""

@@ -1,0 +1,95 @@
+"""The rows of documents. Any type's are stored as its `RowFormat` says; trial balances have faster paths."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.model.documents import Document
+from domain.model.effects import Mention, mentions_in
+from domain.model.mapping import DOCUMENT_TYPES
+from domain.model.rows import AnyRow, RowFormat
+from domain.osv.entry import ENTRIES, Entry
+from infra.postgres.columns import among
+from infra.postgres.entry_copy import copy_entries
+from infra.postgres.schema import osv_entry
+
+
+class RowTable:
+    def __init__(self, rows: RowFormat) -> None:
+        self._rows = rows
+        self._table = sa.table(rows.table, *map(sa.column, ("document_id", *rows.row._fields)))
+
+    async def read(self, connection: AsyncConnection, document_id: UUID) -> list[AnyRow]:
+        column = self._table.c
+        query = sa.select(*column[self._rows.row._fields]).where(column.document_id == document_id)
+        return list(map(self._rows.row._make, await connection.execute(query.order_by(column.row_number))))
+
+    async def write(self, connection: AsyncConnection, document_id: UUID, rows: Sequence[AnyRow]) -> None:
+        """In the connection's transaction, which an earlier statement must have begun."""
+        driver = (await connection.get_raw_connection()).driver_connection
+        assert driver is not None and driver.is_in_transaction()
+        records = ((document_id, *row) for row in rows)
+        await driver.copy_records_to_table(self._rows.table, records=records, columns=self._table.c.keys())
+
+    async def remove(self, connection: AsyncConnection, document_id: UUID) -> None:
+        await connection.execute(self._table.delete().where(self._table.c.document_id == document_id))
+
+    async def mentions(
+        self,
+        connection: AsyncConnection,
+        documents: Sequence[Document],
+        name_keys: Collection[str],
+        inns: Collection[str],
+        all_linked: bool,
+    ) -> list[Mention]:
+        found = []
+        for document in documents:
+            namings = self._rows.namings(await self.read(connection, document.id))
+            found += mentions_in(document, namings, name_keys, inns, all_linked)
+        return found
+
+
+_ENTRIES = (
+    sa.select(
+        *(sa.cast(c, sa.Text) if isinstance(c.type, sa.Uuid) else c for c in osv_entry.c[Entry._fields])
+    )
+    .where(osv_entry.c.document_id == sa.bindparam("id"))
+    .order_by(osv_entry.c.row_number)
+)
+
+
+class _EntryTable(RowTable):
+    async def read(self, connection: AsyncConnection, document_id: UUID) -> list[AnyRow]:
+        return [Entry(*row) for row in await connection.execute(_ENTRIES, {"id": document_id})]
+
+    async def write(self, connection: AsyncConnection, document_id: UUID, rows: Sequence[AnyRow]) -> None:
+        await copy_entries(connection, document_id, rows)
+
+    async def mentions(
+        self,
+        connection: AsyncConnection,
+        documents: Sequence[Document],
+        name_keys: Collection[str],
+        inns: Collection[str],
+        all_linked: bool,
+    ) -> list[Mention]:
+        by_id, row = {each.id: each for each in documents}, osv_entry.c
+        digits = sa.func.regexp_replace(row.counterparty_inn, "[^0-9]", "", "g", type_=sa.Text)
+        name = sa.func.coalesce(sa.func.nullif(row.counterparty_name, ""), row.name, "")
+        query = sa.select(row.document_id, name, row.counterparty_inn, row.party_id).where(
+            among(row.document_id, by_id),
+            row.party_row_number == row.row_number,
+            among(row.party_key, name_keys)
+            | among(digits, inns)
+            | (row.party_id.is_not(None) if all_linked else sa.false()),
+        )
+        return [Mention(by_id[of], *rest) for of, *rest in await connection.execute(query.distinct())]
+
+
+TABLE_OF_TYPE = {
+    name: (_EntryTable if kind.rows is ENTRIES else RowTable)(kind.rows)
+    for name, kind in DOCUMENT_TYPES.items()
+}
+TABLE_OF_ROW = {kind.rows.row: TABLE_OF_TYPE[name] for name, kind in DOCUMENT_TYPES.items()}
