@@ -5,6 +5,7 @@ import pytest
 
 from cli.runtime.collector import spare_the_collector
 from cli.stack.services import Services
+from tests.support.sharing import share_aws_models
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -17,6 +18,7 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     spare_the_collector()
+    share_aws_models()
 
 
 @pytest.fixture(scope="session")
