@@ -29,6 +29,8 @@ MOVED: dict[str, tuple[str, ...]] = {
     "cli.replaying": ("cli.maintenance.replay",),
     "cli.running": ("cli.runtime.terminal",),
     "cli.serving": ("cli.runtime.serving",),
+    "cli.stack.conda": ("cli.programs.conda",),
+    "cli.stack.programs": ("cli.programs.install",),
     "cli.stages": ("cli.runtime.stages",),
     "cli.startup": ("cli.runtime.startup",),
     "cli.status": ("cli.maintenance.status",),

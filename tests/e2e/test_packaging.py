@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cli.generator import generate, invent_inn, write
-from cli.stack import programs
+from cli.programs import install as programs
 from tests.e2e.up_process import Up
 
 ROOT = Path(__file__).parents[2]
