@@ -2,37 +2,48 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import date
 from typing import IO, Any
 from uuid import UUID
 
 import httpx
 
-from domain.model.cards import EntityCard, FileCard, Page
+from domain.drops.receipt import DroppedFile, DropReceipt
+from domain.model.cards import EntityCard, FileCard
 from domain.model.errors import NotFound, Outage, Refused
-from domain.model.findings import Finding
+from domain.model.findings import Finding, Wording
+from domain.usecases.intake import UNKNOWN_ENTITY
 from domain.usecases.upload import Receipt
 from infra.settings import BadSetting, Settings, reveal
 
-_READ_PATIENCE_SECONDS = 10
+PROXY_REFUSED_SIZE = Wording(
+    "REQUEST_TOO_LARGE",
+    "A proxy in front of the API refuses a request of this size.",
+    "Прокси-сервер перед API не принимает запрос такого размера.",
+)
+
+_OUTAGE_PATIENCE_SECONDS = 10
+_BUSY_PATIENCE_SECONDS = 300
+_PAUSE_SECONDS = 0.5
+# The API may read the whole file, even a scan, to learn whose it is.
+_SORTING_SECONDS = 900
+_PAGE = 2000
 
 
 class Client:
-    """Every method raises Refused with the API's reason, or Outage."""
+    """Every method raises Refused with the API's reason, or Outage.
+
+    Each waits its turn at a busy API. Those that are safe to repeat also ride out a short outage.
+    """
 
     def __init__(self, http: httpx.Client) -> None:
         self._http = http
+        # Kept between calls, so that a long outage is waited for once, not once for each file.
+        self._outage_waited = 0.0
 
     def entities(self) -> list[EntityCard]:
-        entities: list[EntityCard] = []
-        while True:
-            page = Page[EntityCard].model_validate(
-                self.get("/legal-entities", limit=2000, offset=len(entities))
-            )
-            entities += page.items
-            if len(entities) >= page.total or not page.items:
-                return entities
+        return [EntityCard.model_validate(item) for item in self.whole("/legal-entities")["items"]]
 
     def file(self, file_id: UUID) -> FileCard:
         return FileCard.model_validate(self.get(f"/files/{file_id}"))
@@ -48,38 +59,121 @@ class Client:
             return Receipt.model_validate(response.json()["detail"])
         return Receipt.model_validate(_body(response))
 
+    def drop(
+        self,
+        name: str,
+        content: IO[bytes],
+        entity_id: UUID | None,
+        period_end: date | None,
+        skip_known: bool,
+    ) -> DroppedFile:
+        """Upload one file that is no archive: to that company, or to the one that its header names."""
+        query = _given(legal_entity_id=entity_id, period_end=period_end, skip_known=skip_known)
+        response = self._send(
+            "POST",
+            "/files",
+            repeatable=True,
+            params=query,
+            files={"files": (name.encode(errors="replace").decode(), content)},
+            timeout=_SORTING_SECONDS,
+        )
+        return DropReceipt.model_validate(_body(response)).items[0]
+
     def get(self, path: str, **query: Any) -> Any:
-        """Reading is safe to repeat, so it rides out a short outage."""
-        deadline = time.monotonic() + _READ_PATIENCE_SECONDS
-        while True:
+        return _body(self._send("GET", path, repeatable=True, params=_given(**query)))
+
+    def whole(self, path: str, **query: Any) -> Any:
+        """A paged answer with the items of all its pages."""
+        answer = page = self.get(path, limit=_PAGE, **query)
+        while page["items"] and len(answer["items"]) < page["total"]:
+            page = self.get(path, limit=_PAGE, offset=len(answer["items"]), **query)
+            answer["items"] += page["items"]
+        return answer
+
+    def download(self, path: str, target: IO[bytes], **query: Any) -> None:
+        """After an Outage, `target` may hold the start of the file."""
+        with closing(
+            self._send("GET", path, repeatable=True, stream=True, params=_given(**query))
+        ) as response:
+            if not response.is_success:
+                raise _error(response)
+            if response.headers.get("content-type", "").startswith("text/html"):
+                raise _not_our_answer(response)
             try:
-                return _body(self._send("GET", path, params=query))
-            except Outage:
-                if time.monotonic() > deadline:
-                    raise
-                time.sleep(0.5)
+                target.writelines(response.iter_bytes())
+            except httpx.TransportError as error:
+                raise Outage(f"The download from {self._http.base_url} broke off: {error}") from error
 
     def post(self, path: str, body: object = None) -> Any:
         return _body(self._send("POST", path, json=body))
 
-    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
-        try:
-            return self._http.request(method, path, **options)
-        except httpx.TransportError as error:
-            raise Outage(f"The API at {self._http.base_url} does not answer: {error}") from error
+    def _send(
+        self, method: str, path: str, *, repeatable: bool = False, stream: bool = False, **options: Any
+    ) -> httpx.Response:
+        """The first answer that is not worth waiting out."""
+        queued = 0.0
+        while True:
+            try:
+                response = self._http.send(self._http.build_request(method, path, **options), stream=stream)
+                if not response.is_success:
+                    response.read()
+            except httpx.TransportError as error:
+                if repeatable and self._wait_out(_PAUSE_SECONDS):
+                    continue
+                raise Outage(f"The API at {self._http.base_url} does not answer: {error}") from error
+            asked = response.headers.get("retry-after", "")
+            pause = max(float(asked) if asked.isdecimal() else 0, _PAUSE_SECONDS)
+            if _is_busy(response) and queued + pause <= _BUSY_PATIENCE_SECONDS:
+                queued += pause
+                time.sleep(pause)
+            elif not response.is_server_error:
+                self._outage_waited = 0
+                return response
+            elif not (repeatable and self._wait_out(pause)):
+                return response
+
+    def _wait_out(self, seconds: float) -> bool:
+        """Returns False, without waiting, if the outage would then have lasted too long."""
+        if self._outage_waited + seconds > _OUTAGE_PATIENCE_SECONDS:
+            return False
+        self._outage_waited += seconds
+        time.sleep(seconds)
+        return True
+
+
+def _given(**query: Any) -> dict[str, Any]:
+    return {name: value for name, value in query.items() if value is not None}
+
+
+def _is_json(response: httpx.Response) -> bool:
+    return bool(response.headers.get("content-type", "").startswith("application/json"))
+
+
+def _is_busy(response: httpx.Response) -> bool:
+    """The request was turned away before anything was done, so any request may be repeated."""
+    return response.status_code == 429 or (response.status_code == 503 and '"SERVER_BUSY"' in response.text)
 
 
 def _body(response: httpx.Response) -> Any:
-    if not response.headers.get("content-type", "").startswith("application/json"):
-        raise Outage(f"{response.url} answered {response.status_code}, and not as Oborotka does.")
-    if response.is_success:
+    if response.is_success and _is_json(response):
         return response.json()
-    finding = Finding.model_validate(response.json()["detail"])
+    raise _error(response)
+
+
+def _error(response: httpx.Response) -> Exception:
+    try:
+        finding = Finding.model_validate(response.json()["detail"])
+    except (ValueError, KeyError, TypeError):
+        return Refused(PROXY_REFUSED_SIZE()) if response.status_code == 413 else _not_our_answer(response)
     if response.status_code == 401:
-        raise BadSetting("token", "the API does not accept it")
-    if response.is_server_error:
-        raise Outage(finding.message)
-    raise (NotFound if response.status_code == 404 else Refused)(finding)
+        return BadSetting("token", "the API does not accept it")
+    if response.is_server_error or response.status_code == 429:
+        return Outage(finding.message)
+    return (NotFound if response.status_code == 404 else Refused)(finding)
+
+
+def _not_our_answer(response: httpx.Response) -> Outage:
+    return Outage(f"{response.url} answered {response.status_code}, and not as Oborotka does.")
 
 
 @contextmanager
@@ -90,3 +184,11 @@ def open_client(settings: Settings) -> Iterator[Client]:
     headers = {"Authorization": f"Bearer {reveal(settings.token)}"}
     with httpx.Client(base_url=str(settings.url), headers=headers, timeout=120) as http:
         yield Client(http)
+
+
+def company_by_inn(entities: list[EntityCard], inn: str) -> EntityCard:
+    """Raises Refused."""
+    for entity in entities:
+        if entity.inn == inn.strip():
+            return entity
+    raise Refused(UNKNOWN_ENTITY(inn=inn))

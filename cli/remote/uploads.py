@@ -1,150 +1,83 @@
-"""Uploading files from disk and following them to their outcomes."""
+"""Uploading files, folders and archives once, and waiting for their outcomes."""
 
-import asyncio
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from uuid import UUID, uuid4
+from uuid import UUID
 
-from cli.remote.client import Client
+from cli.remote.client import Client, company_by_inn
+from cli.remote.outcomes import Outcomes
+from cli.remote.sources import Source, files_under, sources_in
 from cli.runtime.terminal import progress_bar, say
-from domain.model.cards import EntityCard, FileCard
-from domain.model.directory import Directory, LegalEntity
-from domain.model.errors import NotFound, Outage, Refused
-from domain.model.files import UNFINISHED, FileStatus
-from domain.model.placement import place
-from domain.model.recognition import RecognitionResult
-from domain.usecases.admission import DUPLICATE
-from domain.usecases.intake import UNKNOWN_ENTITY
-from recognizer.sandbox import Sandbox, SandboxFailure
+from domain.drops.archives import is_archive
+from domain.model.errors import Outage, Refused
 
-_FINDINGS_SHOWN = 5
 _POLL_SECONDS = 0.2
-_POLLED_AT_ONCE = 20
-_SOUND = ("PROCESSED", "SUPERSEDED", DUPLICATE.code)
 
 
 def ingest_paths(
-    client: Client, paths: Sequence[Path], inn: str | None, period_end: date | None, wait: float
+    client: Client,
+    paths: Sequence[Path],
+    inn: str | None,
+    period_end: date | None,
+    wait: float,
+    skip_known: bool | None = None,
 ) -> bool:
-    """Returns whether every file is in, now or from before."""
-    files = list(dict.fromkeys(file for path in paths for file in _files_under(path)))
-    counts: Counter[str] = Counter()
+    """Returns whether every file is in, now or from before.
 
-    def report(path: Path, outcome: str, text: str) -> None:
-        counts[outcome] += 1
-        say(f"{outcome} {path}: {text}")
-
-    entities = client.entities()
-    if inn is None:
-        owners = asyncio.run(_owners(files, entities))
-    elif owner := next((entity for entity in entities if entity.inn == inn.strip()), None):
-        owners = dict.fromkeys(files, owner.id)
-    else:
-        raise Refused(UNKNOWN_ENTITY(inn=inn))
-
-    names = {entity.id: entity.name for entity in entities}
-    pending: dict[UUID, Path] = {}
-    with progress_bar() as bar:
-        for path in bar.track(files, description="Uploading"):
-            if isinstance(entity_id := owners[path], str):
-                report(path, "NOT_PLACED", entity_id)
-                continue
-            try:
-                with path.open("rb") as content:
-                    name = path.name.encode(errors="replace").decode()
-                    receipt = client.upload(entity_id, name, content, period_end)
-            except OSError as error:
-                report(path, "UNREADABLE", error.strerror or str(error))
-                continue
-            except (Refused, Outage) as error:
-                report(path, "NOT_SENT", str(error))
-                continue
-            pending.update((accepted.file_id, path) for accepted in receipt.accepted)
-            for rejected in receipt.rejected:
-                report(path, rejected.code, rejected.message)
-        task = bar.add_task("Processing", total=len(pending))
-        for file_id, card in _outcomes(client, list(pending), wait):
-            if card is None:
-                report(pending[file_id], "DELETED", "someone deleted it meanwhile")
-            else:
-                report(pending[file_id], card.status, _describe(card, names[card.legal_entity_id]))
-            bar.advance(task)
-    say(
-        f"{len(files)} file(s): "
-        + (", ".join(f"{count} {outcome}" for outcome, count in counts.items()) or "none found")
-    )
-    return bool(files) and all(outcome in _SOUND for outcome in counts)
-
-
-def _files_under(path: Path) -> list[Path]:
-    """A folder's files go oldest first, so that of two versions of a report the later one ends current."""
-    if not path.is_dir():
-        return [path]
-    litter = (".", "~$", "Thumbs.db", "desktop.ini", "__MACOSX")
-    files = (
+    Unless `skip_known` says otherwise, only a file named by itself can bring an old version back.
+    """
+    entities, outcomes = client.entities(), Outcomes(client)
+    outcomes.know(entities)
+    entity_id = company_by_inn(entities, inn).id if inn is not None else None
+    files = dict.fromkeys(
         file
-        for file in path.rglob("*")
-        if file.is_file() and not any(part.startswith(litter) for part in file.relative_to(path).parts)
+        for path in paths
+        for file in (files_under(path, outcomes.unreadable) if path.is_dir() else [path])
     )
-    return sorted(files, key=lambda file: (file.stat().st_mtime, file))
-
-
-async def _owners(files: Sequence[Path], entities: Sequence[EntityCard]) -> dict[Path, UUID | str]:
-    """Each file's entity, or the reason why its header does not tell."""
-    directory = Directory(uuid4(), (LegalEntity(**dict(entity)) for entity in entities), ())
-    owners: dict[Path, UUID | str] = {}
-    sandbox = Sandbox()
-    try:
-        with progress_bar() as bar:
-            for file in bar.track(files, description="Reading headers"):
-                try:
-                    recognized = await sandbox.recognize(await asyncio.to_thread(file.read_bytes), file.name)
-                    owners[file] = place(RecognitionResult.model_validate_json(recognized.json), directory)
-                except (Refused, Outage, SandboxFailure, OSError) as error:
-                    owners[file] = str(error)
-    finally:
-        await sandbox.close()
-    return owners
-
-
-def _outcomes(client: Client, file_ids: list[UUID], wait: float) -> Iterator[tuple[UUID, FileCard | None]]:
-    """Cards as they become final. After `wait` seconds without one, the rest as they are."""
-    deadline = time.monotonic() + wait
-    while file_ids:
-        giving_up = time.monotonic() > deadline
-        for file_id in file_ids[:_POLLED_AT_ONCE]:
+    named = set(paths)
+    with progress_bar() as bar:
+        for file in bar.track(list(files), description="Uploading"):
+            skip = (file not in named or is_archive(file.name)) if skip_known is None else skip_known
             try:
-                card = client.file(file_id)
-            except NotFound:
-                card = None
-            file_ids.remove(file_id)
-            if card and card.status in UNFINISHED and not giving_up:
-                file_ids.append(file_id)
-                continue
-            deadline = deadline if giving_up else time.monotonic() + wait
-            yield file_id, card
-        if file_ids and not giving_up:
-            time.sleep(_POLL_SECONDS)
+                with file.open("rb") as content:
+                    for source in sources_in(file, content):
+                        _send(client, source, entity_id, period_end, skip, outcomes)
+            except OSError as error:
+                outcomes.unreadable(error, file)
+            except Refused as refusal:
+                outcomes.report(file, refusal.finding.code, str(refusal))
+
+        task = bar.add_task("Processing", total=len(outcomes.pending))
+        deadline = time.monotonic() + wait
+        while outcomes.pending:
+            giving_up = time.monotonic() > deadline
+            finished = outcomes.poll(giving_up=giving_up)
+            bar.advance(task, finished)
+            if finished and not giving_up:
+                deadline = time.monotonic() + wait
+            if outcomes.pending and not giving_up:
+                time.sleep(_POLL_SECONDS)
+    say(outcomes.summary())
+    return outcomes.all_in
 
 
-def _describe(card: FileCard, owner: str) -> str:
-    if card.status in UNFINISHED:
-        return f"still in work as file {card.id}. Is a worker running?"
-    if card.status is FileStatus.ERROR:
-        return f"{card.error_code}: {card.error_message}"
-    lines = [f"{owner}, file {card.id}", *(warning.message for warning in card.job.warnings)]
-    for document in card.documents:
-        period = (
-            f"{document.period_start or '…'} to {document.period_end}" if document.period_end else "no period"
-        )
-        lines.append(
-            f"{document.status} account {document.osv_account_code or 'all'}, {period}, {document.entry_count} rows"
-        )
-        findings = [*document.warnings, *document.checks]
-        lines += [f"  {finding.code}: {finding.message}" for finding in findings[:_FINDINGS_SHOWN]]
-        if len(findings) > _FINDINGS_SHOWN:
-            lines.append(f"  and {len(findings) - _FINDINGS_SHOWN} more")
-    return "\n    ".join(lines)
+def _send(
+    client: Client,
+    source: Source,
+    entity_id: UUID | None,
+    period_end: date | None,
+    skip_known: bool,
+    outcomes: Outcomes,
+) -> None:
+    try:
+        with source.open() as content:
+            try:
+                answer = client.drop(source.name, content, entity_id, period_end, skip_known)
+            except (Refused, Outage) as error:
+                outcomes.report(source.label, "NOT_SENT", str(error))
+            else:
+                outcomes.sent(source.label, answer, by_header=entity_id is None)
+    except Refused as refusal:
+        outcomes.report(source.label, refusal.finding.code, str(refusal))

@@ -1,0 +1,94 @@
+"""Following uploaded files to their outcomes, and printing those."""
+
+from collections import Counter, deque
+from collections.abc import Iterable
+from uuid import UUID
+
+from cli.remote.client import Client
+from cli.runtime.terminal import say
+from domain.drops.receipt import DroppedFile
+from domain.model.cards import EntityCard, FileCard
+from domain.model.errors import NotFound
+from domain.model.files import UNFINISHED, FileStatus
+from domain.usecases.admission import DUPLICATE
+
+NOT_PLACED = "NOT_PLACED"
+
+_FINDINGS_SHOWN = 5
+_POLLED_AT_ONCE = 20
+_SOUND = ("PROCESSED", "SUPERSEDED", DUPLICATE.code)
+
+
+class Outcomes:
+    """Prints one outcome for each file, and counts them."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._names: dict[UUID, str] = {}
+        self.counts: Counter[str] = Counter()
+        self.pending: deque[tuple[UUID, str]] = deque()
+
+    def know(self, entities: Iterable[EntityCard]) -> None:
+        self._names |= {entity.id: entity.name for entity in entities}
+
+    def report(self, label: object, outcome: str, text: str) -> None:
+        self.counts[outcome] += 1
+        say(f"{outcome} {label}: {text}")
+
+    def unreadable(self, error: OSError, file: object = None) -> None:
+        self.report(file or error.filename, "UNREADABLE", error.strerror or str(error))
+
+    def sent(self, label: str, answer: DroppedFile, by_header: bool) -> None:
+        """A refusal is printed now, and an accepted file when `poll` finds it finished."""
+        if answer.file_id:
+            self.pending.append((answer.file_id, label))
+        elif refusal := answer.refusal:
+            unplaced = by_header and answer.legal_entity_id is None
+            self.report(label, NOT_PLACED if unplaced else refusal.code, refusal.message)
+
+    def poll(self, *, giving_up: bool = False) -> int:
+        """Ask about the next few files, and return how many were finished. An Outage loses none."""
+        finished = 0
+        for _ in range(min(len(self.pending), _POLLED_AT_ONCE)):
+            file_id, label = self.pending[0]
+            try:
+                card = self._client.file(file_id)
+            except NotFound:
+                self.report(label, "DELETED", "someone deleted it meanwhile")
+            else:
+                if card.status in UNFINISHED and not giving_up:
+                    self.pending.rotate(-1)
+                    continue
+                owner = self._names.get(card.legal_entity_id, str(card.legal_entity_id))
+                self.report(label, card.status, describe(card, owner))
+            self.pending.popleft()
+            finished += 1
+        return finished
+
+    def summary(self) -> str:
+        kinds = ", ".join(f"{count} {outcome}" for outcome, count in self.counts.items())
+        return f"{self.counts.total()} file(s): {kinds or 'none found'}"
+
+    @property
+    def all_in(self) -> bool:
+        return bool(self.counts) and all(outcome in _SOUND for outcome in self.counts)
+
+
+def describe(card: FileCard, owner: str) -> str:
+    if card.status in UNFINISHED:
+        return f"still in work as file {card.id}. Is a worker running?"
+    if card.status is FileStatus.ERROR:
+        return f"{card.error_code}: {card.error_message}"
+    lines = [f"{owner}, file {card.id}", *(warning.message for warning in card.job.warnings)]
+    for document in card.documents:
+        period = (
+            f"{document.period_start or '…'} to {document.period_end}" if document.period_end else "no period"
+        )
+        lines.append(
+            f"{document.status} account {document.osv_account_code or 'all'}, {period}, {document.entry_count} rows"
+        )
+        findings = [*document.warnings, *document.checks]
+        lines += [f"  {finding.code}: {finding.message}" for finding in findings[:_FINDINGS_SHOWN]]
+        if len(findings) > _FINDINGS_SHOWN:
+            lines.append(f"  and {len(findings) - _FINDINGS_SHOWN} more")
+    return "\n    ".join(lines)

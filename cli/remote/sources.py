@@ -1,0 +1,49 @@
+"""The files that `ingest` finds on disk, with archives opened."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from stat import S_ISREG
+from typing import IO
+
+from domain.drops.archives import is_archive, is_litter, members
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or a member of an archive."""
+
+    label: str
+    name: str
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    """Raises Refused for a member that cannot be unpacked."""
+
+
+def files_under(folder: Path, on_error: Callable[[OSError], object]) -> dict[Path, os.stat_result]:
+    """Oldest first, so that of two versions of a report the later one ends current.
+
+    `on_error` hears of each folder or file that cannot be looked at.
+    """
+    found = {}
+    for parent, folders, names in os.walk(folder, onerror=on_error):
+        folders[:] = [name for name in folders if not is_litter([name])]
+        for file in (Path(parent, name) for name in names if not is_litter([name])):
+            try:
+                if S_ISREG((stat := file.stat()).st_mode):
+                    found[file] = stat
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                on_error(error)
+    return dict(sorted(found.items(), key=lambda item: (item[1].st_mtime_ns, item[0])))
+
+
+def sources_in(file: Path, content: IO[bytes]) -> Iterator[Source]:
+    """Raises Refused for an archive that cannot be taken at all."""
+    if is_archive(file.name):
+        for member in members(content):
+            yield Source(f"{file}/{member.path}", member.name, member.unpacked)
+    else:
+        yield Source(str(file), file.name, lambda: nullcontext(content))

@@ -1,0 +1,188 @@
+"""`oborotka ingest DIR --watch`: sends each new file once it is completely written."""
+
+import hashlib
+import shutil
+import time
+import zipfile
+from collections.abc import Sequence
+from datetime import date
+from io import BufferedIOBase
+from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Event
+from typing import IO, cast
+from uuid import UUID
+
+import watchfiles
+
+from cli.remote.client import Client, company_by_inn
+from cli.remote.outcomes import NOT_PLACED, Outcomes
+from cli.remote.sent_files import SentFiles
+from cli.remote.sources import Source, files_under, sources_in
+from cli.runtime.terminal import say
+from domain.model.cards import EntityCard
+from domain.model.errors import Outage, Refused
+from domain.usecases.admission import DUPLICATE
+from domain.usecases.upload import NO_DATABASE, NO_STORAGE
+
+# A network share may send no events, so the folders are also looked through this often.
+RESCAN_SECONDS = 30
+_RETRY_SECONDS = 5
+_SOON_SECONDS = 0.5
+_TICK_MILLISECONDS = 250
+_BEING_WRITTEN = (".tmp", ".part", ".partial", ".crdownload", ".filepart")
+
+_Stamp = tuple[int, int]
+"""A file's size and the time of its last change."""
+
+
+class Watcher:
+    """Each `sweep` sends what has become ready. It reads no clock, and waits for nothing."""
+
+    def __init__(
+        self,
+        client: Client,
+        folders: Sequence[Path],
+        sent: SentFiles,
+        *,
+        inn: str | None = None,
+        period_end: date | None = None,
+        settle_seconds: float = 5,
+        wait_seconds: float = 600,
+    ) -> None:
+        self._client, self._folders, self._sent = client, folders, sent
+        self._inn, self._period_end, self._settle_seconds = inn, period_end, settle_seconds
+        self._wait_seconds, self._last_outcome = wait_seconds, 0.0
+        self._entities: list[EntityCard] = []
+        self._entity_id: UUID | None = None
+        self._settling: dict[Path, tuple[_Stamp, float]] = {}
+        self._done: dict[Path, _Stamp] = {}
+        self._unplaced: set[Path] = set()
+        self._troubles: set[str] = set()
+        self.outcomes = Outcomes(client)
+
+    def sweep(self, now: float) -> float:
+        """Returns in how many seconds to sweep again. Raises Refused for an unknown INN, and BadSetting."""
+        troubles: list[str] = []
+        try:
+            self._read_directory()
+            if not self.outcomes.pending:
+                self._last_outcome = now
+            # An outage holds back the later files too, or an older version might end current.
+            for file, stamp in self._ready(now, troubles):
+                self._take(file, stamp, troubles)
+            giving_up = now - self._last_outcome > self._wait_seconds
+            if self.outcomes.poll(giving_up=giving_up) and not giving_up:
+                self._last_outcome = now
+        except Outage as outage:
+            troubles.append(f"WAITING for the API: {outage}")
+        # Each trouble is told when it begins, not at every sweep.
+        for trouble in troubles:
+            if trouble not in self._troubles:
+                say(trouble)
+        self._troubles = set(troubles)
+        if troubles:
+            return _RETRY_SECONDS
+        return _SOON_SECONDS if self._settling or self.outcomes.pending else RESCAN_SECONDS
+
+    def _read_directory(self) -> None:
+        entities = self._client.entities()
+        if self._inn is not None:
+            self._entity_id = company_by_inn(entities, self._inn).id
+        if entities != self._entities:
+            # A new company or alias may be the one that an unplaced file names.
+            self._done = {file: stamp for file, stamp in self._done.items() if file not in self._unplaced}
+            self._entities, self._unplaced = entities, set()
+            self.outcomes.know(entities)
+
+    def _ready(self, now: float, troubles: list[str]) -> list[tuple[Path, _Stamp]]:
+        """The new and changed files that have stood still for long enough, oldest first."""
+        stamps = {
+            file: (stat.st_size, stat.st_mtime_ns)
+            for folder in self._folders
+            for file, stat in files_under(folder, lambda error: troubles.append(_waiting(error))).items()
+            if file.suffix.lower() not in _BEING_WRITTEN
+        }
+        earlier, self._settling = self._settling, {}
+        for file, stamp in stamps.items():
+            if self._done.get(file) != stamp:
+                was, since = earlier.get(file, (stamp, now))
+                self._settling[file] = (stamp, since if was == stamp else now)
+        return [
+            (file, stamp)
+            for file, (stamp, since) in self._settling.items()
+            if now - since >= self._settle_seconds
+        ]
+
+    def _take(self, file: Path, stamp: _Stamp, troubles: list[str]) -> None:
+        # A copy, because 1C may write the file anew while it is being sent.
+        with TemporaryFile() as copy:
+            try:
+                with file.open("rb") as content:
+                    shutil.copyfileobj(content, copy)
+                if ((stat := file.stat()).st_size, stat.st_mtime_ns) != stamp:
+                    return
+            except OSError as error:
+                # On Windows, this is how a file looks while its writer holds it.
+                troubles.append(_waiting(error))
+                return
+            if _is_cut_short(copy):
+                say(f"WAITING {file}: it is not completely written, and will be sent when it is.")
+            else:
+                self._send_all(file, copy)
+        self._done[file] = stamp
+        del self._settling[file]
+
+    def _send_all(self, file: Path, content: IO[bytes]) -> None:
+        try:
+            sources = list(sources_in(file, content))
+        except Refused as refusal:
+            self.outcomes.report(file, refusal.finding.code, str(refusal))
+            return
+        for source in sources:
+            try:
+                self._send(file, source)
+            except Refused as refusal:
+                self.outcomes.report(source.label, refusal.finding.code, str(refusal))
+
+    def _send(self, file: Path, source: Source) -> None:
+        with source.open() as content:
+            content.seek(0)
+            sha256 = hashlib.file_digest(cast(BufferedIOBase, content), "sha256").hexdigest()
+            if self._sent.has(sha256, [entity.id for entity in self._entities]):
+                return
+            answer = self._client.drop(source.name, content, self._entity_id, self._period_end, True)
+        code = answer.refusal.code if answer.refusal else None
+        if code in (NO_STORAGE.code, NO_DATABASE.code):
+            raise Outage(f"It answers {code}.")
+        if answer.legal_entity_id and code in (None, DUPLICATE.code):
+            self._sent.add(sha256, answer.legal_entity_id)
+        if code == NOT_PLACED:
+            self._unplaced.add(file)
+        self.outcomes.sent(source.label, answer, by_header=self._entity_id is None)
+
+
+def _waiting(error: OSError) -> str:
+    return f"WAITING {error.filename}: {error.strerror}"
+
+
+def _is_cut_short(content: IO[bytes]) -> bool:
+    """Whether it is empty, or is a workbook or an archive without the index that is written last."""
+    content.seek(0)
+    head = content.read(4)
+    return not head or (head == b"PK\x03\x04" and not zipfile.is_zipfile(content))
+
+
+def watch_folders(watcher: Watcher, folders: Sequence[Path], stop: Event | None = None) -> None:
+    """Sweep whenever a folder changes or the watcher asks for it, until stopped."""
+    due = 0.0
+    for changes in watchfiles.watch(
+        *folders,
+        watch_filter=None,
+        stop_event=stop,
+        rust_timeout=_TICK_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    ):
+        if changes or time.monotonic() >= due:
+            due = watcher.sweep(time.monotonic()) + time.monotonic()
