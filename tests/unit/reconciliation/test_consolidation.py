@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from random import Random
 
 import pytest
 
@@ -205,3 +206,38 @@ def test_result_accounts_move_to_retained_earnings_only_in_a_new_year():
         entry("84", 1),
         entry("41", -7),
     ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+async def test_whatever_the_books_hold_the_columns_balance_and_what_stays_is_the_pairs_difference(
+    holding, alpha, beta, seed
+):
+    rng = Random(seed)
+    accounts = [
+        "58.03",
+        "60.01",
+        "60.02",
+        "62.01",
+        "62.02",
+        "66.03",
+        "66.04",
+        "67.03",
+        "75.01",
+        "75.02",
+        "76.03",
+        "76.05",
+        "76.09",
+    ]
+    for own, partner in ((alpha, "Бета"), (beta, "Альфа")):
+        chosen = rng.sample(accounts, rng.randint(1, 7))
+        holding.send_chart(
+            own, *books(partner, {each: rng.choice((-1, 1)) * rng.randint(1, 9) for each in chosen})
+        )
+
+    record, pair = await holding.consolidation(), await holding.pair()
+
+    assert sum(debit - credit for debit, credit in column(record, "consolidated").values()) == pair.difference
+    assert sum(line.debit - line.credit for line in record.unreconciled) == pair.difference
+    assert min(min(each) for each in column(record, "consolidated").values() or [(0, 0)]) >= 0
+    for own in (alpha, beta):
+        assert len({line.debit > 0 for line in record.unreconciled if line.legal_entity_id == own.id}) <= 1
