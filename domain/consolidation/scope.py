@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from domain.books.amounts import NOT_STATED
 from domain.books.model import AccountBalance, Books, Detail
 from domain.consolidation.cards import GroupFinding
 from domain.model.documents import DocumentStatus
@@ -32,6 +33,11 @@ OTHER_CURRENCY = Wording(
     "OTHER_CURRENCY",
     "{company} is left out: its books are in {own}, and the group's in {common}.",
     "{company} не входит в свод: её учёт ведётся в {own}, а свод — в {common}.",
+)
+CURRENCY_NOT_STATED = Wording(
+    "OTHER_CURRENCY",
+    "{company} is left out: it uses a foreign chart of accounts, and its reports state no currency.",
+    "{company} не входит в свод: у неё иностранный план счетов, а валюта в ведомостях не указана.",
 )
 NEEDS_CHECK = Wording(
     "SOURCE_NEEDS_CHECK",
@@ -62,9 +68,9 @@ def top_accounts(books: Books) -> list[AccountBalance]:
 
 
 def scope_of(sides: Sequence[Side]) -> Scope:
-    """The group's currency is the rouble, unless every whole chart is in one and the same other currency."""
+    """The group's currency is the rouble, unless every whole chart is in one and the same stated currency."""
     currencies = {side.currency for side in sides if side.quarter.books.summary.has_whole_chart}
-    currency = currencies.pop() if len(currencies) == 1 else None
+    currency = currencies.pop() if len(currencies) == 1 and NOT_STATED not in currencies else None
     faults = {side: _why_left_out(side, currency) for side in sides}
     included = [side for side in sides if faults[side] is None]
     # The companies in whose capital another one has a share.
@@ -83,6 +89,8 @@ def _why_left_out(side: Side, currency: str | None) -> Finding | None:
     books, company = side.quarter.books, side.entity.name
     if not books.summary.has_whole_chart:
         return NO_WHOLE_CHART(company=company)
+    if side.currency == NOT_STATED:
+        return CURRENCY_NOT_STATED(company=company)
     if side.currency != currency:
         return OTHER_CURRENCY(company=company, own=side.currency or "RUB", common=currency or "RUB")
     net = Decimal(0)

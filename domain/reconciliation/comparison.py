@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 from uuid import UUID
 
+from domain.books.amounts import NOT_STATED
 from domain.books.findings import in_words
 from domain.model.findings import Finding, Wording
 from domain.reconciliation.cards import ClassBalance, ContractBalance, ReconciledPair, TurnoverCheck
@@ -35,6 +36,11 @@ OTHER_CURRENCY = Wording(
     "OTHER_CURRENCY",
     "{a} keeps its books in {a_currency} and {b} in {b_currency}, so their balances cannot be compared.",
     "{a} ведёт учёт в {a_currency}, а {b} в {b_currency}, поэтому их сальдо нельзя сравнить.",
+)
+CURRENCY_NOT_STATED = Wording(
+    "CURRENCY_NOT_STATED",
+    "Neither company's reports state their currency, so the balances may be in different ones.",
+    "В ведомостях обеих организаций не указана валюта, поэтому сальдо могут быть в разных валютах.",
 )
 
 
@@ -152,6 +158,8 @@ class Comparison:
                 a_currency=self.a.currency or "RUB",
                 b_currency=self.b.currency or "RUB",
             )
+        if not self.hidden and self.a.currency == self.b.currency == NOT_STATED:
+            yield CURRENCY_NOT_STATED()
         a, b = self._positions()
         for row in compare_currencies(a.debts, b.debts):
             if row.difference:

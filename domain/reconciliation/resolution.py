@@ -46,10 +46,10 @@ def resolve(
         if unexplained <= tolerance:
             changes["resolution"] = Resolution.EXPLAINED if explained else Resolution.WITHIN_TOLERANCE
     left = comparison.unmatched
-    if any(left.values()) and abs(sum(left.values())) <= tolerance:
+    if any(left.values()) and (net := abs(sum(left.values(), Decimal(0)))) <= tolerance:
         one, other = max(left, key=left.__getitem__), min(left, key=left.__getitem__)
         # The smaller of the debits and the credits: the rest is the difference itself.
-        amount = (sum(map(abs, left.values()), Decimal(0)) - abs(sum(left.values(), Decimal(0)))) / 2
+        amount = (sum(map(abs, left.values()), Decimal(0)) - net) / 2
         if amount > tolerance:
             finding = CLASS_MISMATCH(
                 amount=in_words(amount), one=CLASS_NAMES[one](), other=CLASS_NAMES[other]()

@@ -295,12 +295,18 @@ async def test_pair_of_other_branches_is_not_found(group):
     await group.ask("/reconciliation", user=viewer, expect=404, entity_id=group.beta.id)
 
 
-async def test_backend_built_without_a_group_still_gives_the_balances(group, monkeypatch):
+@pytest.fixture
+def backend_without_a_group(group):
+    state = group.desk.app.state
+    whole, state.backend = state.backend, replace(state.backend, group=None)
+    yield
+    state.backend = whole
+
+
+async def test_backend_built_without_a_group_still_gives_the_balances(group, backend_without_a_group):
     await group.alpha.sends(*SALES)
     await group.alpha.sends(owed("58.01", "Бета", 10000))
     await group.beta.sends(*PURCHASES)
-    state = group.desk.app.state
-    monkeypatch.setattr(state, "backend", replace(state.backend, group=None))
 
     export = await group.rest.get("/reconciliation/export?period_end=2026-03-31&format=csv")
 

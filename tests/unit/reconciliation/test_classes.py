@@ -191,3 +191,14 @@ async def test_books_in_different_currencies_are_never_compared(holding, alpha, 
     assert (verdict(pair), codes(pair.warnings)) == (("UNKNOWN", 5, -5, None), ["OTHER_CURRENCY"])
     assert {row.difference for row in (*pair.classes, *pair.contracts)} == {None}
     assert (pair.a_currency, pair.b_currency) == (None, "KZT")
+
+
+async def test_two_unstated_currencies_are_not_taken_for_one(holding, alpha, beta):
+    holding.entities.pop()
+    holding.send_chart(alpha, owed("62.01", "Бета", 5), currency="XXX")
+    holding.send_chart(beta, owed("60.01", "Альфа", -5), currency="XXX")
+
+    sheet = (await holding.consolidation()).sheet
+
+    assert codes((await holding.pair()).warnings) == ["CURRENCY_NOT_STATED"]
+    assert (sheet.items, codes(sheet.findings)) == ([], ["OTHER_CURRENCY", "OTHER_CURRENCY", "NO_COMPANIES"])
