@@ -195,18 +195,17 @@ def _unexplained_nulls(shelf: Shelf, lines: list[Line], found: list[BookFinding]
 
 
 def _coverage(column: Column, lines: list[Line]) -> Coverage:
-    with_figure = (
-        line
-        for line in lines
-        # A mismatch in the turnover alone leaves the balances fully split.
-        if column.figure in line.figures
-        and not (line.kind is LineKind.MISMATCH and line.figures[column.figure] == NOTHING)
-    )
-    unsplit = {
-        line.account
-        for line in with_figure
-        if (line.place.party is None and not (line.leaf and line.leaf.is_empty)) or line.report.source.filter
-    }
+    def is_unsplit(line: Line) -> bool:
+        if line.report.source.filter:
+            return True
+        if line.place.party or (line.leaf and line.leaf.is_empty):
+            return False
+        # A remainder of the turnover alone leaves the balances fully split.
+        holder = column.holding(line.account)
+        is_remainder = line.kind is not LineKind.ROW and holder is not None and holder.is_by_party
+        return not (is_remainder and line.figures[column.figure] == NOTHING)
+
+    unsplit = {line.account for line in lines if column.figure in line.figures and is_unsplit(line)}
     unsplit |= {part.account for part in column.parts.values() if part.is_void}
     return Coverage(
         sent=[reading.account for reading in column.readings if not reading.filter],

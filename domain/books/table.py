@@ -13,6 +13,7 @@ from domain.books.lines import Line as BookRow
 from domain.books.model import Figure, LineKind
 from domain.model.directory import LegalEntity
 from domain.model.documents import DocumentStatus
+from domain.model.recognition import INDICATOR_CAPTIONS
 from domain.osv.accounts import Chart
 from domain.osv.flat_table import AMOUNT_CAPTIONS, CONTROL_TOTAL, OTHER_FIELD, UNREADABLE, Line, field_columns
 from domain.reports.books import Source
@@ -40,17 +41,6 @@ _STATUSES = {
     DocumentStatus.RECOGNIZED: "Распознан",
     DocumentStatus.NEEDS_CHECK: "Требует проверки",
     DocumentStatus.CONFIRMED: "Подтверждён",
-}
-_INDICATORS = {
-    "BU": "БУ",
-    "SUM": "Сумма",
-    "NU": "НУ",
-    "PR": "ПР",
-    "VR": "ВР",
-    "BU-NU": "БУ - НУ",
-    "CONTROL": "Контроль",
-    "QTY": "Количество",
-    "CUR": "Валютная сумма",
 }
 _NETTING = (
     "1С сворачивает сальдо в итоговых строках, а здесь оно развёрнуто; разность дебета и кредита та же."
@@ -98,7 +88,7 @@ class BookTable:
         self._position = {name: at for at, name in enumerate(fields)}
         self._account_names = account_names
         self._group = {str(entity.id): entity.name for entity in group.values()}
-        self._indicators = _INDICATORS if in_russian else {}
+        self._indicators = INDICATOR_CAPTIONS if in_russian else {}
         self._controls: dict[Sum, _Control] = {}
         self._missing = UNKNOWN
         self.columns = [*_LEADING, *fields, "Показатель", *AMOUNT_CAPTIONS, *_TRAILING]
