@@ -29,6 +29,7 @@ from streams import agents
 from tests.support.installation import ADMIN_TOKEN, fresh_installation
 from tests.support.memory.log import MemoryLog
 from tests.support.rest import Rest
+from tests.support.sharing import with_shared_routes
 
 _CONTRACT_OF = {contract.topic: contract for contract in CONTRACTS}
 
@@ -133,4 +134,4 @@ async def open_desk(services, **settings):
         Wiring(installation.settings()) as wiring,
     ):
         backend = replace(await wiring.backend(), recognizer=InProcessRecognizer())
-        yield Desk(installation, wiring, await wiring.gate(), create_app(backend))
+        yield Desk(installation, wiring, await wiring.gate(), with_shared_routes(create_app(backend)))
