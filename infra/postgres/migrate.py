@@ -8,6 +8,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
+import infra.postgres.account_cards.schema
 import infra.postgres.books.schema
 import infra.postgres.group.schema  # noqa: F401  (their tables join `metadata`)
 from infra.postgres.database import Database, outages
