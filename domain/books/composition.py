@@ -101,7 +101,9 @@ def _titles(shelf: Shelf, reports: list[Report]) -> list[tuple[str | None, str |
 
 def _timelines(shelf: Shelf, span: Span) -> list[Timeline]:
     inside = [report for report in shelf.reports if report.start <= span.end and report.end >= span.start]
-    return [Timeline(shelf, account, filter, span) for account, filter in _titles(shelf, inside)]
+    # A later year to date starts with the first quarter, and must not add its accounts to that quarter's books.
+    ending = [report for report in inside if report.end <= span.end]
+    return [Timeline(shelf, account, filter, span) for account, filter in _titles(shelf, ending or inside)]
 
 
 def _timelines_as_sent(shelf: Shelf, end: date) -> list[Timeline]:

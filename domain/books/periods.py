@@ -1,6 +1,5 @@
 """The periods that books are kept for."""
 
-from collections.abc import Iterator
 from datetime import date
 
 from domain.books.model import Span
@@ -22,10 +21,3 @@ def year_to(end: date) -> Span:
 def quarter_of(day: date) -> Span:
     start = quarter_start(day)
     return Span(start, month_end(start.year, start.month + 2))
-
-
-def quarters_of(start: date | None, end: date) -> Iterator[Span]:
-    """The calendar quarters that a report tells about: that of its end, and that of its start."""
-    yield quarter_of(end)
-    if start and start.year == end.year and start > date(end.year, 1, 1):
-        yield quarter_of(start)

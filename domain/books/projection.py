@@ -4,12 +4,10 @@ An agent composes a company's books again after each outcome. A reader that come
 """
 
 import asyncio
-import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Mapping
 from dataclasses import replace
-from datetime import date, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
@@ -17,9 +15,11 @@ from cachetools import LRUCache
 
 from domain.books.composition import compose
 from domain.books.model import Books, Span
-from domain.books.periods import quarter_of, quarters_of
+from domain.books.periods import quarter_of
 from domain.books.reports import Report, read_report
 from domain.books.stored_lines import stored_lines
+from domain.books.versions import quarter_versions, version_of
+from domain.books.versions import relevant as relevant
 from domain.invariants.evidence import Violation
 from domain.model.errors import Outage
 from domain.model.findings import Wording
@@ -34,8 +34,6 @@ BOOKS_DIFFER = Wording(
     "Её пересобирает `oborotka replay`.",
 )
 
-# Raise it with any change to what `compose` gives: every stored set of books then goes stale.
-_RULES = 1
 # Besides its calendar quarters, a company keeps this many periods that someone asked for.
 _OTHER_PERIODS = 16
 _CACHED_ROWS = 20_000
@@ -57,37 +55,10 @@ class _DocumentChanged(Exception):
     pass
 
 
-def relevant(sources: Iterable[Source], span: Span) -> list[Source]:
-    """Those that the books for the span depend on. Earlier ones matter only if some report starts elsewhere."""
-    dated = [(each, each.opens_on or date.min, each.period_end or date.min) for each in sources]
-    dated = [(each, start, end) for each, start, end in dated if each.tells_of_money and start <= span.end]
-    if all(start == span.start for _, start, end in dated if end >= span.start):
-        return [each for each, _, end in dated if end >= span.start]
-    return [
-        each for each, _, end in dated if end.year >= span.start.year or span.start - end == timedelta(days=1)
-    ]
-
-
-def version_of(sources: Iterable[Source]) -> str:
-    """Of the relevant documents. Their rows, state and dates are all in it."""
-    facts = sorted(
-        f"{s.id} {s.entries_digest} {s.status} {s.opens_on} {s.period_end} {s.account} {s.currency} {s.filter}"
-        for s in sources
-    )
-    return hashlib.sha256("\n".join((str(_RULES), *facts)).encode()).hexdigest()[:32]
-
-
 def compose_books(entity_id: UUID, span: Span, reports: list[Report]) -> Books:
     composition = compose(reports, *span)
     version = version_of(report.source for report in reports)
     return Books(entity_id, span, version, composition.summary, stored_lines(composition))
-
-
-def _quarters(sources: list[Source]) -> dict[Span, str]:
-    """The versions that a company's books for its calendar quarters must have."""
-    dated = (each for each in sources if each.period_end and each.tells_of_money)
-    spans = {span for each in dated for span in quarters_of(each.opens_on, each.period_end or date.min)}
-    return {span: version_of(relevant(sources, span)) for span in sorted(spans)}
 
 
 def _by_company(sources: Iterable[Source]) -> defaultdict[UUID, list[Source]]:
@@ -149,7 +120,7 @@ class KeptBooks:
         """Compose the company's quarters that are stale, or with `rebuild` all, and drop other stale periods."""
         async with self._store.locked(entity_id) as shelf:
             sources, kept = await shelf.sources(), await shelf.kept()
-            quarters = _quarters(sources)
+            quarters = quarter_versions(sources)
             for span, version in kept.items():
                 if span not in quarters and (rebuild or version != version_of(relevant(sources, span))):
                     await shelf.drop(span)
@@ -215,7 +186,9 @@ class KeptBooks:
 
         def is_fresh(own: list[Source], stored: Mapping[Span, str]) -> bool:
             others = {span: version_of(relevant(own, span)) for span in stored if _is_quarter(span)}
-            return all(stored.get(span) == version for span, version in (others | _quarters(own)).items())
+            return all(
+                stored.get(span) == version for span, version in (others | quarter_versions(own)).items()
+            )
 
         return {each: is_fresh(sources[each], kept[each]) for each in sorted({*sources, *kept})}
 

@@ -1,11 +1,11 @@
 """A tree of rows as a flat table for a pivot: leaves only, one column per grouping field."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Protocol
 
-from domain.model.recognition import AMOUNT_FIELDS
+from domain.model.recognition import AMOUNT_FIELDS, MONEY_TYPES
 from domain.osv.accounts import normalize_account_code
 
 Value = str | int | Decimal | date | None
@@ -22,6 +22,8 @@ AMOUNT_CAPTIONS = (
 CONTROL_TOTAL = "Контрольный итог"
 UNREADABLE = "не прочитано"
 OTHER_FIELD = "Прочая аналитика"
+_BALANCES = (*AMOUNT_FIELDS[:2], *AMOUNT_FIELDS[4:])
+_ZERO = Decimal("0.00")
 _FIXED_FIELDS = ("счет", "период")
 
 
@@ -75,7 +77,15 @@ class FlatTable:
         self._paths[row.row_number] = (row.level, path)
         if not is_leaf:
             return None
-        amounts: list[Decimal | None] = [getattr(row, field) for field in AMOUNT_FIELDS]
+        return self._line(row, [getattr(row, field) for field in AMOUNT_FIELDS], path, leading)
+
+    def _line(
+        self,
+        row: TreeRow,
+        amounts: list[Decimal | None],
+        path: Sequence[str | None],
+        leading: Sequence[Value],
+    ) -> Line:
         totals = self._totals.setdefault(row.data_type, [Decimal(0)] * len(amounts))
         totals[:] = [
             None if total is None or amount is None else total + amount
@@ -83,6 +93,25 @@ class FlatTable:
         ]
         account = normalize_account_code(row.account_code_raw)
         return [*leading, row.row_number, account, *path, row.data_type, *_cells(amounts)]
+
+    def balances_without_leaves(
+        self, rows: Sequence[TreeRow], leaves: Container[int], leading: Sequence[Value]
+    ) -> Iterator[Line]:
+        """A line for each account whose analytics keep turnovers only, as under 90.01: its own row's balances."""
+        accounts: dict[int | None, TreeRow] = {}
+        bare: dict[int, bool] = {}
+        for row in rows:
+            if row.row_type == "ACCOUNT" and row.data_type in MONEY_TYPES:
+                accounts[row.row_number] = row
+            elif account := accounts.get(row.parent_row_number):
+                accounts[row.row_number] = account
+                if row.row_number in leaves and row.data_type in MONEY_TYPES:
+                    at = account.row_number
+                    bare[at] = bare.get(at, True) and all(getattr(row, name) == 0 for name in _BALANCES)
+        for account in (accounts[at] for at, is_bare in bare.items() if is_bare):
+            if any(getattr(account, name) for name in _BALANCES):
+                amounts = [getattr(account, name) if name in _BALANCES else _ZERO for name in AMOUNT_FIELDS]
+                yield self._line(account, amounts, self._blank, leading)
 
     def control_totals(self) -> list[Line]:
         """One line per indicator, summing the lines given so far: indicators are never added together."""

@@ -1,4 +1,7 @@
-"""Which document each sub-account is counted from, when several of one entity end on the same date."""
+"""Which document each sub-account is counted from, when several of one entity end on the same date.
+
+It serves `domain.reports.reconciliation` alone. The product composes its figures in `domain.books`.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

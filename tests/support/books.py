@@ -6,8 +6,9 @@ from itertools import count
 from uuid import uuid4
 
 from domain.books.model import Span
-from domain.books.projection import compose_books, relevant
+from domain.books.projection import compose_books
 from domain.books.reports import read_report
+from domain.books.versions import relevant
 from domain.model.directory import Directory
 from domain.model.files import JobStatus, StoredFile
 from domain.model.mapping import map_result

@@ -111,7 +111,9 @@ class _Shelf(Repository):
             "legal_entity_id": self._entity_id,
             "period_start": span.start,
             "period_end": span.end,
-            "is_quarter": span == quarter_of(span.end),
+            # A quarter in which no report ends is stored only because someone asked, and stays out of the view.
+            "is_quarter": span == quarter_of(span.end)
+            and any(span.start <= source.period_end <= span.end for source in composed.summary.sources),
             "version": composed.version,
             "currency": composed.summary.currency,
             "summary": composed.summary,

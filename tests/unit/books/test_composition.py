@@ -224,3 +224,11 @@ def test_a_report_in_another_currency_is_not_added():
 )
 def test_accounts_nest_in_every_chart(lineage):
     assert AccountTree((code, None) for code in (*lineage, "011", "01")).lineage(lineage[0])[:3] == lineage
+
+
+def test_a_later_year_to_date_adds_no_account_to_the_first_quarter():
+    loan = report(Line("66.03", "Бета", opening=-5), period=HALF_YEAR)
+
+    composed = books(sales(0, 100, Q1), loan, period=Q1)
+
+    assert (leaves(composed), codes(composed)) == ([("62.01", "ROW", 100)], [])
