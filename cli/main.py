@@ -16,6 +16,7 @@ _COMMANDS = {
     "Everyday": {
         "up": "cli.commands.up:up",
         "ingest": "cli.commands.ingest:ingest",
+        "report": "cli.commands.report:report",
         "parse": "cli.commands.parse:parse",
         "generate": "cli.generator.command:generate",
         "demo": "cli.demo:demo",

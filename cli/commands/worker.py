@@ -12,7 +12,8 @@ def worker(
         str | None,
         typer.Option(
             metavar="AGENTS",
-            help="Comma-separated, of: intake, recognizer, ocr, status, mapper, follow-up, outbox, watchdog.",
+            help="Comma-separated, of: intake, recognizer, ocr, status, mapper, follow-up, outbox, watchdog, "
+            "remapper (which also runs wherever mapper does) and books (wherever follow-up does).",
         ),
     ] = None,
 ) -> None:

@@ -1,0 +1,110 @@
+"""What blocks a sign-off, and the periods that were signed."""
+
+from collections.abc import Callable
+from datetime import date
+
+from cli.remote.client import Client
+from cli.remote.reports.sheet import Cell, Item, Sheet, day, money, text, told
+from domain.model.errors import NotFound
+from domain.model.findings import Wording
+
+NOT_SIGNED = Wording(
+    "NOT_FOUND",
+    "The period that ends on {end} is not signed. Name a reopened close with --version.",
+    "Период, заканчивающийся {end}, не подписан. Прежнюю версию укажите в --version.",
+)
+NO_SUCH_VERSION = Wording(
+    "NOT_FOUND",
+    "The period that ends on {end} has no close of version {version}.",
+    "У периода, заканчивающегося {end}, нет версии {version}.",
+)
+
+
+def find_close(client: Client, end: date, version: int | None) -> Item:
+    """That version, or else the one that stands. Raises NotFound."""
+    for close in client.whole("/closes", period_end=end)["items"]:
+        if close["version"] == version or (version is None and close["status"] == "SIGNED"):
+            return dict(close)
+    raise NotFound(NO_SUCH_VERSION(end=end, version=version) if version else NOT_SIGNED(end=end))
+
+
+def close_label(close: Item) -> str:
+    return f"{close['period_end']}, version {close['version']} ({close['status']})"
+
+
+def checklist(client: Client, end: date) -> Sheet:
+    answer, notes = client.get("/checklist", period_end=end), []
+    for step in answer["steps"]:
+        for kind, findings, count in (
+            ("blocker", step["blockers"], step["blocker_count"]),
+            ("remark", step["remarks"], step["remark_count"]),
+        ):
+            notes += [f"{step['step']}, {kind}: {line}" for line in told(findings)]
+            if count > len(findings):
+                notes.append(f"{step['step']}: and {count - len(findings)} more {kind}(s)")
+    if close := answer["close"]:
+        notes.append(f"Signed by {close['signed_by_email']}: {close_label(close)}.")
+    columns = {
+        "Step": text("step"),
+        "Status": text("status"),
+        "Blockers": text("blocker_count"),
+        "Remarks": text("remark_count"),
+    }
+    return Sheet(f"The close of {end}", answer, columns, notes, answer["steps"])
+
+
+def closes(client: Client) -> Sheet:
+    return Sheet(
+        "Closes",
+        client.whole("/closes"),
+        {
+            "Period end": day("period_end"),
+            "Version": text("version"),
+            "Status": text("status"),
+            "Signed": day("signed_at"),
+            "By": text("signed_by_email"),
+            "Forced": lambda close: (close["reason"] or "yes") if close["forced"] else "",
+            "Reopened": day("reopened_at"),
+            "Why": text("reopen_reason"),
+        },
+    )
+
+
+def changes(client: Client, close: Item) -> Sheet:
+    answer = client.get(f"/closes/{close['id']}/changes")
+
+    def figure(when: str, side: str) -> Callable[[Item], Cell]:
+        """An account that one version lacks has nothing on it there."""
+        return lambda item: money(when, "consolidated", side)(item) if item[when] else ""
+
+    figures = {
+        f"{side.capitalize()} {when}": figure(when, side)
+        for when in ("before", "after")
+        for side in ("debit", "credit")
+    }
+    return Sheet(
+        f"Consolidated balances that changed from {close_label(answer['before'])} to {close_label(answer['after'])}",
+        answer,
+        {"Account": text("account"), **figures, "Name": text("name")},
+        [
+            *(
+                f"Document {how}: {document['file_name']}"
+                for how in ("added", "removed", "remapped")
+                for document in answer[f"documents_{how}"]
+            ),
+            *(
+                f"Books changed: {each['name']}, {len(each['accounts'])} account(s)"
+                for each in answer["books"]
+            ),
+            *(
+                f"Pair changed: {each['entity_a_name']} and {each['entity_b_name']}"
+                for each in answer["pairs"]
+            ),
+            *(
+                f"Adjustment {how}: {adjustment['description']}"
+                for how in ("added", "removed")
+                for adjustment in answer[f"adjustments_{how}"]
+            ),
+        ],
+        answer["consolidation"],
+    )

@@ -1,0 +1,118 @@
+"""The reconciliation and the consolidation: as they stand, or as a close has recorded them."""
+
+from collections import Counter
+from datetime import date
+from uuid import UUID
+
+from cli.remote.client import Client
+from cli.remote.reports.books import in_currency
+from cli.remote.reports.sheet import Columns, Item, Sheet, codes, counted, money, text, told
+
+_BALANCES: Columns = {
+    "A's balance": money("a_balance"),
+    "B's balance": money("b_balance"),
+    "Difference": money("difference"),
+}
+
+
+def reconciliation(answer: Item, title: str) -> Sheet:
+    pairs = answer["items"]
+    warned = sum(pair["needs_check"] for pair in pairs)
+    return Sheet(
+        title,
+        answer,
+        {
+            "A": text("entity_a_name"),
+            "B": text("entity_b_name"),
+            **_BALANCES,
+            "Status": text("status"),
+            "Resolution": text("resolution"),
+            "Turnovers": text("turnover_check"),
+            "Warnings": codes("warnings"),
+        },
+        [f"Pairs: {counted(Counter(pair['status'] for pair in pairs))}. With a warning: {warned}."],
+    )
+
+
+def pair(client: Client, end: date, a: UUID, b: UUID) -> Sheet:
+    answer = client.get("/reconciliation/pair", period_end=end, entity_a_id=a, entity_b_id=b)
+
+    def contracts(item: Item) -> str:
+        return f"{item['a_contract'] or '—'} / {item['b_contract'] or '—'}"
+
+    lines = [
+        {**answer, "line": "Pair", "name": ", ".join(filter(None, (answer["status"], answer["resolution"])))},
+        *({**item, "line": "Class", "name": item["class"]} for item in answer["classes"]),
+        *({**item, "line": "Contract", "name": contracts(item)} for item in answer["contracts"]),
+        *(
+            {**item, "line": "In currency", "name": item["currency"] or item["contract"]}
+            for item in answer["currencies"]
+        ),
+    ]
+    explanations = [
+        f"{'Lapsed explanation' if each['is_lapsed'] else 'Explanation'} of {each['amount']} "
+        f"by {each['author']}: {each['reason']}"
+        for each in answer["explanations"]
+    ]
+    return Sheet(
+        f"A: {answer['entity_a_name']}, B: {answer['entity_b_name']}, on {end}",
+        answer,
+        {"Line": text("line"), "Name": text("name"), **_BALANCES},
+        [f"Turnovers: {answer['turnover_check']}.", *told(answer["warnings"]), *explanations],
+        lines,
+    )
+
+
+def consolidation(answer: Item, title: str) -> Sheet:
+    figures = {
+        f"{column.capitalize()} {side}": money(column, side)
+        for column in ("combined", "eliminations", "adjustments", "consolidated")
+        for side in ("debit", "credit")
+    }
+    included = sum(company["is_included"] for company in answer["companies"])
+    return Sheet(
+        title + in_currency(answer),
+        answer,
+        {"Account": text("account"), **figures, "Name": text("name")},
+        [
+            f"Companies included: {included} of {len(answer['companies'])}.",
+            "Unreconciled: debit {debit}, credit {credit}.".format_map(answer["unreconciled"]),
+            *told(answer["findings"]),
+            *(f"Not computed: {finding['message']}" for finding in answer["not_computed"]),
+        ],
+        [*answer["items"], {"account": "Total", "name": None, **answer["totals"]}],
+    )
+
+
+def group_lines(client: Client, kind: str, end: date) -> Sheet:
+    """`kind` is "eliminations" or "unreconciled"."""
+    return Sheet(
+        f"{kind.capitalize()} on {end}",
+        client.whole(f"/consolidation/{kind}", period_end=end),
+        {
+            "Company": text("entity_name"),
+            "Counterparty": text("counterparty_name"),
+            "Class": text("class"),
+            "Account": text("account_code"),
+            "Debit": money("debit"),
+            "Credit": money("credit"),
+            "Contract": text("contract"),
+        },
+    )
+
+
+def adjustments(client: Client, end: date) -> Sheet:
+    answer = client.whole("/adjustments", period_end=end)
+    return Sheet(
+        f"Adjustments on {end}",
+        answer,
+        {
+            "Account": text("account"),
+            "Debit": money("debit"),
+            "Credit": money("credit"),
+            "Remarks": lambda line: "increase" if line["increase"] else "",
+            "Author": text("author"),
+            "Description": text("description"),
+        },
+        items=[{**entry, **line} for entry in answer["items"] for line in entry["lines"]],
+    )
