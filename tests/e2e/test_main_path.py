@@ -1,6 +1,8 @@
 """From an upload over HTTP to rows over REST, through real Kafka."""
 
+import asyncio
 import json
+import subprocess
 from decimal import Decimal
 from pathlib import Path
 
@@ -8,7 +10,9 @@ import pytest
 
 from cli.generator import NEAR_MISSES, Amounts, generate, invent_inn, near_miss, spoil, write
 from domain.model.messages import Outcome
-from tests.support.rest import codes, leaf_totals
+from tests.support.archives import zipped
+from tests.support.rest import codes, eventually, leaf_totals
+from tests.support.windows import AS_ON_WINDOWS
 
 SAMPLES = Path(__file__).parents[3] / "shared/samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text()) if SAMPLES.is_dir() else {}
@@ -106,3 +110,69 @@ async def test_ingesting_the_same_file_again_is_no_failure(system, tmp_path):
     assert (first.returncode, second.returncode) == (0, 0), first.stderr
     assert "RECOGNIZED account 60, 2026-01-01 to 2026-03-31" in first.stdout
     assert "DUPLICATE_FILE" in second.stdout
+
+
+async def test_a_watched_folder_sends_each_new_file_once_across_a_restart(system, tmp_path):
+    entity, folder, log = await system.rest.add_entity("Расписание ООО"), tmp_path / "1С", tmp_path / "log"
+    first, second = (write(generate(seed, organization=entity["name"])) for seed in (1, 2))
+    folder.mkdir()
+
+    async def watch_until(text, meanwhile):
+        async def printed(text):
+            assert watcher.poll() is None, log.read_text()
+            return text in log.read_text()
+
+        arguments = ["ingest", folder, "--watch", "--settle", "0.2", "--state", tmp_path / "sent"]
+        with log.open("w") as output:
+            watcher = subprocess.Popen(
+                [*AS_ON_WINDOWS, *arguments],
+                env=system.installation.process_env(),
+                stdout=output,
+                stderr=output,
+            )
+        try:
+            await eventually(lambda: printed("Watching"))
+            meanwhile()
+            await eventually(lambda: printed(text))
+        finally:
+            watcher.terminate()
+        assert await asyncio.to_thread(watcher.wait, 30) == 0
+        return log.read_text()
+
+    await watch_until("PROCESSED", lambda: (folder / "ОСВ.xlsx").write_bytes(first))
+    again = await watch_until("PROCESSED", lambda: (folder / "ОСВ 2.xlsx").write_bytes(second))
+
+    assert "ОСВ.xlsx" not in again
+    page = await system.rest.read(f"/legal-entities/{entity['id']}/files", include_superseded=True)
+    assert [(card["name"], card["status"]) for card in page["items"]] == [
+        ("ОСВ 2.xlsx", "PROCESSED"),
+        ("ОСВ.xlsx", "SUPERSEDED"),
+    ]
+
+
+async def test_parse_ingest_and_report_need_nothing_that_windows_lacks(system, tmp_path):
+    entity = await system.rest.add_entity("Окна ООО")
+    report = generate(seed=5, organization=entity["name"])
+    (tmp_path / "ОСВ.xlsx").write_bytes(write(report))
+    (tmp_path / "Почта.zip").write_bytes(zipped({"Отчёты/ОСВ.xlsx": write(report)}))
+
+    async def run(*arguments):
+        options = {
+            "env": system.installation.process_env(),
+            "cwd": tmp_path,
+            "capture_output": True,
+            "text": True,
+        }
+        return await asyncio.to_thread(subprocess.run, [*AS_ON_WINDOWS, *arguments], **options)
+
+    balance = ["report", "trial-balance", "--entity", entity["inn"], "--period-end", "2026-03-31"]
+    for arguments, expected in [
+        (["parse", "ОСВ.xlsx", "-o", "flat.xlsx"], ""),
+        (["ingest", "Почта.zip"], "PROCESSED Почта.zip/Отчёты/ОСВ.xlsx: Окна ООО"),
+        (balance, f"{report.leaf_totals().turnover_debit:,f}"),
+        (["report", "periods", "-o", "periods.xlsx"], ""),
+        (["--help"], "worker"),
+    ]:
+        done = await run(*arguments)
+        assert (done.returncode, expected in done.stdout) == (0, True), done.stdout + done.stderr
+    assert "ModuleNotFoundError" in (await run("status")).stderr
