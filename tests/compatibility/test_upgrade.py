@@ -18,7 +18,7 @@ from domain.model.messages import Topic
 from infra.kafka.log import open_admin
 from tests.integration.operations.driving import command
 from tests.support.installation import fresh_installation
-from tests.support.rest import leaf_totals
+from tests.support.rest import eventually, leaf_totals
 from tests.support.system import system_on
 
 FIXTURE = ZipFile(Path(__file__).with_name("release") / "installation.zip")
@@ -49,7 +49,7 @@ async def restore_log(cluster):
 
 @pytest.fixture(scope="module")
 async def upgraded(services):
-    """After `oborotka migrate`, with the API running. The tests share it in order: the last starts a worker."""
+    """After `oborotka migrate`, with the API running. The tests share it in order; the last two have a worker."""
     async with fresh_installation(services, migrated=False) as installation:
         psql = [services.postgres.bin / "psql", "--set=ON_ERROR_STOP=1", "--single-transaction", "--file=-"]
         psql.append(installation.env["OBOROTKA_DATABASE_URL"])
@@ -124,9 +124,22 @@ async def test_verify_passes_straight_after_the_upgrade(upgraded):
     await assert_verified(upgraded, *VERIFY)
 
 
-async def test_a_worker_finishes_the_files_in_work_and_changes_no_other(upgraded):
+async def test_a_worker_fills_the_ledger_of_a_company_about_which_no_message_comes(upgraded):
+    async def closing_balances():
+        return await upgraded.sql(
+            "SELECT left(account_code, 2), sum(closing_debit - closing_credit) FROM reporting.ledger "
+            "WHERE legal_entity_id = $1 AND period_end = '2026-03-31' GROUP BY 1",
+            TRUTH["beta"],
+        )
+
+    assert await closing_balances() == []
     await upgraded.start(upgraded.new_worker())
 
+    expected = {account: Decimal(amount) for account, amount in TRUTH["betas_closing"].items()}
+    assert dict(await eventually(closing_balances, 180)) == expected
+
+
+async def test_that_worker_finishes_the_files_in_work_and_changes_no_other(upgraded):
     for file_id, turnover in TRUTH["in_work"].items():
         card = await upgraded.rest.finished(file_id, 180)
         (document,) = card["documents"]
