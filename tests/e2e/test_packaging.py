@@ -43,27 +43,45 @@ def libraries(tmp_path_factory):
     shutil.rmtree(folder)
 
 
-@pytest.mark.parametrize("requirement", [wheel, git_url])
-def test_an_installed_package_runs_up_and_ingests_a_file(requirement, libraries, tmp_path, monkeypatch):
+@pytest.fixture
+def install(libraries, tmp_path, monkeypatch):
+    """Installs a copy of the tree into a venv of its own, checks that every file came, and gives the program."""
     for variable in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(variable, raising=False)
     if not shutil.which("git"):
         monkeypatch.setenv("PATH", str(programs.ensure("git=2") / "bin"), prepend=os.pathsep)
-    source, venv, home = tmp_path / "source", tmp_path / "venv", tmp_path / "home"
-    products = shutil.ignore_patterns(
-        ".venv", ".git", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "build", "dist"
-    )
-    shutil.copytree(ROOT, source, ignore=products)
-    run(sys.executable, "-m", "venv", "--without-pip", venv)
-    [installed] = venv.glob("lib/*/site-packages")
-    (installed / "libraries.pth").write_text(str(libraries))
-    run(sys.executable, "-m", "pip", "--python", venv, "install", requirement(source))
-    packaged = [path for package in PACKAGES for path in (source / package).rglob("*.*") if path.is_file()]
-    assert [path for path in packaged if not (installed / path.relative_to(source)).exists()] == []
-    shutil.rmtree(source)
 
+    def installed_from(requirement):
+        source, venv = tmp_path / "source", tmp_path / "venv"
+        products = shutil.ignore_patterns(
+            ".venv", ".git", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "build", "dist"
+        )
+        shutil.copytree(ROOT, source, ignore=products)
+        run(sys.executable, "-m", "venv", "--without-pip", venv)
+        [installed] = venv.glob("lib/*/site-packages")
+        (installed / "libraries.pth").write_text(str(libraries))
+        run(sys.executable, "-m", "pip", "--python", venv, "install", requirement(source))
+        packaged = [
+            path for package in PACKAGES for path in (source / package).rglob("*.*") if path.is_file()
+        ]
+        assert [path for path in packaged if not (installed / path.relative_to(source)).exists()] == []
+        shutil.rmtree(source)
+        return venv / "bin/oborotka"
+
+    return installed_from
+
+
+def test_a_package_installed_from_git_has_every_file_and_reads_a_report(install, tmp_path):
+    (tmp_path / "ОСВ.xlsx").write_bytes(write(generate(account="62")))
+
+    assert '"account_code_raw":"62"' in run(install(git_url), "parse", "ОСВ.xlsx", cwd=tmp_path).replace(
+        " ", ""
+    )
+
+
+def test_an_installed_wheel_runs_up_and_ingests_a_file(install, tmp_path):
+    oborotka, home, inn = install(wheel), tmp_path / "home", invent_inn(1)
     home.mkdir()
-    inn, oborotka = invent_inn(1), venv / "bin/oborotka"
     report = generate(seed=1, rows=30, organization='ООО "Альфа"', inn=inn)
     (home / "ОСВ.xlsx").write_bytes(write(report, "xlsx"))
     with Up(home, program=oborotka) as up, up.client() as api:
@@ -75,3 +93,10 @@ def test_an_installed_package_runs_up_and_ingests_a_file(requirement, libraries,
         assert (card["name"], card["status"]) == ("ОСВ.xlsx", "PROCESSED")
         assert "ОСВ.xlsx" in printed
         assert up.end() == 0
+
+
+def test_every_library_that_windows_installs_has_a_wheel_for_it(tmp_path):
+    pinned = ["--constraint", ROOT / ".ci/constraints.txt", "--requirement", ROOT / "pyproject.toml"]
+    windows = ["--python-platform", "windows", "--only-binary", ":all:", "--dry-run", "--target", tmp_path]
+
+    run(sys.executable, "-m", "uv", "pip", "install", "--system-certs", *windows, *pinned)
