@@ -81,6 +81,7 @@ class _Merger:
             line = self._lines.setdefault(self._key(new), new)
             amounts = UNKNOWN if part.is_void else leaf.figures[term.figure]
             line.figures[figure] = line.figures.get(figure, NOTHING).plus(amounts, term.sign)
+            line.is_derived |= reading.is_derived
 
     def add_rest(self, figure: Figure, whole: Part, kind: LineKind, amounts: Sides) -> None:
         new = Line(whole.account, kind, Place(), {}, whole.reading.reports[-1], None, whole.reading.start)

@@ -31,7 +31,8 @@ EXPLAIN_A_NULL = {
     "SOURCE_FILTERED",
 }
 CONTRADICTIONS = {"CHART_MISMATCH", "REPORTS_DISAGREE", "BALANCES_DO_NOT_JOIN", "UNBALANCED"}
-SEEDS = range(120)
+# With one in which a derived turnover is added up to an account that closes without sub-accounts.
+SEEDS = [*range(120), 593]
 
 
 @cache
