@@ -6,6 +6,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
 UV := $(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --compile-bytecode -c .ci/constraints.txt
+TWO_AT_A_TIME := -n logical --maxprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 .PHONY: help install demo test test-fast lint bench chaos constraints released
 
@@ -18,10 +19,10 @@ demo: $(INSTALLED) ## Run the whole system with an invented group of companies (
 	exec $(BIN)/oborotka up --demo --port $(PORT) --data-dir "$(DATA_DIR)"
 
 test: $(INSTALLED) ## Run every test, two files at a time; they start the services that they need
-	$(BIN)/python -m pytest -n logical --maxprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest $(TWO_AT_A_TIME) $(ARGS)
 
 test-fast: $(INSTALLED) ## Test the business rules and the released interface, with no service
-	$(BIN)/python -m pytest tests/unit tests/compatibility/test_surface.py -m "not slow" $(ARGS)
+	$(BIN)/python -m pytest $(TWO_AT_A_TIME) tests/unit tests/compatibility/test_surface.py -m "not slow" $(ARGS)
 
 lint: $(INSTALLED) ## Check formatting, lint, types and layers
 	$(BIN)/ruff format --check

@@ -129,7 +129,10 @@ class Watcher:
             if _is_cut_short(copy):
                 say(f"WAITING {file}: it is not completely written, and will be sent when it is.")
             else:
-                self._send_all(file, copy)
+                try:
+                    self._send_all(file, copy)
+                except Outage as outage:
+                    raise Outage(f"{outage} The next to go is {file}.") from outage
         self._done[file] = stamp
         del self._settling[file]
 
