@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from decimal import Decimal
+from pathlib import Path
 from random import Random
 from uuid import UUID
 
@@ -228,3 +230,14 @@ async def test_export_keeps_off_balance_accounts_out_of_the_control_total(group)
         )
 
     assert sorted(totals["Контрольный итог"]) == [("5.00", "5.00"), ("9.00", "9.00")]
+
+
+async def test_the_manuals_queries_give_the_balances(group):
+    await group.alpha.sends(owed("62.01", "Бета", 7), owed("62.01", "Ромашка", 3), period=Q2)
+    await group.alpha.sends(owed("62.01", None, 10), owed("51", None, -10), period=Q2, account=None)
+    manual = (Path(__file__).parents[3] / "docs/sql.md").read_text()
+
+    by_account, by_pair = [await group.desk.sql(query) for query in re.findall(r"sql\n(SELECT[^`]+)", manual)]
+
+    assert list(map(tuple, by_account)) == [("51", 0, 10, 0), ("62", 10, 0, 0)]
+    assert list(map(tuple, by_pair)) == [(group.alpha.name, UUID(group.beta.id), 7)]
