@@ -38,7 +38,10 @@ def trial_balance(client: Client, entity_id: UUID, start: date | None, end: date
         notes.append("The company has sent no report for this period.")
     elif answer["is_partial"]:
         notes.append("There is no whole chart: these are only the accounts that were sent.")
-    notes += [f"Source: {source['file_name']} ({source['status']})" for source in answer["sources"]]
+    notes += [
+        f"Source: {account_label(source['account'])} in {source['file_name']} ({source['status']})"
+        for source in answer["sources"]
+    ]
     return Sheet(
         f"Trial balance of {answer['entity_name']}, {answer['period_start']} to {end}{in_currency(answer)}",
         answer,

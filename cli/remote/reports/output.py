@@ -1,4 +1,4 @@
-"""Printing a report, or saving it so that a failure never leaves half a file under its name."""
+"""Printing or saving a report, once all of it has come."""
 
 import json
 import shutil
@@ -9,7 +9,6 @@ from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
-from uuid import uuid4
 
 import typer
 
@@ -19,22 +18,21 @@ from cli.runtime.terminal import fail, printable
 
 @contextmanager
 def saving(output: Path | None) -> Iterator[IO[bytes]]:
-    """What is written reaches the file, or standard output, only if the block ends well."""
-    if output is None:
-        with TemporaryFile() as target:
-            yield target
-            target.seek(0)
-            shutil.copyfileobj(target, sys.stdout.buffer)
-        return
-    draft = output.with_name(f".{uuid4().hex}.part")
-    try:
-        with draft.open("xb") as target:
-            yield target
-        draft.replace(output)
-    except OSError as error:
-        fail(f"{output}: {error.strerror}")
-    finally:
-        draft.unlink(missing_ok=True)
+    """What is written reaches the file, or standard output, only if the block ends well.
+
+    The file is written to, never replaced: it may be a link, a pipe or a device, or be private.
+    """
+    with TemporaryFile() as whole:
+        yield whole
+        whole.seek(0)
+        if output is None:
+            shutil.copyfileobj(whole, sys.stdout.buffer)
+            return
+        try:
+            with output.open("wb") as target:
+                shutil.copyfileobj(whole, target)
+        except OSError as error:
+            fail(f"{output}: {error.strerror}")
     typer.echo(printable(f"Saved {output}"), err=True)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.unit.ingest.fake_api import FakeApi
+from tests.unit.remote.fake_api import FakeApi
 
 
 @pytest.fixture
