@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+import typer
 
 from cli.commands.report import report
 from cli.generator import Line, from_lines
@@ -90,7 +91,7 @@ def printed(inn):
 
 
 DOWNLOADS = {"export", "document", "pack"}
-NAMES = [each.name or each.callback.__name__.replace("_", "-") for each in report.registered_commands]
+NAMES = list(typer.main.get_group(report).commands)
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in DOWNLOADS])

@@ -1,0 +1,9 @@
+"""`oborotka report`: prints or saves each report and export, through the REST API."""
+
+import typer
+
+from cli.commands.report import books, closes, group
+
+report = typer.Typer(help="Print or save a report or an export.", no_args_is_help=True)
+for part in (books, group, closes):
+    report.add_typer(part.commands)

@@ -1,0 +1,100 @@
+"""The reports of the reconciliation and the consolidation."""
+
+from typing import Annotated
+
+import typer
+
+from cli.commands.report.options import As, End, Entity, Inn, To, Version, asking
+from cli.remote.reports import closes, group
+
+commands = typer.Typer()
+
+
+@commands.command()
+def reconciliation(
+    end: End = None,
+    entity: Entity = None,
+    unresolved: Annotated[
+        bool, typer.Option("--unresolved", help="Only the pairs that block sign-off.")
+    ] = False,
+    version: Version = None,
+    form: As = None,
+    output: To = None,
+) -> None:
+    """Each pair of the group's companies: as it stands or, with --version, as it was signed."""
+    if version and (entity or unresolved):
+        raise typer.BadParameter("a signed reconciliation is given whole", param_hint="--version")
+    with asking(end, form, output) as asked:
+        client = asked.client
+        if version:
+            close = closes.find_close(client, asked.end, version)
+            path, title = (
+                f"/closes/{close['id']}/reconciliation",
+                f"Reconciliation on {closes.close_label(close)}",
+            )
+            asked.show(lambda: group.reconciliation(client.whole(path), title))
+            return
+        query = {
+            "period_end": asked.end,
+            "entity_id": asked.company_if_any(entity),
+            "unresolved": unresolved or None,
+        }
+        asked.show(
+            lambda: group.reconciliation(
+                client.whole("/reconciliation", **query), f"Reconciliation on {asked.end}"
+            ),
+            "/reconciliation/export",
+            query=query,
+        )
+
+
+@commands.command()
+def pair(a: Inn, b: Inn, end: End = None, form: As = None, output: To = None) -> None:
+    """Two companies' balances by class and by contract, with the warnings and explanations."""
+    with asking(end, form, output) as asked:
+        asked.show(lambda: group.pair(asked.client, asked.end, asked.company(a), asked.company(b)))
+
+
+@commands.command()
+def consolidation(end: End = None, version: Version = None, form: As = None, output: To = None) -> None:
+    """The consolidated trial balance: as it stands or, with --version, as it was signed."""
+    with asking(end, form, output) as asked:
+        client = asked.client
+        if version:
+            close = closes.find_close(client, asked.end, version)
+            path, title = (
+                f"/closes/{close['id']}/consolidation",
+                f"Consolidation on {closes.close_label(close)}",
+            )
+            asked.show(lambda: group.consolidation(client.get(path), title))
+            return
+        query = {"period_end": asked.end}
+        asked.show(
+            lambda: group.consolidation(
+                client.get("/consolidation", **query), f"Consolidation on {asked.end}"
+            ),
+            "/consolidation/export",
+            query=query,
+            exported=["xlsx"],
+        )
+
+
+@commands.command()
+def eliminations(end: End = None, form: As = None, output: To = None) -> None:
+    """The rows that the consolidation eliminates."""
+    with asking(end, form, output) as asked:
+        asked.show(lambda: group.group_lines(asked.client, "eliminations", asked.end))
+
+
+@commands.command()
+def unreconciled(end: End = None, form: As = None, output: To = None) -> None:
+    """The debts inside the group that stay in the consolidation."""
+    with asking(end, form, output) as asked:
+        asked.show(lambda: group.group_lines(asked.client, "unreconciled", asked.end))
+
+
+@commands.command()
+def adjustments(end: End = None, form: As = None, output: To = None) -> None:
+    """The manual entries of the consolidation."""
+    with asking(end, form, output) as asked:
+        asked.show(lambda: group.adjustments(asked.client, asked.end))
