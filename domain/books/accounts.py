@@ -15,6 +15,7 @@ class AccountTree:
         self._printed_under = {account: parent for account, parent in pairs if parent and parent != account}
         self.chart = chart_of(self._codes)
         self._lineages: dict[str, tuple[str, ...]] = {}
+        self._off_balance: dict[str, bool] = {}
 
     def lineage(self, account: str) -> tuple[str, ...]:
         """The account, then those above it."""
@@ -36,7 +37,9 @@ class AccountTree:
 
     def is_off_balance(self, account: str) -> bool:
         """An account that a report leaves unnamed is taken to be on the balance."""
-        return bool(account) and is_off_balance(account, self.chart)
+        if account not in self._off_balance:
+            self._off_balance[account] = bool(account) and is_off_balance(account, self.chart)
+        return self._off_balance[account]
 
     def _parent(self, account: str) -> str | None:
         alike = {code for code in self._codes if code[0] == account[:1]} | {account.rpartition(".")[0]}

@@ -25,7 +25,10 @@ class Sides(NamedTuple):
         return None if self.debit is None or self.credit is None else self.debit - self.credit
 
     def plus(self, other: "Sides", sign: int = 1) -> "Sides":
-        return Sides(_add(self.debit, other.debit, sign), _add(self.credit, other.credit, sign))
+        (debit, credit), (more_debit, more_credit) = self, other
+        if sign > 0 and not (debit is None or credit is None or more_debit is None or more_credit is None):
+            return Sides(debit + more_debit, credit + more_credit)
+        return Sides(_add(debit, more_debit, sign), _add(credit, more_credit, sign))
 
 
 Figures = dict[Figure, Sides]
@@ -40,10 +43,12 @@ def _add(amount: Decimal | None, other: Decimal | None, sign: int) -> Decimal | 
 
 
 def add_up(amounts: Iterable[Sides]) -> Sides:
-    total = NOTHING
-    for each in amounts:
-        total = total.plus(each)
-    return total
+    debits: Decimal | None = ZERO
+    credits: Decimal | None = ZERO
+    for debit, credit in amounts:
+        debits = None if debits is None or debit is None else debits + debit
+        credits = None if credits is None or credit is None else credits + credit
+    return Sides(debits, credits)
 
 
 def agree(one: Sides, other: Sides, figure: Figure) -> bool:

@@ -9,7 +9,7 @@ from domain.books.amounts import NOTHING, add_up, currency_of
 from domain.books.columns import Column, contradictions
 from domain.books.findings import finding, sides_in_words
 from domain.books.lines import Line, join_columns
-from domain.books.model import BookFinding, BookSource, Coverage, Figure, LineKind, Span, Summary
+from domain.books.model import FIGURES, BookFinding, BookSource, Coverage, Figure, LineKind, Span, Summary
 from domain.books.periods import quarter_start
 from domain.books.readings import Reading, Shelf, Term
 from domain.books.reports import Report, all_leaves
@@ -188,7 +188,7 @@ def _about_the_source(shelf: Shelf, report: Report) -> Iterator[BookFinding]:
 
 def _unexplained_nulls(shelf: Shelf, lines: list[Line], found: list[BookFinding]) -> list[BookFinding]:
     explained = {each.account for each in found if each.code in _EXPLAIN_A_NULL}
-    lacking = {(line.account, figure) for line in lines for figure in Figure if figure not in line.figures}
+    lacking = {(line.account, figure) for line in lines for figure in FIGURES if figure not in line.figures}
     return [
         finding(findings.FIGURE_UNKNOWN, account=account, figure=figure)
         for account, figure in sorted(lacking)

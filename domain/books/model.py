@@ -31,6 +31,10 @@ class Figure(StrEnum):
     CLOSING = "closing"
 
 
+# For loops over every line: walking the enum itself takes ten times as long.
+FIGURES = OPENING, TURNOVER, CLOSING = Figure.OPENING, Figure.TURNOVER, Figure.CLOSING
+
+
 class Detail(StrEnum):
     """How much the books tell about an account, from the least."""
 

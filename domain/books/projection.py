@@ -1,6 +1,6 @@
 """The stored books. Each set carries a version made from its documents, so a stale one is always noticed.
 
-An agent composes a company's books again after each outcome. A reader that comes first does it itself.
+An agent composes a company's books again after its outcomes. A reader that comes first does it itself.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ from uuid import UUID
 
 from cachetools import LRUCache
 
+from domain.books.bursts import Bursts
 from domain.books.composition import compose
 from domain.books.model import Books, Span
 from domain.books.periods import quarter_of
@@ -25,6 +26,7 @@ from domain.model.errors import Outage
 from domain.model.findings import Wording
 from domain.model.messages import Outcome
 from domain.ports.ledger import BookStore, CompanyShelf, WhichLines
+from domain.ports.turns import Turn
 from domain.reports.books import Source
 
 BOOKS_DIFFER = Wording(
@@ -77,6 +79,7 @@ class KeptBooks:
         """`refresh_large` does `refresh` in another process, for a quarter that would hold up this one."""
         self._store, self._refresh_large = store, refresh_large
         self.unlinked = store.unlinked
+        self._bursts = Bursts(self.refresh, store.has_files_in_work)
         self._reports: LRUCache[object, Report] = LRUCache(
             _CACHED_ROWS, lambda each: each.source.entry_count + 1
         )
@@ -111,10 +114,14 @@ class KeptBooks:
                 self._summaries[entity_id, span, books.version] = _with_lines(books, "none")
         return {each: found[each] for each in due}
 
-    async def follow(self, outcome: Outcome) -> None:
-        """The agent's work. It reads the documents as they are now, so order and repeats cannot matter."""
+    async def follow(self, outcome: Outcome, turn: Turn | None = None) -> None:
+        """The agent's work. It reads the documents as they are now, so order and repeats cannot matter.
+
+        With a `turn` to stand aside from, it waits a little for the company's other files in work.
+        """
         if outcome.legal_entity_id and outcome.event not in ("REFUSED", "FAILED", "REMAP_FAILED"):
-            await self.refresh(outcome.legal_entity_id)
+            entity_id = outcome.legal_entity_id
+            await (self._bursts.refreshed(entity_id, turn) if turn else self.refresh(entity_id))
 
     async def refresh(self, entity_id: UUID, *, rebuild: bool = False) -> None:
         """Compose the company's quarters that are stale, or with `rebuild` all, and drop other stale periods."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from domain.books.amounts import NOTHING, Figures, Sides, left_over
-from domain.books.model import Figure, LineKind
+from domain.books.model import CLOSING, FIGURES, OPENING, TURNOVER, Figure, LineKind
 from domain.model.documents import Total
 from domain.model.recognition import MONEY_TYPES
 from domain.osv.flat_table import OTHER_FIELD
@@ -123,7 +123,7 @@ class RowReader:
                 self._account_rows[place.account_row] = leaf
         elif not is_money:
             return leaf
-        nothing = dict.fromkeys(Figure, NOTHING)
+        nothing = dict.fromkeys(FIGURES, NOTHING)
         if outer in self._account_rows:
             sums = self._under.setdefault(outer, nothing)
         else:
@@ -191,9 +191,9 @@ def _leaf(row: StoredRow, place: Place, title_account: str | None) -> Leaf:
 
 def figures_of(row: StoredRow | Total) -> Figures:
     return {
-        Figure.OPENING: Sides(row.opening_debit, row.opening_credit),
-        Figure.TURNOVER: Sides(row.turnover_debit, row.turnover_credit),
-        Figure.CLOSING: Sides(row.closing_debit, row.closing_credit),
+        OPENING: Sides(row.opening_debit, row.opening_credit),
+        TURNOVER: Sides(row.turnover_debit, row.turnover_credit),
+        CLOSING: Sides(row.closing_debit, row.closing_credit),
     }
 
 

@@ -56,7 +56,7 @@ class _TrialBalance:
     def _sums(self, account: str, lines: list[Line]) -> Figures:
         """A figure that a line lacks stands on another line of the account, if the account is covered."""
         return {
-            figure: add_up(line.figures.get(figure, NOTHING) for line in lines)
+            figure: add_up([line.figures.get(figure, NOTHING) for line in lines])
             if self._columns[figure].covers(account)
             else UNKNOWN
             for figure in Figure

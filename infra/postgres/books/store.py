@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from domain.books.model import BookLine, Books, Span
 from domain.books.periods import quarter_of
 from domain.model.cards import Page, Window
+from domain.model.files import UNFINISHED
 from domain.ports.ledger import CompanyShelf, WhichLines
 from domain.reports.books import Source, StoredRow
 from domain.reports.cards import UnlinkedCounterparty
@@ -23,7 +24,8 @@ from infra.postgres.books.unlinked import unlinked_page
 from infra.postgres.columns import Repository, among
 from infra.postgres.database import Database, outages
 from infra.postgres.reports.sources import COUNTED, SOURCES, read_rows
-from infra.postgres.schema import document
+from infra.postgres.schema import document, stored_file
+from infra.postgres.text_copy import copy_rows
 
 _LINE_FIELDS = tuple(field.name for field in fields(BookLine))
 _line_values = attrgetter(*_LINE_FIELDS)
@@ -32,6 +34,11 @@ _KEPT = sa.select(*books.c["legal_entity_id", "period_start", "period_end", "ver
 )
 _OWN_KEPT = _KEPT.where(books.c.legal_entity_id == sa.bindparam("entity_id"))
 _OWN_SOURCES = SOURCES.where(COUNTED, document.c.legal_entity_id == sa.bindparam("entity_id"))
+_IN_WORK = sa.select(
+    sa.exists().where(
+        stored_file.c.legal_entity_id == sa.bindparam("entity_id"), stored_file.c.status.in_(UNFINISHED)
+    )
+)
 _DROP = sa.text(
     "WITH lines AS (DELETE FROM books_line WHERE books_id = :id) DELETE FROM books WHERE id = :id"
 )
@@ -72,6 +79,10 @@ class PostgresBookStore:
         ids = [books_id(entity_id, span) for entity_id, span in spans.items()]
         async with self._database.reading() as connection:
             return await unlinked_page(connection, ids, accounts, search, window)
+
+    async def has_files_in_work(self, entity_id: UUID) -> bool:
+        async with self._database.reading() as connection:
+            return bool(await connection.scalar(_IN_WORK, {"entity_id": entity_id}))
 
     @asynccontextmanager
     async def locked(self, entity_id: UUID) -> AsyncIterator[CompanyShelf]:
@@ -119,12 +130,9 @@ class _Shelf(Repository):
             "summary": composed.summary,
         }
         await self._connection.execute(_ADD, row)
-        driver = (await self._connection.get_raw_connection()).driver_connection
-        assert driver is not None and driver.is_in_transaction()
-        await driver.copy_records_to_table(
-            books_line.name,
-            records=((own_id, at, *_line_values(line)) for at, line in enumerate(composed.lines)),
-            columns=("books_id", "position", *_LINE_FIELDS),
+        lines = ((at, *_line_values(line)) for at, line in enumerate(composed.lines))
+        await copy_rows(
+            self._connection, books_line.name, ("books_id", "position", *_LINE_FIELDS), own_id, lines
         )
 
     async def drop(self, span: Span) -> None:

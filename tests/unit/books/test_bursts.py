@@ -1,0 +1,67 @@
+import asyncio
+from uuid import uuid4
+
+import pytest
+
+from domain.books.bursts import Bursts
+from domain.ports.turns import ALONE
+
+COMPANY = uuid4()
+
+
+class Company:
+    def __init__(self, files, wait_seconds=60):
+        self.files, self.stored, self.composed = files, 0, []
+        self.may_compose, self.failures = asyncio.Event(), 0
+        self.may_compose.set()
+        self.bursts = Bursts(self._refresh, self._has_files_in_work, wait_seconds)
+
+    async def _has_files_in_work(self, _entity_id):
+        return self.stored < self.files
+
+    async def _refresh(self, _entity_id):
+        seen = self.stored
+        await self.may_compose.wait()
+        if self.failures:
+            self.failures -= 1
+            raise ConnectionError
+        self.composed.append(seen)
+
+    async def store_a_file(self):
+        self.stored += 1
+        outcome = asyncio.create_task(self.bursts.refreshed(COMPANY, ALONE))
+        await asyncio.sleep(0.001)
+        return outcome
+
+
+async def test_files_that_were_sent_together_are_composed_once_and_settled_only_then():
+    company = Company(files=3)
+    outcomes = [await company.store_a_file() for _ in range(2)]
+    assert not any(each.done() for each in outcomes)
+    await asyncio.gather(*outcomes, await company.store_a_file())
+    assert company.composed == [3]
+
+
+async def test_a_stuck_file_holds_the_books_back_only_for_a_while():
+    company = Company(files=2, wait_seconds=0.01)
+    await (await company.store_a_file())
+    assert company.composed == [1]
+
+
+async def test_a_file_stored_during_a_composition_gets_another():
+    company = Company(files=1)
+    company.may_compose.clear()
+    outcomes = [await company.store_a_file() for _ in range(2)]
+    company.may_compose.set()
+    await asyncio.gather(*outcomes)
+    assert company.composed == [1, 2]
+
+
+async def test_no_outcome_is_settled_by_a_composition_that_failed():
+    company = Company(files=2)
+    company.failures = 1
+    first, last = await company.store_a_file(), await company.store_a_file()
+    with pytest.raises(ConnectionError):
+        await last
+    await first
+    assert company.composed == [2]
