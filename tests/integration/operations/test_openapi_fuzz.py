@@ -37,6 +37,12 @@ async def real_values(desk, alpha):
         await desk.load(beta, b"a;b\n1;2\n", "failed.csv"),
         await desk.rest.upload(beta, report("4.00", "76")),
     ]
+    # Two versions of a close, the later one first, of a period that no other request asks about.
+    closes = []
+    for _ in range(2):
+        signing = {"period_end": "2025-12-31", "force": True, "reason": "Проба"}
+        closes.insert(0, (await desk.rest.json("POST", "/closes", 201, json=signing))["id"])
+        await desk.rest.json("POST", f"/closes/{closes[0]}/reopen", json={"reason": "Проба"})
     entities = [alpha["id"], beta["id"]]
     documents = [
         row[0] for row in await desk.sql("SELECT id::text FROM document ORDER BY root_closing_credit")
@@ -45,7 +51,8 @@ async def real_values(desk, alpha):
         **dict.fromkeys(["legal-entities", "entity_id", "entity_a_id"], entities),
         "entity_b_id": entities[::-1],
         **dict.fromkeys(["files", "object_id"], files),
-        **dict.fromkeys(["documents", "against"], documents),
+        "documents": documents,
+        "closes": closes,
         "users": [row[0] for row in await desk.sql("SELECT id::text FROM app_user WHERE role = 'viewer'")],
         "period_end": ["2026-03-31", "2026-06-30"] * 2 + ["0001-01-01", "9999-12-31"],
     }
@@ -69,7 +76,7 @@ def fuzz(operation, url, real):
     def never_500(case):
         for values in (case.path_parameters, case.query):
             for name in values or {}:
-                known = real.get(collection if name == "id" else name)
+                known = real.get(collection if name in ("id", "against") else name)
                 # The first case is the simplest valid one: with real values it gets past the checks.
                 if known and not statuses:
                     values[name] = known[0]
