@@ -15,7 +15,7 @@ from streams.agents import NewUnitOfWork
 
 Listen = Callable[[], AbstractAsyncContextManager[AsyncIterator[str]]]
 
-# Only for messages that a crashed copy had taken: new ones wake the relay at once.
+# For delayed messages, and those that a crashed copy had taken. New ones wake the relay at once.
 _SWEEP_SECONDS = 2
 _PATROLS_PER_SILENCE = 10
 # The books agent keeps the books fresh. Looking again only makes up for an outcome that became a dead letter.

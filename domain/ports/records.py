@@ -5,7 +5,7 @@ Locks last until the transaction ends and are taken in this order: file, content
 """
 
 from collections.abc import Collection, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from types import TracebackType
 from typing import Protocol, Self
 from uuid import UUID
@@ -31,6 +31,15 @@ class Files(Protocol):
 
     async def lock(self, file_id: UUID) -> None:
         """Guards the file's verdict, its jobs, and the content of its documents. It need not exist."""
+
+    async def try_lock_all(self, file_ids: Collection[UUID]) -> set[UUID]:
+        """As `lock`, but it never waits. Returns the files that it has locked."""
+
+    async def with_jobs(self, job_ids: Collection[UUID]) -> list[tuple[StoredFile, Job]]:
+        """Those of the jobs that exist, each with its file."""
+
+    async def save_all(self, changes: Sequence[tuple[StoredFile, StoredFile]]) -> None:
+        """Pairs of new and old. A field that differs in any pair is written for all that differ at all."""
 
     async def lock_content(self, entity_id: UUID, sha256: str) -> StoredFile | None:
         """Returns the entity's file with these bytes that is neither superseded nor failed."""
@@ -62,6 +71,9 @@ class Jobs(Protocol):
     async def add(self, job: Job) -> None: ...
 
     async def save(self, job: Job, was: Job) -> None: ...
+
+    async def save_all(self, changes: Sequence[tuple[Job, Job]]) -> None:
+        """As `Files.save_all`."""
 
     async def last_ordinal(self, file_id: UUID) -> int: ...
 
@@ -175,10 +187,13 @@ class Outbox(Protocol):
     async def put(self, *messages: Message | Envelope) -> None:
         """They leave for the log if, and soon after, this transaction commits."""
 
+    async def put_later(self, messages: Sequence[Message], delay: timedelta) -> None:
+        """As `put`, but `take` passes over them until the delay is up."""
+
     async def take(self, limit: int) -> list[Envelope]:
         """The oldest that no other transaction has taken. They are gone once this one commits."""
 
-    async def announce(self, outcome: Outcome) -> None:
+    async def announce(self, outcome: Outcome, *more: Outcome) -> None:
         """Tell whoever is listening live. Nothing is kept."""
 
 

@@ -1,24 +1,35 @@
-"""Messages leave the outbox for the log."""
+"""Publishing the messages that transactions have left in the outbox."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 
 from domain.model.files import AWAITING_PARSER, JobStatus
 from domain.model.findings import Wording
-from domain.model.messages import Envelope, RecognitionRequest, Topic, Undecodable
+from domain.model.messages import Envelope, Message, RecognitionRequest, Topic, Undecodable
 from domain.ports.log import Log, RejectedForGood
 from domain.ports.records import UnitOfWork
 from domain.usecases.dead_letters import add_dead_letter
 from domain.usecases.statuses import lock_job, move_job
 
 BATCH = 200
+# Still several times faster than a worker maps.
+_PACE = timedelta(seconds=2)
 
 REQUEST_REJECTED = Wording(
     "REQUEST_REJECTED",
     "Kafka refused the recognition request ({reason}). Retry the file once the topic accepts it.",
     "Kafka отклонила запрос на распознавание ({reason}). Повторите обработку после исправления настроек.",
 )
+
+
+async def put_paced(uow: UnitOfWork, messages: Sequence[Message]) -> None:
+    """In the caller's transaction. They leave a batch at a time, so that a live message never waits behind them all."""
+    await uow.outbox.put(*messages[:BATCH])
+    for start in range(BATCH, len(messages), BATCH):
+        await uow.outbox.put_later(messages[start : start + BATCH], start // BATCH * _PACE)
 
 
 async def relay(uow: UnitOfWork, log: Log) -> int:

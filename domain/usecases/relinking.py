@@ -6,6 +6,7 @@ from domain.model.directory import Directory
 from domain.model.documents import Document
 from domain.model.effects import DirectoryChange, Effect, FrozenDocument
 from domain.ports.records import UnitOfWork
+from domain.usecases.outbox import put_paced
 
 
 async def begin_edit(uow: UnitOfWork) -> Directory:
@@ -39,4 +40,4 @@ async def request_remap(uow: UnitOfWork, documents: Collection[Document], *, bul
     """Their files go through the mapper once this transaction commits. New uploads overtake `bulk` ones."""
     if documents:
         jobs = await uow.jobs.current_of({document.stored_file_id for document in documents})
-        await uow.outbox.put(*(job.report(bulk=bulk) for job in jobs))
+        await put_paced(uow, [job.report(bulk=bulk) for job in jobs])

@@ -1,6 +1,6 @@
 """Column types that speak the domain's types, and rows as dataclasses."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import fields
 from enum import StrEnum
 from functools import cache
@@ -82,6 +82,14 @@ class Repository:
         row = as_row(record)
         if changed := {name: value for name, value in row.items() if value != getattr(was, name)}:
             await self._connection.execute(_update_of(table), {**changed, "row_id": row["id"]})
+
+    async def _update_all(self, table: sa.Table, changes: Sequence[tuple[Record, Record]]) -> None:
+        """In one round trip, and in the order of the ids, so that two such calls cannot deadlock."""
+        pairs = [(as_row(new), as_row(was)) for new, was in changes if new != was]
+        names = {name for new, was in pairs for name in new if new[name] != was[name]}
+        rows = [{name: new[name] for name in names} | {"row_id": new["id"]} for new, _ in pairs]
+        if rows:
+            await self._connection.execute(_update_of(table), sorted(rows, key=lambda row: row["row_id"]))
 
     async def _lock(self, *name: object, shared: bool = False) -> None:
         """An advisory lock until the transaction ends: it writes nothing, and needs no row."""

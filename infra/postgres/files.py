@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from domain.model.access import SYSTEM, User
 from domain.model.files import AWAITING_PARSER, FileStatus, Job, StoredFile, Verdict
@@ -19,6 +21,15 @@ _FILE_AND_JOB = _FILE.add_columns(recognition_job).join(
     recognition_job,
     (recognition_job.c.stored_file_id == stored_file.c.id) & (recognition_job.c.id == sa.bindparam("job_id")),
 )
+_FILES_AND_JOBS = (
+    sa.select(stored_file, recognition_job)
+    .join(recognition_job, recognition_job.c.stored_file_id == stored_file.c.id)
+    .where(recognition_job.c.id == sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid))))
+)
+_TRY_LOCKS = sa.text(
+    "SELECT id FROM unnest(CAST(:ids AS uuid[])) id "
+    "WHERE pg_try_advisory_xact_lock(hashtextextended('file/' || id, 0))"
+).columns(id=sa.Uuid)
 _ADD_OBJECT = s3_object.insert().inline()
 _VERDICT = upload_verdict.select().where(upload_verdict.c.file_id == sa.bindparam("id"))
 _LIVE_COPY = stored_file.select().where(
@@ -32,6 +43,12 @@ _REQUESTED = recognition_job.update().where(
 )
 
 
+def _file_and_job(row: Sequence[Any]) -> tuple[StoredFile, Job]:
+    file = dict(zip(stored_file.c.keys(), row, strict=False))
+    job = dict(zip(recognition_job.c.keys(), row[len(file) :], strict=True))
+    return StoredFile(**file), Job(**job)
+
+
 class PostgresFiles(Repository):
     async def get(self, file_id: UUID, visible_to: User = SYSTEM) -> StoredFile | None:
         query = (
@@ -41,14 +58,18 @@ class PostgresFiles(Repository):
 
     async def with_job(self, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:
         row = (await self._connection.execute(_FILE_AND_JOB, {"id": file_id, "job_id": job_id})).first()
-        if row is None:
-            return None
-        file = dict(zip(stored_file.c.keys(), row, strict=False))
-        job = dict(zip(recognition_job.c.keys(), row[len(file) :], strict=True))
-        return StoredFile(**file), Job(**job)
+        return _file_and_job(row) if row else None
+
+    async def with_jobs(self, job_ids: Collection[UUID]) -> list[tuple[StoredFile, Job]]:
+        return list(
+            map(_file_and_job, await self._connection.execute(_FILES_AND_JOBS, {"ids": list(job_ids)}))
+        )
 
     async def lock(self, file_id: UUID) -> None:
         await self._lock("file", file_id)
+
+    async def try_lock_all(self, file_ids: Collection[UUID]) -> set[UUID]:
+        return set(await self._connection.scalars(_TRY_LOCKS, {"ids": list(file_ids)}))
 
     async def lock_content(self, entity_id: UUID, sha256: str) -> StoredFile | None:
         await self._lock("content", entity_id, sha256)
@@ -68,6 +89,9 @@ class PostgresFiles(Repository):
 
     async def save(self, file: StoredFile, was: StoredFile) -> None:
         await self._update(stored_file, file, was)
+
+    async def save_all(self, changes: Sequence[tuple[StoredFile, StoredFile]]) -> None:
+        await self._update_all(stored_file, changes)
 
     async def remove(self, file: StoredFile, objects_expire_at: datetime) -> None:
         for statement in (
@@ -112,6 +136,9 @@ class PostgresJobs(Repository):
     async def save(self, job: Job, was: Job) -> None:
         await self._update(recognition_job, job, was)
 
+    async def save_all(self, changes: Sequence[tuple[Job, Job]]) -> None:
+        await self._update_all(recognition_job, changes)
+
     async def last_ordinal(self, file_id: UUID) -> int:
         query = sa.select(sa.func.max(recognition_job.c.ordinal)).where(
             recognition_job.c.stored_file_id == file_id
@@ -135,7 +162,8 @@ class PostgresJobs(Repository):
                 "request_offset": envelope.offset,
                 "heard_at": at,
             }
-            for request, envelope in requests
+            # In the order that `save_all` takes.
+            for request, envelope in sorted(requests, key=lambda pair: pair[0].job_id)
         ]
         if places:
             await self._connection.execute(_REQUESTED, places)

@@ -1,10 +1,11 @@
 """What a transaction leaves behind besides its change: audit records, messages, dead letters."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from datetime import timedelta
 from uuid import UUID
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from domain.model.audit import AuditRecord
 from domain.model.dead_letters import DeadLetter
@@ -18,8 +19,11 @@ OUTCOMES_CHANNEL = "oborotka_outcomes"
 
 _RECORD = insert(audit_log).on_conflict_do_nothing(index_elements=[audit_log.c.id])
 _PUT = outbox.insert().inline()
+# A delayed message is dated ahead, so its age counts only from when it is due.
+_PUT_LATER = _PUT.values(created_at=sa.func.statement_timestamp() + sa.bindparam("delay", type_=sa.Interval))
 _OLDEST = (
     sa.select(outbox.c.id)
+    .where(outbox.c.created_at <= sa.func.statement_timestamp())
     .order_by(outbox.c.id)
     .limit(sa.bindparam("limit"))
     .with_for_update(skip_locked=True)
@@ -29,7 +33,9 @@ _TAKE = (
     .where(outbox.c.id == sa.any_(sa.func.array(_OLDEST.scalar_subquery())))
     .returning(outbox.c.id, outbox.c.topic, outbox.c.key, outbox.c.value)
 )
-_NOTIFY = sa.select(sa.func.pg_notify(OUTCOMES_CHANNEL, sa.bindparam("payload", type_=sa.Text)))
+_NOTIFY = sa.select(
+    sa.func.pg_notify(OUTCOMES_CHANNEL, sa.func.unnest(sa.bindparam("payloads", type_=ARRAY(sa.Text))))
+)
 
 
 class PostgresAuditLog(Repository):
@@ -44,16 +50,23 @@ class PostgresOutbox(Repository):
             rows = [{"topic": each.topic, "key": each.key, "value": each.value} for each in envelopes]
             await self._connection.execute(_PUT, rows)
 
+    async def put_later(self, messages: Sequence[Message], delay: timedelta) -> None:
+        envelopes = [message.envelope() for message in messages]
+        rows = [
+            {"topic": each.topic, "key": each.key, "value": each.value, "delay": delay} for each in envelopes
+        ]
+        if rows:
+            await self._connection.execute(_PUT_LATER, rows)
+
     async def take(self, limit: int) -> list[Envelope]:
         rows = await self._connection.execute(_TAKE, {"limit": limit})
         return [Envelope(topic, key, value) for _, topic, key, value in sorted(rows)]
 
-    async def announce(self, outcome: Outcome) -> None:
+    async def announce(self, outcome: Outcome, *more: Outcome) -> None:
         # A payload holds 8,000 bytes, so only what has a bounded size goes into it.
-        brief = outcome.model_dump_json(
-            include={"file_id", "legal_entity_id", "event", "status", "occurred_at"}
-        )
-        await self._connection.execute(_NOTIFY, {"payload": brief})
+        brief = {"file_id", "legal_entity_id", "event", "status", "occurred_at"}
+        payloads = [each.model_dump_json(include=brief) for each in (outcome, *more)]
+        await self._connection.execute(_NOTIFY, {"payloads": payloads})
 
 
 class PostgresDeadLetters(Repository):

@@ -17,6 +17,17 @@ class MemoryFiles(Repository):
     async def lock(self, file_id):
         pass
 
+    async def try_lock_all(self, file_ids):
+        return set(file_ids)
+
+    async def with_jobs(self, job_ids):
+        jobs = (job for job in self._tables.jobs.values() if job.id in job_ids)
+        return [(self._tables.files[job.stored_file_id], job) for job in jobs]
+
+    async def save_all(self, changes):
+        for file, was in changes:
+            await self.save(file, was)
+
     def _in_order(self, entity_id):
         own = (file for file in self._tables.files.values() if entity_id in (None, file.legal_entity_id))
         return sorted(own, key=lambda file: file.upload_order)
@@ -65,6 +76,10 @@ class MemoryJobs(Repository):
 
     async def save(self, job, was):
         self._update(self._tables.jobs, job, was)
+
+    async def save_all(self, changes):
+        for job, was in changes:
+            await self.save(job, was)
 
     async def last_ordinal(self, file_id):
         return max(

@@ -90,12 +90,16 @@ class MemoryOutbox(Repository):
         envelopes = (each.envelope() if isinstance(each, Message) else each for each in messages)
         self._tables.outbox += [Envelope(each.topic, each.key, each.value) for each in envelopes]
 
+    async def put_later(self, messages, delay):
+        """No time passes here, so they are due at once."""
+        await self.put(*messages)
+
     async def take(self, limit):
         taken, self._tables.outbox = self._tables.outbox[:limit], self._tables.outbox[limit:]
         return taken
 
-    async def announce(self, outcome):
-        self._tables.announced.append(outcome)
+    async def announce(self, *outcomes):
+        self._tables.announced += outcomes
 
 
 class MemoryDeadLetters(Repository):
