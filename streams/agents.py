@@ -3,7 +3,7 @@
 Decoding, retries, dead letters and offsets are the consume loop's, so an agent has none of them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from domain.books.projection import KeptBooks
@@ -23,7 +23,8 @@ from domain.usecases.follow_up import follow_up
 from domain.usecases.intake import take_in
 from domain.usecases.mapping import MapLarge, Mapper
 from domain.usecases.recognition import Parser
-from domain.usecases.statuses import update_status
+from domain.usecases.statuses import update_status, update_statuses
+from streams.batches import MOST_AT_ONCE, Batches
 from streams.consume import Route
 from streams.declare import Replies, Stream, agent
 from streams.turns import CURRENT_TURN
@@ -52,9 +53,9 @@ async def recognize_scans(requests: Stream[RecognitionRequest], parser: Parser) 
 
 
 @agent(Topic.RESULTS, group=Agent.STATUS)
-async def update_statuses(reports: Stream[RecognitionReport], uow: NewUnitOfWork) -> Replies:
+async def record_statuses(reports: Stream[RecognitionReport], batches: Batches[RecognitionReport]) -> Replies:
     async for report in reports:
-        yield await update_status(uow(), report)
+        yield await batches.handle(report)
 
 
 @agent(Topic.RESULTS, group=Agent.MAPPER)
@@ -70,10 +71,9 @@ async def remap_in_bulk(reports: Stream[RecognitionReport], uow: NewUnitOfWork, 
 
 
 @agent(Topic.OUTCOMES, group=Agent.FOLLOW_UP)
-async def announce_outcomes(outcomes: Stream[Outcome], uow: NewUnitOfWork) -> Replies:
+async def announce_outcomes(outcomes: Stream[Outcome], batches: Batches[Outcome]) -> Replies:
     async for outcome in outcomes:
-        await follow_up(uow(), outcome)
-        yield True
+        yield await batches.handle(outcome)
 
 
 @agent(Topic.OUTCOMES, group=Agent.BOOKS)
@@ -96,7 +96,10 @@ def parser(pipeline: Pipeline, parser: Parser, concurrency: int) -> Route[Recogn
 
 
 def status(uow: NewUnitOfWork) -> Route[RecognitionReport]:
-    return replace(update_statuses.route(4, uow), wants=lambda report: not report.bulk)
+    batches = Batches[RecognitionReport](
+        lambda reports: update_statuses(uow(), reports), lambda report: update_status(uow(), report)
+    )
+    return replace(record_statuses.route(MOST_AT_ONCE, batches), wants=lambda report: not report.bulk)
 
 
 def mapper(
@@ -123,7 +126,14 @@ def remapper(
 
 
 def follower(uow: NewUnitOfWork) -> Route[Outcome]:
-    return announce_outcomes.route(2, uow)
+    async def announce_all(outcomes: Sequence[Outcome]) -> list[bool]:
+        await follow_up(uow(), *outcomes)
+        return [True] * len(outcomes)
+
+    async def announce(outcome: Outcome) -> bool:
+        return all(await announce_all([outcome]))
+
+    return announce_outcomes.route(MOST_AT_ONCE, Batches(announce_all, announce))
 
 
 def books(ledger: KeptBooks) -> Route[Outcome]:

@@ -1,11 +1,10 @@
-"""What follows from an outcome."""
+"""Passing outcomes on to the people who are watching live."""
 
 from domain.model.messages import Outcome
 from domain.ports.records import UnitOfWork
 
 
-async def follow_up(uow: UnitOfWork, outcome: Outcome) -> None:
-    """Pass it on to the people who are watching."""
+async def follow_up(uow: UnitOfWork, outcome: Outcome, *more: Outcome) -> None:
     async with uow:
-        await uow.outbox.announce(outcome)
+        await uow.outbox.announce(outcome, *more)
         await uow.commit()

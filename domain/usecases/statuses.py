@@ -1,5 +1,6 @@
 """Changing a job's status, and with it the status of its file."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -66,6 +67,36 @@ async def update_status(uow: UnitOfWork, report: RecognitionReport) -> bool:
     began = uow.now()
     job = await record_report(uow, report)
     return job is not None and job.heard_at >= began
+
+
+async def update_statuses(uow: UnitOfWork, reports: Sequence[RecognitionReport]) -> list[bool | None]:
+    """`update_status` for many reports, in one transaction that waits for no file.
+
+    Answers None for a report that it leaves to `update_status`: an error, or one whose file is locked.
+    """
+    answers: list[bool | None] = []
+    jobs, files = [], []
+    async with uow:
+        free = await uow.files.try_lock_all({report.file_id for report in reports})
+        found = {job.id: (file, job) for file, job in await uow.files.with_jobs([r.job_id for r in reports])}
+        for report in reports:
+            file, job = found.get(report.job_id, (None, None))
+            if not (file and job and file.id == report.file_id and job.status in AWAITING_PARSER):
+                answers.append(False)
+            elif file.id in free and file.listens_to(job.id) and report.status != "error":
+                moved = job.after(report, uow.now())
+                jobs.append((moved, job))
+                files.append((file.following(moved), file))
+                answers.append(True)
+                # A further report on this file must see this change.
+                free.remove(file.id)
+            else:
+                free.discard(file.id)
+                answers.append(None)
+        await uow.jobs.save_all(jobs)
+        await uow.files.save_all(files)
+        await uow.commit()
+    return answers
 
 
 async def start_job(uow: UnitOfWork, file: StoredFile, bucket: str) -> Job:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from datetime import timedelta
 from functools import partial
 from uuid import uuid4, uuid5
 
@@ -12,7 +13,7 @@ from domain.model.errors import Outage
 from domain.model.messages import DeadLetterNotice, RecognitionReport, RecognitionRequest, Topic
 from domain.model.recognition import RecognitionResult, RecognizedDocument
 from domain.ports.log import RejectedForGood
-from domain.usecases import crash_loop
+from domain.usecases import crash_loop, outbox
 from domain.usecases.dead_letters import bury
 from domain.usecases.mapping import MAPPING_ATTEMPTS
 from domain.usecases.recognition import was_deleted
@@ -71,6 +72,51 @@ async def test_mapper_needs_no_status_agent_and_a_late_ack_changes_nothing(desk,
 
     assert await statuses(desk, request_) == ("PROCESSED", "done")
     assert await desk.installation.tables(with_row_versions=True) == mapped
+
+
+async def test_reports_in_one_transaction_end_as_they_would_alone_and_wait_for_no_locked_file(desk, alpha):
+    acked, done, failed, twice, locked = [await desk.request(alpha, generate(seed)) for seed in range(5)]
+    reports = [
+        report_on(acked, "processing"),
+        report_on(done, "needs_check", result_key="its key"),
+        report_on(failed, "error"),
+        *(report_on(twice, "done"), report_on(twice, "processing")),
+        RecognitionReport(file_id=acked.file_id, job_id=done.job_id, status="error"),
+        RecognitionReport(file_id=uuid4(), job_id=uuid4(), status="done"),
+    ]
+
+    async with desk.uow() as mapping:
+        await mapping.files.lock(locked.file_id)
+        waiting = asyncio.create_task(desk.status(report_on(locked, "processing")))
+        changed = await asyncio.gather(*map(desk.status, reports))
+        assert await statuses(desk, locked) == ("UPLOADED", "queued")
+    await waiting
+
+    assert changed == [True, True, True, True, False, False, False]
+    assert [await statuses(desk, each) for each in (acked, done, failed, twice, locked)] == [
+        ("PROCESSING", "processing"),
+        ("PROCESSING", "needs_check"),
+        ("ERROR", "error"),
+        ("PROCESSING", "done"),
+        ("PROCESSING", "processing"),
+    ]
+    keys = await desk.sql("SELECT id, result_key FROM recognition_job WHERE result_key IS NOT NULL")
+    assert list(map(tuple, keys)) == [(done.job_id, "its key")]
+
+
+async def test_live_message_overtakes_all_but_the_first_batch_of_bulk_ones(desk, request_, monkeypatch):
+    monkeypatch.setattr(outbox, "BATCH", 2)
+    monkeypatch.setattr(outbox, "_PACE", timedelta(hours=1))
+    bulk = [report_on(request_, "done", result_key=str(number)) for number in range(5)]
+    async with desk.uow() as uow:
+        await outbox.put_paced(uow, bulk)
+        await uow.outbox.put(live := report_on(request_, "processing"))
+        await uow.commit()
+
+    assert await desk.take() == [*bulk[:2], live]
+    for due in (bulk[2:4], bulk[4:]):
+        await desk.sql("UPDATE outbox SET created_at = created_at - interval '1 hour'")
+        assert await desk.take() == due
 
 
 async def test_parsers_error_is_on_the_card_with_sheet_and_row(desk, request_):
