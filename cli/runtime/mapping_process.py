@@ -1,6 +1,6 @@
-"""Large results are mapped one at a time, in a child process with a cap on its memory.
+"""Large results are mapped, and large books composed, one at a time in a child process with a cap on its memory.
 
-Parsing one would hold the interpreter's lock for seconds, and so stop every agent of the worker.
+Either would hold the interpreter's lock for seconds, and so stop every agent of the worker.
 """
 
 import asyncio
@@ -9,11 +9,16 @@ import os
 import resource
 import signal
 import threading
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing import get_context, parent_process
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from typing import TypeAlias, TypeVar
 from uuid import UUID
+
+from structlog.contextvars import bind_contextvars, clear_contextvars
 
 from cli.runtime.collector import spare_the_collector
 from cli.runtime.wiring import Wiring
@@ -25,6 +30,9 @@ from domain.usecases import crash_loop
 from domain.usecases.mapping import map_job
 from infra.logs import configure_logging
 from infra.settings import Settings
+
+T = TypeVar("T")
+_Work: TypeAlias = Callable[[Wiring], Awaitable[T]]
 
 OUT_OF_MEMORY = Wording(
     "MEMORY_LIMIT",
@@ -51,10 +59,16 @@ class MappingProcess:
         self._retirement: asyncio.TimerHandle | None = None
 
     async def map(self, job: Job) -> MappingReport:
-        """As `map_job` does. Cancelling the call kills the child, and its transaction rolls back."""
+        return await self._run(partial(_map, job))
+
+    async def refresh_books(self, entity_id: UUID) -> None:
+        await self._run(partial(_refresh_books, entity_id))
+
+    async def _run(self, work: _Work[T]) -> T:
+        """Cancelling the call kills the child, and its transaction rolls back."""
         async with self._one_at_a_time:
             try:
-                answer = await self._ask(job)
+                answer = await self._ask(work)
             except BaseException:
                 self.close()
                 raise
@@ -76,15 +90,15 @@ class MappingProcess:
             # Giving gigabytes back takes a moment.
             threading.Thread(target=process.join, daemon=True).start()
 
-    async def _ask(self, job: Job) -> MappingReport | Exception:
+    async def _ask(self, work: _Work[T]) -> T | Exception:
         if self._retirement:
             self._retirement.cancel()
         if self._child and not self._child[0].is_alive():
             self.close()
         process, pipe = self._child = self._child or self._spawn()
         try:
-            pipe.send(job)
-            answer: MappingReport | Exception = await asyncio.to_thread(pipe.recv)
+            pipe.send(work)
+            answer: T | Exception = await asyncio.to_thread(pipe.recv)
         except (EOFError, ConnectionError):
             await asyncio.to_thread(process.join)
             # Native code that cannot allocate aborts instead of raising.
@@ -117,7 +131,6 @@ def _serve(settings: Settings, worker_id: UUID, pipe: Connection) -> None:
 
     async def serve() -> None:
         async with Wiring(settings) as wiring:
-            await wiring.objects()
             spare_the_collector()
             while True:
                 pipe.send(await _answer(wiring, await asyncio.to_thread(pipe.recv)))
@@ -126,10 +139,20 @@ def _serve(settings: Settings, worker_id: UUID, pipe: Connection) -> None:
         asyncio.run(serve())
 
 
-async def _answer(wiring: Wiring, job: Job) -> MappingReport | Exception:
+async def _map(job: Job, wiring: Wiring) -> MappingReport:
+    bind_contextvars(file_id=str(job.stored_file_id))
+    return await map_job(wiring.uow(), await wiring.objects(), job)
+
+
+async def _refresh_books(entity_id: UUID, wiring: Wiring) -> None:
+    await wiring.ledger.refresh(entity_id)
+
+
+async def _answer(wiring: Wiring, work: _Work[T]) -> T | Exception:
     """Errors are made anew, because a driver's own may not survive pickling."""
+    clear_contextvars()
     try:
-        return await map_job(wiring.uow(), await wiring.objects(), job)
+        return await work(wiring)
     except Refused as refusal:
         return Refused(refusal.finding)
     except Outage as outage:
@@ -137,7 +160,7 @@ async def _answer(wiring: Wiring, job: Job) -> MappingReport | Exception:
     except MemoryError:
         pass  # Leaving the handler frees what the traceback holds.
     except Exception as error:
-        _logger.exception("mapping failed", extra={"file_id": str(job.stored_file_id)})
+        _logger.exception("the mapping process met an error")
         return MappingProcessFailed(f"{type(error).__name__}: {error}")
     return MemoryError()
 

@@ -7,18 +7,20 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from cli.programs.install import ensure_tesseract
 from cli.runtime.mapping_process import MappingProcess
 from cli.runtime.stages import observed
 from cli.runtime.wiring import Wiring
+from domain.books.projection import KeptBooks
 from domain.model.agents import Agent
 from domain.model.errors import Outage, Refused
 from domain.model.messages import Envelope, Pipeline
 from domain.usecases.dead_letters import bury
-from domain.usecases.mapping import MapLarge
 from domain.usecases.recognition import Parser, was_deleted
 from domain.usecases.watchdog import Watchdog
+from infra.postgres.books.store import PostgresBookStore
 from infra.postgres.journals import OUTBOX_CHANNEL
 from recognizer.pool import SandboxPool
 from recognizer.sandbox import Sandbox
@@ -67,7 +69,7 @@ async def _parser(wiring: Wiring, pipeline: Pipeline, count: int, seconds: float
     return agents.parser(pipeline, parser, 2 * count)
 
 
-async def _route(wiring: Wiring, agent: Agent, map_large: MapLarge) -> Route[Any]:
+async def _route(wiring: Wiring, agent: Agent, large: MappingProcess, ledger: KeptBooks) -> Route[Any]:
     settings = wiring.settings
     match agent:
         case Agent.INTAKE:
@@ -81,13 +83,13 @@ async def _route(wiring: Wiring, agent: Agent, map_large: MapLarge) -> Route[Any
         case Agent.STATUS:
             return agents.status(wiring.uow)
         case Agent.MAPPER:
-            return agents.mapper(wiring.uow, await wiring.objects(), settings.mapper_concurrency, map_large)
+            return agents.mapper(wiring.uow, await wiring.objects(), settings.mapper_concurrency, large.map)
         case Agent.REMAPPER:
-            return agents.remapper(wiring.uow, await wiring.objects(), map_large)
+            return agents.remapper(wiring.uow, await wiring.objects(), large.map)
         case Agent.FOLLOW_UP:
             return agents.follower(wiring.uow)
         case Agent.BOOKS:
-            return agents.books(wiring.ledger)
+            return agents.books(ledger)
 
 
 async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
@@ -99,12 +101,18 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
     parts = {*parts, *(agent for agent, partner in _PARTNERS.items() if partner in parts)}
     mapping_process = MappingProcess(settings)
     wiring.resources.callback(mapping_process.close)
+
+    async def refresh_large(entity_id: UUID) -> None:
+        await CURRENT_TURN.stand_aside()
+        await mapping_process.refresh_books(entity_id)
+
+    ledger = KeptBooks(PostgresBookStore(wiring.database), refresh_large)
     apps = []
     for agent in Agent:
         if agent in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)
             membership = Membership(topic, group, cluster.client_options, settings.kafka_session_seconds)
-            route = await _route(wiring, agent, mapping_process.map)
+            route = await _route(wiring, agent, mapping_process, ledger)
             route = replace(observed(route), set_aside_seconds=settings.set_aside_seconds)
             apps.append(AgentApp(route, membership, dead_letter))
     chores: list[Callable[[], Awaitable[None]]] = []
@@ -118,5 +126,5 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
         )
         chores.append(partial(run_watchdog, wiring.uow, watchdog))
     if Agent.BOOKS in parts:
-        chores.append(partial(run_books_fill, wiring.ledger))
+        chores.append(partial(run_books_fill, ledger))
     return Worker(apps, chores)

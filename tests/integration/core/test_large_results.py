@@ -1,4 +1,4 @@
-"""A large result is mapped in a process of its own, which has a cap on its memory."""
+"""A large result is mapped, and large books are composed, in a process of its own, which has a cap on its memory."""
 
 import asyncio
 from contextlib import closing
@@ -7,7 +7,9 @@ import pytest
 
 from cli.generator import generate
 from cli.runtime.mapping_process import MappingProcess, MappingProcessFailed
+from domain.books import projection
 from domain.usecases import mapping
+from infra.postgres.books.store import PostgresBookStore
 from streams import agents
 from tests.support.rest import eventually, leaf_totals
 
@@ -35,6 +37,11 @@ async def test_large_result_is_stored_whole_despite_a_killed_process_and_one_pas
         with pytest.raises(MappingProcessFailed, match="status -9"):
             await attempt
         assert await mapper(sound)
+        with monkeypatch.context() as patch:
+            patch.setattr(projection, "_LARGE_ROWS", 1)
+            patch.delattr(projection, "read_report")
+            ledger = projection.KeptBooks(PostgresBookStore(desk.wiring.database), process.refresh_books)
+            assert (await ledger.fill_some(), await ledger.progress()) == (1, (1, 1))
         assert not await mapper(too_large)
 
     entries = await desk.rest.entries((await desk.rest.document(sound.file_id))["id"])
