@@ -53,7 +53,7 @@ async def test_sigterm_abandons_a_mapping_whole_leaves_the_group_and_loses_nothi
     async with running_system(services, kafka_session_seconds=600) as system:
         (worker,) = system.workers
         async with system.wiring.database.engine.connect() as obstacle:
-            await obstacle.exec_driver_sql("LOCK TABLE osv_entry")
+            await obstacle.exec_driver_sql("LOCK TABLE osv_entry IN SHARE MODE")
             reports = await upload_reports(system, 4)
             await eventually(
                 lambda: system.sql(
