@@ -107,7 +107,7 @@ class Sandbox:
                 await self.close()
                 if any(sign in child.stderr for sign in _ALLOCATION_FAILURES):
                     raise Refused(OUT_OF_MEMORY(limit=self._memory_mb)) from None
-                raise SandboxFailure(child.obituary()) from None
+                raise SandboxFailure(child.cause_of_death()) from None
             except BaseException:
                 await self.close()
                 raise
@@ -130,7 +130,7 @@ class Sandbox:
             await child.wait_until_ready()
         except asyncio.IncompleteReadError:
             await self.close()
-            raise SandboxFailure(child.obituary()) from None
+            raise SandboxFailure(child.cause_of_death()) from None
         return child
 
     def _unpack(self, reply: Reply, json: bytes) -> Recognized:
@@ -211,9 +211,9 @@ class _Child:
                 await self._listening
                 await self._process.wait()
 
-    def obituary(self) -> str:
-        last_words = self.stderr.decode(errors="replace").strip()
-        return f"The recogniser's process ended with status {self._process.returncode}. {last_words}".strip()
+    def cause_of_death(self) -> str:
+        output = self.stderr.decode(errors="replace").strip()
+        return f"The recogniser's process ended with status {self._process.returncode}. {output}".strip()
 
     async def _read_frame(self) -> bytes:
         size = int.from_bytes(await self._output.readexactly(len(frame_head(0))))

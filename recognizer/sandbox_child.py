@@ -1,4 +1,4 @@
-"""The far side of `Sandbox`: a keeper process, and the worker that it forks.
+"""The processes that a `Sandbox` starts: a keeper, and the worker that it forks to read files.
 
 The keeper only waits for the lifeline pipe to close, then kills the worker's process group. A
 thread in the worker could not do that while native code holds the interpreter's lock.

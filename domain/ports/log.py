@@ -1,4 +1,4 @@
-"""Kafka."""
+"""Kafka, as the use cases publish to it and look at it."""
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""A result too large for a worker's memory kills the worker, which then records no failure."""
+"""Stops a large result from killing one worker after another.
+
+A worker that is killed for want of memory records no failure, so each notes on the job that it has begun.
+"""
 
 from dataclasses import replace
 from uuid import uuid4

@@ -30,6 +30,7 @@ async def add_dead_letter(uow: UnitOfWork, envelope: Envelope, agent: str, reaso
 
 
 async def bury(uow: UnitOfWork, envelope: Envelope, agent: str, reason: str) -> None:
+    """`add_dead_letter` in a transaction of its own."""
     async with uow:
         await add_dead_letter(uow, envelope, agent, reason)
         await uow.commit()

@@ -1,4 +1,4 @@
-"""An upstream system announces a file."""
+"""Taking in a file that an upstream system has put into the bucket and announced by an event."""
 
 import logging
 from datetime import UTC, datetime, timedelta

@@ -1,4 +1,7 @@
-"""A job that went silent is requested again, and in the end failed. Queues and outages are not silence."""
+"""Requests a job again when its parser stops answering, and fails it after its last attempt.
+
+Time in a queue or in an outage does not count as silence.
+"""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -36,22 +39,22 @@ class Watchdog:
     objects: ObjectStore
     silence: timedelta
     _last_patrol: datetime | None = None
-    _calm_since: datetime | None = None
-    _manned_since: dict[Pipeline, datetime] = field(default_factory=dict)
+    _watching_since: datetime | None = None
+    _running_since: dict[Pipeline, datetime] = field(default_factory=dict)
     _suspicion: _Suspicion | None = None
 
     async def patrol(self, uow: UnitOfWork) -> None:
-        """A patrol that fails, or comes late, is an outage: silence is counted anew after it."""
+        """Look for silent jobs once. If the last call failed or was long ago, silence is counted from now."""
         now, last, self._last_patrol = uow.now(), self._last_patrol, None
-        if self._calm_since is None or last is None or now - last > self.silence / 2:
-            self._calm_since, self._manned_since, self._suspicion = now, {}, None
+        if self._watching_since is None or last is None or now - last > self.silence / 2:
+            self._watching_since, self._running_since, self._suspicion = now, {}, None
 
         await self.objects.ping()
         parsers = {pipeline: await self.log.progress(agent) for pipeline, agent in PARSERS.items()}
         # Read after the parsers' offsets: whatever they answered before committing is below this end.
         status = await self.log.progress(Agent.STATUS)
-        self._manned_since = {
-            pipeline: self._manned_since.get(pipeline, now)
+        self._running_since = {
+            pipeline: self._running_since.get(pipeline, now)
             for pipeline in parsers
             if parsers[pipeline].members
         }
@@ -63,7 +66,7 @@ class Watchdog:
             self._suspicion = None
         async with uow:
             unheard = await uow.jobs.unheard_since(now - self.silence)
-        if self._suspicion is None and now - self._calm_since > self.silence:
+        if self._suspicion is None and now - self._watching_since > self.silence:
             silent = [job for job in unheard if not self._is_waiting(job, parsers[job.pipeline], now)]
             self._suspicion = _Suspicion(silent, status.end) if silent else None
         self._last_patrol = now
@@ -73,9 +76,9 @@ class Watchdog:
             return True
         if parser.has_reached({job.request_partition: job.request_offset + 1}):
             return False
-        # Still in the queue. Only a parser that took it up, and has been there all along, can be silent.
-        manned_since = self._manned_since.get(job.pipeline, now)
-        return job.status is JobStatus.QUEUED or now - manned_since <= self.silence
+        # Its offset is not committed. It is silent only if a parser acknowledged it and has been running since.
+        running_since = self._running_since.get(job.pipeline, now)
+        return job.status is JobStatus.QUEUED or now - running_since <= self.silence
 
     async def _give_up_attempt(self, uow: UnitOfWork, suspect: Job) -> None:
         async with uow:

@@ -127,6 +127,8 @@ class _Run:
         yield from map(send, files)
         if number % 8 == 0:
             yield send_poison(self._system.log, self._history, self._rng(f"poison {number}"))
+        if number == len(self._options.faults) // 2 and not self._options.without:
+            yield self._clients.sign()
         if number == len(self._options.faults) * 2 // 3:
             yield self._clients.replay()
 
@@ -174,6 +176,7 @@ class _Run:
     def _figures(self, state):
         history, cards, handovers = self._history, state.cards.values(), self._nemesis.handover_seconds
         again = Counter(SWALLOWED in card["name"] for card in cards if card["job"]["attempt"] > 1)
+        documents = [each for card in cards for each in card["documents"]]
         return {
             "files": len({sending.file for sending in history.sendings}),
             "faults": dict(Counter(self._options.faults)),
@@ -182,7 +185,10 @@ class _Run:
             "of them unanswered": history.answers().count(Told.UNKNOWN),
             "statuses": dict(Counter(card["status"] for card in cards)),
             "deleted": len(state.admitted) - len(cards),
-            "confirmed": sum(each["status"] == "CONFIRMED" for card in cards for each in card["documents"]),
+            "confirmed": sum(each["status"] == "CONFIRMED" for each in documents),
+            "withdrawn": sum(bool(each["withdrawn_at"]) for each in documents),
+            "held for a signed period": sum(bool(each["held_for"]) for each in documents),
+            "links": len(state.links),
             "rows": state.stored_rows,
             "deliveries": len(state.witnessed),
             "repeated deliveries": state.witnessed.total() - len(state.witnessed),
