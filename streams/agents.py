@@ -79,7 +79,7 @@ async def announce_outcomes(outcomes: Stream[Outcome], batches: Batches[Outcome]
 @agent(Topic.OUTCOMES, group=Agent.BOOKS)
 async def keep_books(outcomes: Stream[Outcome], ledger: KeptBooks) -> Replies:
     async for outcome in outcomes:
-        await ledger.follow(outcome)
+        await ledger.follow(outcome, CURRENT_TURN)
         yield bool(outcome.document_ids)
 
 
