@@ -39,22 +39,24 @@ class Watchdog:
     objects: ObjectStore
     silence: timedelta
     _last_patrol: datetime | None = None
-    _watching_since: datetime | None = None
-    _running_since: dict[Pipeline, datetime] = field(default_factory=dict)
+    # Since when patrols have run without a failure or a gap.
+    _calm_since: datetime | None = None
+    # Since when each pipeline has had a parser running.
+    _manned_since: dict[Pipeline, datetime] = field(default_factory=dict)
     _suspicion: _Suspicion | None = None
 
     async def patrol(self, uow: UnitOfWork) -> None:
         """Look for silent jobs once. If the last call failed or was long ago, silence is counted from now."""
         now, last, self._last_patrol = uow.now(), self._last_patrol, None
-        if self._watching_since is None or last is None or now - last > self.silence / 2:
-            self._watching_since, self._running_since, self._suspicion = now, {}, None
+        if self._calm_since is None or last is None or now - last > self.silence / 2:
+            self._calm_since, self._manned_since, self._suspicion = now, {}, None
 
         await self.objects.ping()
         parsers = {pipeline: await self.log.progress(agent) for pipeline, agent in PARSERS.items()}
         # Read after the parsers' offsets: whatever they answered before committing is below this end.
         status = await self.log.progress(Agent.STATUS)
-        self._running_since = {
-            pipeline: self._running_since.get(pipeline, now)
+        self._manned_since = {
+            pipeline: self._manned_since.get(pipeline, now)
             for pipeline in parsers
             if parsers[pipeline].members
         }
@@ -66,7 +68,7 @@ class Watchdog:
             self._suspicion = None
         async with uow:
             unheard = await uow.jobs.unheard_since(now - self.silence)
-        if self._suspicion is None and now - self._watching_since > self.silence:
+        if self._suspicion is None and now - self._calm_since > self.silence:
             silent = [job for job in unheard if not self._is_waiting(job, parsers[job.pipeline], now)]
             self._suspicion = _Suspicion(silent, status.end) if silent else None
         self._last_patrol = now
@@ -77,8 +79,8 @@ class Watchdog:
         if parser.has_reached({job.request_partition: job.request_offset + 1}):
             return False
         # Its offset is not committed. It is silent only if a parser acknowledged it and has been running since.
-        running_since = self._running_since.get(job.pipeline, now)
-        return job.status is JobStatus.QUEUED or now - running_since <= self.silence
+        manned_since = self._manned_since.get(job.pipeline, now)
+        return job.status is JobStatus.QUEUED or now - manned_since <= self.silence
 
     async def _give_up_attempt(self, uow: UnitOfWork, suspect: Job) -> None:
         async with uow:

@@ -149,7 +149,10 @@ class _Run:
         number = self._options.files + self._probes
         rng = self._rng(number)
         file = replace(plan_file(rng, number, companies(0)[0], route), review=None)
-        return await (self._clients.is_served(file) if route == "http" else self._clients.handle(file, rng))
+        # Not `handle`, which may wait for the file while the fault that stops it waits for this probe.
+        return await (
+            self._clients.is_served(file) if route == "http" else self._clients._announce(file, rng)
+        )
 
     async def _rest(self, senders):
         """Wait until nothing more can happen. What is unfinished then is the checker's to find."""
