@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from domain.model.recognition import Posting
 from domain.model.rows import Naming, RowFormat
 
 _DATED = re.compile(r"\sот\s\d{1,2}\.\d{1,2}\.\d{2}")
@@ -47,6 +48,23 @@ class PostingRow(NamedTuple):
         return (
             PostingSide(self.debit_account or "", self.debit_analytics, self.debit_links),
             PostingSide(self.credit_account or "", self.credit_analytics, self.credit_links),
+        )
+
+    def as_posting(self) -> Posting:
+        return Posting(
+            self.row_number,
+            self.date,
+            self.document,
+            self.debit_account,
+            self.credit_account,
+            self.debit,
+            self.credit,
+            self.debit_analytics,
+            self.credit_analytics,
+            self.balance,
+            self.currency,
+            self.currency_debit,
+            self.currency_credit,
         )
 
 

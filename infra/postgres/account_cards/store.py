@@ -1,0 +1,79 @@
+"""Reading cards and their postings."""
+
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+
+from domain.account_cards.card import StoredCard
+from domain.account_cards.rows import PostingRow
+from domain.books.model import Span
+from domain.model.access import User
+from domain.model.cards import Window
+from domain.model.errors import Conflict
+from domain.model.recognition import ACCOUNT_CARD
+from domain.reports.stored_rows import CHANGED_MEANWHILE
+from infra.postgres.account_cards.schema import card_posting
+from infra.postgres.columns import among
+from infra.postgres.counting import COUNTS
+from infra.postgres.database import Database
+from infra.postgres.schema import document, legal_entity, stored_file
+from infra.postgres.visibility import visible
+
+_CARDS = (
+    sa.select(
+        document.c.id.label("document_id"),
+        *document.c["stored_file_id", "legal_entity_id", "locator", "filter", "period_start", "period_end"],
+        *document.c["status", "entry_count", "entries_digest"],
+        document.c.osv_account_code.label("account"),
+        (document.c.replaced_by_document_id.is_not(None) | document.c.withdrawn_at.is_not(None)).label(
+            "is_set_aside"
+        ),
+        stored_file.c.name.label("file_name"),
+        stored_file.c.uploaded_at,
+        legal_entity.c.name.label("organization_name"),
+    )
+    .join_from(document, stored_file, document.c.stored_file_id == stored_file.c.id)
+    .join(legal_entity, legal_entity.c.id == document.c.legal_entity_id)
+    .where(document.c.document_type == ACCOUNT_CARD)
+    .order_by(stored_file.c.uploaded_at.desc(), stored_file.c.id.desc(), document.c.position)
+)
+_POSTINGS = sa.select(*card_posting.c[PostingRow._fields]).order_by(card_posting.c.row_number)
+
+
+class PostgresCardStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def card(self, user: User, document_id: UUID) -> StoredCard | None:
+        cards = await self._cards(document.c.id == document_id, visible(document.c.legal_entity_id, user))
+        return next(iter(cards), None)
+
+    async def in_force(self, entity_ids: Collection[UUID], span: Span) -> list[StoredCard]:
+        overlapping = (document.c.period_start <= span.end) & (document.c.period_end >= span.start)
+        return await self._cards(COUNTS, among(document.c.legal_entity_id, entity_ids), overlapping)
+
+    async def postings(self, card: StoredCard, after_row: int, window: Window) -> list[PostingRow]:
+        query = _POSTINGS.where(card_posting.c.row_number > after_row)
+        return await self._postings(card, query.limit(window.limit).offset(window.offset))
+
+    async def postings_naming(
+        self, card: StoredCard, entity_ids: Collection[UUID], names: Collection[str]
+    ) -> list[PostingRow]:
+        column, ids = card_posting.c, list(map(str, entity_ids))
+        linked = column.debit_links.overlap(ids) | column.credit_links.overlap(ids)
+        named = column.debit_analytics.overlap(list(names)) | column.credit_analytics.overlap(list(names))
+        return await self._postings(card, _POSTINGS.where(linked | named))
+
+    async def _cards(self, *conditions: sa.ColumnElement[bool]) -> list[StoredCard]:
+        async with self._database.reading() as connection:
+            return [StoredCard(**row._mapping) for row in await connection.execute(_CARDS.where(*conditions))]
+
+    async def _postings(self, card: StoredCard, query: "sa.Select[*tuple[Any, ...]]") -> list[PostingRow]:
+        digest = sa.select(document.c.entries_digest).where(document.c.id == card.document_id)
+        async with self._database.reading(snapshot=True) as connection:
+            if await connection.scalar(digest) != card.entries_digest:
+                raise Conflict(CHANGED_MEANWHILE(file=card.file_name))
+            rows = await connection.execute(query.where(card_posting.c.document_id == card.document_id))
+        return list(map(PostingRow._make, rows))
