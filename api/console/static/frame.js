@@ -1,5 +1,6 @@
 // What surrounds every page: the sections, the state of the connection, the user.
 
+import { closeSections } from "./close/index.js";
 import { fill, h } from "./dom.js";
 import { switchLanguage, t } from "./language.js";
 import { links } from "./links.js";
@@ -8,13 +9,9 @@ import { toasts } from "./parts/notices.js";
 import { may, session, signOut } from "./session.js";
 import { acceptDrops } from "./uploads/choosing.js";
 import { tray } from "./uploads/tray.js";
+import { view } from "./view.js";
 
-const SECTIONS = {
-  "": t("Completeness", "Комплектность"),
-  reconciliation: t("Reconciliation", "Сверка ВГО"),
-  continuity: t("Continuity", "Перенос остатков"),
-  unlinked: t("Unlinked counterparties", "Несвязанные контрагенты"),
-};
+const sections = () => [...closeSections(), ["unlinked", t("Counterparties", "Контрагенты")]];
 const ROLES = { viewer: t("viewer", "просмотр"), editor: t("editor", "редактор"), admin: t("admin", "администратор") };
 
 export const logo = () => h("img", { src: "console/logo.svg", alt: "", width: 26, height: 26 });
@@ -28,7 +25,14 @@ export function frame() {
     connection.classList.toggle("lost", !connected);
     fill(connection, connected ? t("Live", "На связи") : t("Reconnecting…", "Нет связи…"));
   });
-  const tabs = Object.entries(SECTIONS).map(([name, label]) => h("a", { href: links.report(name), "data-section": name }, label));
+  const tabs = sections().map(([name, label]) => {
+    const tab = h("a", label);
+    view.addEventListener("change", () => {
+      tab.href = links.report(name, view.period());
+      tab.ariaCurrent = name === view.path().split("/")[0] ? "page" : null;
+    });
+    return tab;
+  });
   return [
     h("button.skip", { onclick: () => main.focus() }, t("Skip to the content", "Перейти к содержимому")),
     h(

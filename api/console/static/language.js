@@ -7,8 +7,26 @@ export const language = wanted.find((code) => code === "ru" || code === "en") ??
 
 export const t = (english, russian) => (language === "ru" ? russian : english);
 
-/** The text of a finding or an error. */
-export const wording = (finding) => t(finding.message, finding.message_ru ?? finding.message);
+const INDICATORS = {
+  BU: t("Book", "БУ"),
+  NU: t("Tax", "НУ"),
+  SUM: t("Sum", "Сумма"),
+  QTY: t("Qty", "Кол."),
+  CUR: t("Cur.", "Вал."),
+  PR: t("Perm.", "ПР"),
+  VR: t("Temp.", "ВР"),
+  "BU-NU": t("B−T", "БУ−НУ"),
+  CONTROL: t("Ctrl", "Контр."),
+};
+
+export const indicatorName = (dataType) => (Object.hasOwn(INDICATORS, dataType) ? INDICATORS[dataType] : dataType);
+
+/** The text of a finding or an error. An amount in it stays on one line, and a row's indicator gets its name. */
+export const wording = (finding) =>
+  t(finding.message, finding.message_ru ?? finding.message)
+    .replace(/(?<=\d) (?=\d{3}(?!\d))/g, "\u00a0")
+    .replace(/(?<=[\s(])-(?=\d)/g, "−")
+    .replace(/(?<=, )[A-Z-]{2,7}(?=\): )/, indicatorName);
 
 const plurals = new Intl.PluralRules(language);
 

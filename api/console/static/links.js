@@ -8,7 +8,7 @@ function link(path, query = {}) {
 }
 
 export const links = {
-  report: (name, period) => link(name, { period }),
+  report: (name, period, query) => link(name, { period, ...query }),
   pair: (ownId, otherId, period) => link(`reconciliation/${ownId}/${otherId}`, { period }),
   company: (id) => link(`companies/${id}`),
   file: (id) => link(`files/${id}`),

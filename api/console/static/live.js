@@ -1,6 +1,6 @@
 // News of changes, from the server-sent events. They are read with fetch, since EventSource sends no token.
 
-import { send } from "./rest.js";
+import { send, serverReady } from "./rest.js";
 
 const GATHER_MS = 400;
 const RETRY_MS = [1000, 2000, 5000, 10_000];
@@ -33,6 +33,7 @@ export async function listen(showConnected) {
     if (document.hidden) continue;
     showConnected(false);
     await new Promise((wake) => setTimeout(wake, RETRY_MS[failures] ?? RETRY_MS.at(-1)));
+    await serverReady();
   }
 }
 
@@ -42,7 +43,7 @@ async function readEvents(onOpen) {
   document.addEventListener("visibilitychange", close, { signal: connection.signal });
   let silence = setTimeout(close, SILENCE_MS);
   try {
-    const response = await send("GET", "/events", { signal: connection.signal });
+    const response = await send("GET", "/events", { query: { changes: true }, signal: connection.signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     onOpen();
     for (let unfinished = "", chunk; !(chunk = await reader.read()).done; ) {

@@ -3,6 +3,7 @@
 import { fill } from "./dom.js";
 import { frame } from "./frame.js";
 import { language } from "./language.js";
+import { allCompanies } from "./names.js";
 import { signInPage } from "./pages/sign-in.js";
 import { get } from "./rest.js";
 import { openPage } from "./router.js";
@@ -11,7 +12,7 @@ import { askOtherTabs, forgetToken, session, takeTokenFromLink } from "./session
 async function start() {
   if (!session.token) return fill(document.body, signInPage(start));
   try {
-    session.user = await get("/me");
+    [session.user] = await Promise.all([get("/me"), allCompanies()]);
   } catch (problem) {
     if (problem.status === 401) forgetToken();
     return fill(document.body, signInPage(start, problem));

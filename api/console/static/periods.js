@@ -5,6 +5,9 @@ import { t } from "./language.js";
 const QUARTER_ENDS = ["03-31", "06-30", "09-30", "12-31"];
 const MOMENT = new Intl.DateTimeFormat("ru", { dateStyle: "short", timeStyle: "short" });
 
+/** Whether a text is a day of the calendar, as YYYY-MM-DD, on which a report could end. */
+export const isDate = (text) => /^(19|2\d)\d\d-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.slice(0, 10) === text;
+
 export const day = (date) => date.split("-").reverse().join(".");
 
 /** In the reader's time zone. */

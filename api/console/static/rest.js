@@ -1,4 +1,5 @@
 // The public REST routes. Every failure is a Problem whose message is in the reader's language.
+// After an answer with Retry-After, whatever asks again by itself first waits for `serverReady()`.
 
 import { h } from "./dom.js";
 import { t, wording } from "./language.js";
@@ -6,45 +7,80 @@ import { session } from "./session.js";
 
 export const MAX_PAGE = 2000;
 
+let busyUntil = 0;
+
+export const serverReady = () => new Promise((wake) => setTimeout(wake, busyUntil - Date.now()));
+
 export class Problem extends Error {
-  /** `status` is 0 when the server did not answer. `detail` is the API's finding. */
+  /** `status` is 0 when the server did not answer. `detail` is the API's finding. A dialog also shows an `offer`, if one is set. */
   constructor(status, detail) {
     super(wording(detail));
     Object.assign(this, { status, detail });
   }
 
   get isTemporary() {
-    return this.status === 0 || this.status >= 500;
+    return this.status === 0 || this.status === 429 || this.status >= 500;
   }
 }
+
+const noAnswer = () => new Problem(0, { message: t("The server does not answer. Check the connection.", "Сервер не отвечает. Проверьте соединение.") });
 
 function unreachable(error) {
-  if (error.name === "AbortError") throw error;
-  const message = t("The server does not answer. Check the connection.", "Сервер не отвечает. Проверьте соединение.");
-  throw new Problem(0, { message });
+  throw error.name === "AbortError" ? error : noAnswer();
 }
 
-export const queryOf = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value != null));
+/** Null is left out, and each item of a list is sent under the list's name. */
+export const queryOf = (values) =>
+  new URLSearchParams(Object.entries(values).flatMap(([name, value]) => [value ?? []].flat().map((item) => [name, item])));
 
-/** The response, once it is known to be a success. `body` is FormData or a value to send as JSON. */
+// Relative, so that the console also works behind a proxy's path prefix.
+const urlOf = (path, query) => `.${path}?${queryOf(query)}`;
+
+const authorization = () => `Bearer ${encodeURI(session.token)}`;
+
+function refusal(status, body, retryAfter) {
+  if (status === 401 && session.user) location.reload();
+  if (retryAfter) busyUntil = Date.now() + 1000 * Number(retryAfter);
+  const message = t(`The server answered with error ${status}.`, `Сервер ответил ошибкой ${status}.`);
+  return new Problem(status, body?.detail?.message ? body.detail : { message });
+}
+
+/** The response, once it is known to be a success. `body` is a value to send as JSON. */
 export async function send(method, path, { query = {}, body, signal } = {}) {
-  const headers = { Authorization: `Bearer ${encodeURI(session.token)}` };
-  if (body && !(body instanceof FormData)) {
-    headers["Content-Type"] = "application/json";
-    body = JSON.stringify(body);
-  }
-  // Relative, so that the console also works behind a proxy's path prefix.
-  const response = await fetch(`.${path}?${queryOf(query)}`, { method, headers, body, signal, cache: "no-store" }).catch(unreachable);
+  const headers = { Authorization: authorization(), ...(body && { "Content-Type": "application/json" }) };
+  const response = await fetch(urlOf(path, query), { method, headers, body: JSON.stringify(body), signal, cache: "no-store" }).catch(unreachable);
   if (response.ok) return response;
-  if (response.status === 401 && session.user) location.reload();
-  const { detail } = await response.json().catch(() => ({}));
-  const message = t(`The server answered with error ${response.status}.`, `Сервер ответил ошибкой ${response.status}.`);
-  throw new Problem(response.status, detail?.message ? detail : { message });
+  throw refusal(response.status, await response.json().catch(() => null), response.headers.get("Retry-After"));
+}
+
+/** The answer to a change; null if it has no body. */
+export async function call(method, path, body, query) {
+  const response = await send(method, path, { body, query });
+  return response.status === 204 ? null : response.json().catch(unreachable);
+}
+
+/** Post one file, and tell `onProgress` the share that has gone, which fetch cannot. An abort is a Problem with status 0. */
+export function sendFile(path, query, file, { signal, onProgress }) {
+  return new Promise((resolve, reject) => {
+    const [request, form] = [new XMLHttpRequest(), new FormData()];
+    form.append("files", file);
+    request.open("POST", urlOf(path, query));
+    request.setRequestHeader("Authorization", authorization());
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.onloadend = () => {
+      const { status, response } = request;
+      if (status >= 200 && status < 300 && response) resolve(response);
+      else reject(status >= 300 ? refusal(status, response, request.getResponseHeader("Retry-After")) : noAnswer());
+    };
+    signal.addEventListener("abort", () => request.abort());
+    request.send(form);
+  });
 }
 
 export const get = async (path, query, signal) => (await send("GET", path, { query, signal })).json().catch(unreachable);
 
-export const post = async (path, body) => (await send("POST", path, { body })).json().catch(unreachable);
+export const post = (path, body, query) => call("POST", path, body, query);
 
 /** Every item of a list, with whatever else its first page carries. */
 export async function getAll(path, query) {

@@ -16,13 +16,16 @@ export const may = (role) => ROLES.indexOf(session.user.role) >= ROLES.indexOf(r
 
 export const keepToken = (token) => sessionStorage.setItem(KEY, token.trim());
 
-export const forgetToken = () => sessionStorage.removeItem(KEY);
+/** With it goes whatever else the tab has kept for this user. */
+export const forgetToken = () => sessionStorage.clear();
 
 /** Move the token of a sign-in link out of the address bar. Returns whether there was one. */
 export function takeTokenFromLink() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (token === null) return false;
   history.replaceState(null, "", location.pathname);
+  session.user = null;
+  forgetToken();
   keepToken(token);
   return true;
 }

@@ -2,13 +2,12 @@
 
 import { figure, FIGURES, PAIR_NAMES, SIDE_NAMES } from "../amounts.js";
 import { h } from "../dom.js";
-import { t, whole } from "../language.js";
+import { indicatorName, t, whole } from "../language.js";
 import { links } from "../links.js";
 import { documentName, heading } from "../parts/headings.js";
 import { empty } from "../parts/notices.js";
 import { region } from "../parts/region.js";
 import { column, pagedRegion, table } from "../parts/tables.js";
-import { indicatorName } from "../tree/grid.js";
 import { loadDocument } from "./document.js";
 
 const TITLE = t("What changed", "Что изменилось");

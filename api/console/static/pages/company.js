@@ -2,7 +2,9 @@
 
 import { h } from "../dom.js";
 import { t } from "../language.js";
-import { action, ask } from "../parts/actions.js";
+import { action } from "../parts/actions.js";
+import { ask } from "../parts/dialogs.js";
+import { checkFilter } from "../parts/filters.js";
 import { innOf } from "../parts/companies.js";
 import { fileTable } from "../parts/files.js";
 import { heading, homeCrumb } from "../parts/headings.js";
@@ -14,10 +16,10 @@ import { pagedRegion } from "../parts/tables.js";
 import { get, send } from "../rest.js";
 import { may } from "../session.js";
 import { uploadButton } from "../uploads/choosing.js";
+import { view } from "../view.js";
 
 export function companyPage({ signal, ids: [id] }) {
-  const replaced = h("input", { type: "checkbox", "data-key": "replaced", onchange: () => files.turnTo(0) });
-  const query = () => ({ include_superseded: replaced.checked });
+  const query = () => ({ include_superseded: Boolean(view.get("replaced")) });
   const files = pagedRegion(signal, `/legal-entities/${id}/files`, query, fileList, ({ items }) => items.some(isUnfinished));
 
   const draw = (company) =>
@@ -30,7 +32,7 @@ export function companyPage({ signal, ids: [id] }) {
         actions: may("editor") && uploadButton(id),
       }),
       company.aliases.length > 0 && h("div.toolbar", h("span.muted", t("Aliases", "Синонимы")), company.aliases.map(aliasTag)),
-      h("label.choice", replaced, t("Show replaced files", "Показывать заменённые файлы")),
+      checkFilter("replaced", t("Show replaced files", "Показывать заменённые файлы"), files.reload),
       files,
     );
 
@@ -38,7 +40,7 @@ export function companyPage({ signal, ids: [id] }) {
     const title = t(`Remove the alias «${alias}»`, `Удалить синоним «${alias}»`);
     async function remove() {
       const effect = t("Rows under this name will no longer count toward the company.", "Строки с этим названием перестанут относиться к организации.");
-      if (!(await ask(title, h("p", effect), t("Remove", "Удалить"), "danger"))) return;
+      if (!(await ask(title, h("p", effect), t("Remove", "Удалить"), { kind: "danger" }))) return;
       await send("DELETE", `/legal-entities/${id}/aliases`, { query: { alias } });
       await page.reload();
     }

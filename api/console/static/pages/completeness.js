@@ -1,11 +1,13 @@
 // The home page: companies by accounts, and the files that no report counts yet.
 
 import { h } from "../dom.js";
-import { counted, searchable, t, whole } from "../language.js";
+import { counted, t, whole } from "../language.js";
 import { links } from "../links.js";
+import { byName, fits, shortName } from "../names.js";
 import { exportButtons } from "../parts/actions.js";
-import { addCompanyButton, innOf } from "../parts/companies.js";
+import { addCompanyButton, companyFacts, companyLink } from "../parts/companies.js";
 import { fileTable } from "../parts/files.js";
+import { searchBox } from "../parts/filters.js";
 import { accountName, section } from "../parts/headings.js";
 import { empty } from "../parts/notices.js";
 import { periodPage } from "../parts/period-page.js";
@@ -16,6 +18,7 @@ import { day, periodName } from "../periods.js";
 import { get, getAll } from "../rest.js";
 import { may } from "../session.js";
 import { uploadButton } from "../uploads/choosing.js";
+import { view } from "../view.js";
 import { groupChecks } from "./group-checks.js";
 
 const SEARCH_FROM_COMPANIES = 12;
@@ -23,7 +26,6 @@ const PENDING_LISTED = 50;
 
 export const completenessPage = (visit) =>
   periodPage(visit, {
-    name: "",
     title: t("Completeness", "Комплектность"),
     about: t("Which trial balances are in. An account is expected if the period before had it.", "Какие ведомости получены. Счёт ожидается, если он был в прошлом периоде."),
     actions: (period) => [may("admin") && addCompanyButton(), period && exportButtons("/export", { period_end: period }), may("editor") && uploadButton()],
@@ -31,13 +33,7 @@ export const completenessPage = (visit) =>
   });
 
 function body(period, signal) {
-  let status = null;
-  const search = h("input", {
-    type: "search",
-    placeholder: t("Company, INN or branch", "Организация, ИНН или филиал"),
-    "aria-label": t("Find a company", "Найти организацию"),
-    oninput: () => grid.redraw(),
-  });
+  const search = searchBox(t("Find a company", "Найти организацию"), t("Company, INN or branch", "Организация, ИНН или филиал"), () => grid.redraw());
   const tools = h("div.toolbar", { hidden: true }, search);
 
   async function load() {
@@ -46,14 +42,12 @@ function body(period, signal) {
   }
 
   function draw({ report, pending }) {
-    tools.hidden = report.total < SEARCH_FROM_COMPANIES;
+    tools.hidden = report.total < SEARCH_FROM_COMPANIES && !view.get("q");
     if (!report.total) return noCompanies();
-    const wanted = searchable(search.value);
-    const rows = report.items.filter(
-      (row) => searchable(`${row.name} ${row.inn} ${row.branch ?? ""}`).includes(wanted) && (!status || row.cells.some((cell) => cell.status === status)),
-    );
+    const status = view.oneOf("status", Object.keys(CELL_STATUSES));
+    const rows = report.items.filter((row) => fits(view.get("q"), row.name, row.inn, row.branch) && (!status || row.cells.some((cell) => cell.status === status))).sort(byName);
     const choose = (chosen) => {
-      status = chosen;
+      view.filter({ status: chosen });
       grid.redraw();
     };
     return [
@@ -88,8 +82,8 @@ function gridTable(rows, accounts) {
       h(
         "th",
         { scope: "row" },
-        h("a", { href: links.company(row.legal_entity_id) }, row.name),
-        h("small", [row.branch, innOf(row)].filter(Boolean).join(" · ")),
+        companyLink(row.legal_entity_id, row.name),
+        h("small", companyFacts(row)),
         filesAside(row),
       ),
       row.cells.length
@@ -117,7 +111,7 @@ function cellOf(row, account) {
   const link = (href, status, note, title) =>
     h(
       "a.cell",
-      { href, title, "data-key": `${href} ${account}`, "aria-label": [row.name, accountName(account), CELL_STATUSES[status].label, note].filter(Boolean).join(", ") },
+      { href, title, "data-key": `${href} ${account}`, "aria-label": [shortName(row.name), accountName(account), CELL_STATUSES[status].label, note].filter(Boolean).join(", ") },
       badge(CELL_STATUSES[status]),
       note && h("small", note),
     );
@@ -134,7 +128,7 @@ function cellOf(row, account) {
 
 function pendingFiles({ items, total }, rows) {
   const title = t("Files that no report counts", "Файлы, не попавшие в отчёты");
-  const names = new Map(rows.map((row) => [row.legal_entity_id, row.name]));
+  const names = new Map(rows.map((row) => [row.legal_entity_id, shortName(row.name)]));
   const files = counted(total, ["file", "files"], ["файл", "файла", "файлов"]);
   const rest = t(`${files} in all; each company's page lists its own.`, `Всего ${files}; полный список — на странице организации.`);
   return section(title, fileTable(title, items, { companyName: (id) => names.get(id) }), total > items.length && h("p.muted", rest));

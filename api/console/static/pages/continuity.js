@@ -4,6 +4,7 @@ import { figure } from "../amounts.js";
 import { h } from "../dom.js";
 import { t, whole } from "../language.js";
 import { links } from "../links.js";
+import { shortName } from "../names.js";
 import { empty, notice } from "../parts/notices.js";
 import { periodPage } from "../parts/period-page.js";
 import { badge, CELL_STATUSES } from "../parts/statuses.js";
@@ -14,7 +15,6 @@ const TITLE = t("Continuity", "Перенос остатков");
 
 export const continuityPage = (visit) =>
   periodPage(visit, {
-    name: "continuity",
     title: TITLE,
     about: t(
       "Opening balances that differ from the previous period's closing ones. A balance is debit minus credit.",
@@ -30,7 +30,7 @@ function breakList({ items, documents_compared: compared, documents_not_compared
   if (!items.length) return [unproven, empty(t("The balances carry over", "Остатки перенесены верно"), checked)];
   const source = (amount, id, row, note) => [h("a", { href: links.document(id, row) }, figure(amount)), h("small", row ? note : t("no such row", "строки нет"))];
   const columns = [
-    [t("Company", "Организация"), (each) => [each.entity_name, " ", each.needs_check && badge(CELL_STATUSES.NEEDS_CHECK)], "text"],
+    [t("Company", "Организация"), (each) => [shortName(each.entity_name), " ", each.needs_check && badge(CELL_STATUSES.NEEDS_CHECK)], "text"],
     [t("Account", "Счёт"), (each) => each.account_code, "tight"],
     [t("Counterparty", "Контрагент"), (each) => each.counterparty_name ?? h("span.muted", t("the account as a whole", "счёт в целом")), "text"],
     [t("Closed with", "На конец прошлого"), (each) => source(each.previous_closing, each.previous_document_id, each.previous_row_number, day(each.previous_period_end)), "amount"],

@@ -3,7 +3,8 @@
 import { fill, h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
-import { action, ask, exportButtons } from "../parts/actions.js";
+import { action, exportButtons } from "../parts/actions.js";
+import { ask } from "../parts/dialogs.js";
 import { companyCrumb, documentName, heading, homeCrumb } from "../parts/headings.js";
 import { empty, findingList, notice, toast } from "../parts/notices.js";
 import { region } from "../parts/region.js";
@@ -12,6 +13,7 @@ import { day, moment } from "../periods.js";
 import { get, post } from "../rest.js";
 import { may } from "../session.js";
 import { TreeBrowser } from "../tree/browser.js";
+import { view } from "../view.js";
 
 /** A document with its file and company, and the path of pages above it. */
 export async function loadDocument(id) {
@@ -20,7 +22,7 @@ export async function loadDocument(id) {
   return { report, file, crumbs: [homeCrumb, companyCrumb(company), [file.name, links.file(file.id)]] };
 }
 
-export function documentPage({ signal, query, ids: [id] }) {
+export function documentPage({ signal, ids: [id] }) {
   const rows = h("div.stack.grow");
   let tree, loaded, reading;
   signal.addEventListener("abort", () => reading?.abort());
@@ -35,7 +37,7 @@ export function documentPage({ signal, query, ids: [id] }) {
   function showRows(report, jobId) {
     const version = JSON.stringify([jobId, report?.entry_count, report?.checks]);
     if (version === loaded) return;
-    const row = tree?.grid.selected?.number ?? Number(query.get("row"));
+    const row = tree?.grid.selected?.number ?? Number(view.get("row"));
     reading?.abort();
     [loaded, reading] = [version, new AbortController()];
     tree = report?.entry_count ? new TreeBrowser(report, reading.signal) : null;

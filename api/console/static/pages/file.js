@@ -3,7 +3,8 @@
 import { h } from "../dom.js";
 import { rowsCounted, t, whole } from "../language.js";
 import { links } from "../links.js";
-import { action, ask } from "../parts/actions.js";
+import { action } from "../parts/actions.js";
+import { ask } from "../parts/dialogs.js";
 import { errorOf, fileTable } from "../parts/files.js";
 import { companyCrumb, documentName, factList, heading, homeCrumb, section } from "../parts/headings.js";
 import { icon } from "../parts/icons.js";
@@ -89,7 +90,7 @@ function documentPanel(report, hasPredecessor) {
 
 async function remove(file) {
   const effect = t(`«${file.name}» and its rows will leave every report. This cannot be undone.`, `Файл «${file.name}» и его строки исчезнут из всех отчётов. Отменить это нельзя.`);
-  if (!(await ask(t("Delete the file?", "Удалить файл?"), h("p", effect), t("Delete", "Удалить"), "danger"))) return;
+  if (!(await ask(t("Delete the file?", "Удалить файл?"), h("p", effect), t("Delete", "Удалить"), { kind: "danger" }))) return;
   await send("DELETE", `/files/${file.id}`);
   toast("good", t(`«${file.name}» is deleted.`, `Файл «${file.name}» удалён.`));
   location.replace(links.company(file.legal_entity_id));

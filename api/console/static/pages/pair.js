@@ -4,23 +4,27 @@ import { figure, SIDE_NAMES } from "../amounts.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
+import { allCompanies, shortName } from "../names.js";
 import { balanceOf, sidesOf } from "../parts/chessboard.js";
 import { heading } from "../parts/headings.js";
 import { empty, findingList } from "../parts/notices.js";
-import { chosenPeriod } from "../parts/period-page.js";
+import { overPeriod } from "../parts/period-page.js";
 import { region } from "../parts/region.js";
 import { badge, CELL_STATUSES, PAIR_STATUSES } from "../parts/statuses.js";
 import { listTable } from "../parts/tables.js";
 import { day } from "../periods.js";
 import { getAll } from "../rest.js";
 
-export function pairPage({ signal, query, ids: [ownId, otherId] }) {
-  const period = chosenPeriod(query);
+export const pairPage = (visit) => overPeriod(visit, (period, signal) => pairOf(visit.ids, period, signal));
+
+function pairOf([ownId, otherId], period, signal) {
   const back = [t("Reconciliation", "Сверка ВГО"), links.report("reconciliation", period)];
 
   async function load() {
-    const pairs = await getAll("/reconciliation", { period_end: period, entity_id: ownId });
-    const pair = pairs.items.find((each) => [each.entity_a_id, each.entity_b_id].includes(otherId));
+    // The link may have come from the accountant of the other side.
+    const seen = (await allCompanies()).some(({ id }) => id === ownId);
+    const pairs = await getAll("/reconciliation", { period_end: period, entity_id: seen ? ownId : otherId });
+    const pair = pairs.items.find((each) => [each.entity_a_id, each.entity_b_id].includes(seen ? otherId : ownId));
     const rows = pair && (await getAll("/reconciliation/rows", { period_end: period, entity_a_id: pair.entity_a_id, entity_b_id: pair.entity_b_id }));
     return { pair, rows: rows?.items };
   }
@@ -29,7 +33,7 @@ export function pairPage({ signal, query, ids: [ownId, otherId] }) {
     if (!pair) return empty(t("These companies do not name each other in this period", "В этом периоде у этих организаций нет взаимных расчётов"), null, h("a.button", { href: back[1] }, back[0]));
     const difference = pair.difference !== null && h("div.total", h("small", t("Difference", "Разница")), h("strong", { class: pair.status === "DIFFERENT" ? "reason" : null }, figure(pair.difference)));
     return [
-      heading(`${pair.entity_a_name} — ${pair.entity_b_name}`, {
+      heading(`${shortName(pair.entity_a_name)} — ${shortName(pair.entity_b_name)}`, {
         crumbs: [back],
         beside: badge(PAIR_STATUSES[pair.status]),
         about: t(`Balances on ${day(period)}, debit minus credit`, `Сальдо на ${day(period)}, дебет минус кредит`),

@@ -2,27 +2,26 @@
 
 import { figure, largestFirst } from "../amounts.js";
 import { h, refill } from "../dom.js";
-import { searchable, t } from "../language.js";
+import { t } from "../language.js";
 import { links } from "../links.js";
+import { fits, shortName } from "../names.js";
 import { exportButtons } from "../parts/actions.js";
 import { balanceOf, Chessboard, sidesOf } from "../parts/chessboard.js";
+import { searchBox } from "../parts/filters.js";
 import { section } from "../parts/headings.js";
 import { empty } from "../parts/notices.js";
 import { periodPage } from "../parts/period-page.js";
 import { region } from "../parts/region.js";
 import { badge, CELL_STATUSES, PAIR_STATUSES, statusTiles } from "../parts/statuses.js";
-import { listTable, pager } from "../parts/tables.js";
+import { listTable, paged } from "../parts/tables.js";
 import { getAll } from "../rest.js";
+import { view } from "../view.js";
 
 const PAIRS_LISTED = 25;
 const ALWAYS_COUNTED = ["DIFFERENT", "MISSING", "MATCHED"];
 
-// Kept between visits, so that coming back from a pair finds the board as it was left.
-const view = { status: null, search: "", key: null };
-
 export const reconciliationPage = (visit) =>
   periodPage(visit, {
-    name: "reconciliation",
     title: t("Intercompany reconciliation", "Сверка внутригрупповых остатков"),
     about: t(
       "Closing debit minus credit on the settlement accounts. The two sides of a pair should add up to zero.",
@@ -38,47 +37,33 @@ function body(period, signal) {
     const side = sidesOf(pair).find(({ id }) => id !== pair.hidden_entity_id);
     return links.pair(side.id, side.other.id, period);
   };
-  const board = new Chessboard(view, linkOf);
-  const search = h("input", {
-    type: "search",
-    value: view.search,
-    placeholder: t("Find a company", "Найти организацию"),
-    "aria-label": t("Find a company", "Найти организацию"),
-    oninput: () => change({ search: search.value }),
-  });
+  const board = new Chessboard(linkOf);
+  const search = searchBox(t("Find a company", "Найти организацию"), t("Company or INN", "Организация или ИНН"), () => report.redraw());
   const [tiles, below] = [h("div.stack.spacer"), h("div.stack")];
   // Made once and never moved, so that a live update leaves the scrolling and the typing alone.
   const lasting = h("div.stack", { hidden: true }, h("div.toolbar", tiles, search), board.element, below);
-  let offset = 0;
 
-  function change(part) {
-    Object.assign(view, part);
-    offset = 0;
-    report.redraw();
-  }
-
-  function turnTo(first) {
-    offset = first;
+  function choose(status) {
+    view.filter({ status });
     report.redraw();
   }
 
   function draw({ items }) {
     lasting.hidden = !items.length;
     if (!items.length) return noPairs(period);
-    const named = (name) => searchable(name).includes(searchable(view.search));
+    const named = (name) => fits(view.get("q"), name);
+    const chosen = view.oneOf("status", Object.keys(PAIR_STATUSES));
     const found = items.filter((pair) => named(pair.entity_a_name) || named(pair.entity_b_name));
     const counts = Object.fromEntries([...Map.groupBy(found, (pair) => pair.status)].map(([status, pairs]) => [status, pairs.length]));
-    const offered = Object.entries(PAIR_STATUSES).filter(([status]) => counts[status] || status === view.status || ALWAYS_COUNTED.includes(status));
-    const pairs = found.filter((pair) => !view.status || pair.status === view.status);
-    refill(tiles, statusTiles(offered, counts, view.status, (status) => change({ status })));
+    const offered = Object.entries(PAIR_STATUSES).filter(([status]) => counts[status] || status === chosen || ALWAYS_COUNTED.includes(status));
+    const pairs = found.filter((pair) => !chosen || pair.status === chosen);
+    refill(tiles, statusTiles(offered, counts, chosen, choose));
     board.show(pairs, named);
     const open = pairs.filter((pair) => pair.status !== "MATCHED" || pair.needs_check).sort(worstFirst);
-    if (offset >= open.length) offset = 0;
-    const page = { items: open.slice(offset, offset + PAIRS_LISTED), total: open.length, offset };
     refill(
       below,
       !pairs.length && empty(t("No pair fits the filter", "Под отбор не подходит ни одна пара")),
-      open.length > 0 && [pairList(page.items, linkOf), pager(page, turnTo, PAIRS_LISTED)],
+      open.length > 0 && paged(open, (page) => pairList(page, linkOf), report.redraw, PAIRS_LISTED),
     );
     return null;
   }
@@ -96,7 +81,7 @@ function pairList(pairs, linkOf) {
   const title = t("Pairs to look into", "Пары, требующие внимания");
   const doubt = (pair) => pair.status === "MATCHED" && badge(CELL_STATUSES.NEEDS_CHECK);
   const columns = [
-    [t("Pair", "Пара"), (pair) => h("a", { href: linkOf(pair) }, `${pair.entity_a_name} — ${pair.entity_b_name}`), "text"],
+    [t("Pair", "Пара"), (pair) => h("a", { href: linkOf(pair) }, `${shortName(pair.entity_a_name)} — ${shortName(pair.entity_b_name)}`), "text"],
     [t("Status", "Статус"), (pair) => h("span.badges", badge(PAIR_STATUSES[pair.status]), doubt(pair))],
     [t("First side", "Первая сторона"), (pair) => balanceOf(sidesOf(pair)[0]), "amount"],
     [t("Second side", "Вторая сторона"), (pair) => balanceOf(sidesOf(pair)[1]), "amount"],

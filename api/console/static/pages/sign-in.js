@@ -1,7 +1,7 @@
 import { h } from "../dom.js";
 import { languageButton, logo } from "../frame.js";
 import { t } from "../language.js";
-import { field } from "../parts/actions.js";
+import { field } from "../parts/dialogs.js";
 import { failure, notice } from "../parts/notices.js";
 import { keepToken } from "../session.js";
 

@@ -4,8 +4,10 @@ import { figure } from "../amounts.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
-import { action, ask } from "../parts/actions.js";
-import { allCompanies, companyField, innOf } from "../parts/companies.js";
+import { allCompanies } from "../names.js";
+import { action } from "../parts/actions.js";
+import { ask } from "../parts/dialogs.js";
+import { companyField, innOf } from "../parts/companies.js";
 import { empty, notice, toast } from "../parts/notices.js";
 import { periodPage } from "../parts/period-page.js";
 import { listTable, pagedRegion } from "../parts/tables.js";
@@ -16,7 +18,6 @@ const TITLE = t("Unlinked counterparties", "Несвязанные контра�
 
 export const unlinkedPage = (visit) =>
   periodPage(visit, {
-    name: "unlinked",
     title: TITLE,
     about: t(
       "Largest first. Most are outsiders; a group company under another spelling is missed by the reconciliation until it has an alias.",

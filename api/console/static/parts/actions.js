@@ -1,4 +1,4 @@
-// Buttons that do something, and the questions asked first.
+// Buttons that do something, menus of them, and downloads.
 
 import { h } from "../dom.js";
 import { t } from "../language.js";
@@ -24,31 +24,32 @@ export function action(key, label, work, kind) {
   return button;
 }
 
-export function exportButtons(path, query) {
-  const button = (format, name) => action(`export ${format}`, [icon("download"), name], () => download(path, { ...query, format }));
-  return h("div.joined", { role: "group", "aria-label": t("Export", "Выгрузка") }, button("xlsx", "Excel"), button("csv", "CSV"));
+/** The rarer buttons and links behind one, named `label`. False items are left out, and so is an empty menu. */
+export function menu(label, items, face = [label, icon("down")]) {
+  if (!items.some(Boolean)) return null;
+  const onkeydown = (event) => event.key === "Escape" && event.currentTarget.removeAttribute("open");
+  return h("details.menu", { "data-key": `menu ${label}`, onkeydown }, h("summary.button", { role: "button", "aria-label": label }, face), h("div.items", items));
 }
 
-export const field = (label, control, hint) => h("label.field", h("span", label), control, hint && h("small", hint));
+addEventListener("click", ({ target }) => {
+  for (const open of document.querySelectorAll(".menu[open]")) if (!open.firstChild.contains(target)) open.open = false;
+});
 
-/** Resolves to the values of the fields in `content`, or to null if the user backs out. */
-export function ask(title, content, verb, kind = "primary") {
-  return new Promise((resolve) => {
-    // The `close` event comes a frame late, and until then the button that asked would ignore a click.
-    function finish(answer) {
-      dialog.close();
-      dialog.remove();
-      resolve(answer);
-    }
-    function onsubmit(event) {
-      event.preventDefault();
-      finish(Object.fromEntries(new FormData(event.target)));
-    }
-    const backOut = () => finish(null);
-    const cancel = h("button", { type: "button", onclick: backOut }, t("Cancel", "Отмена"));
-    const form = h("form", { onsubmit }, h("h2", title), content, h("div.actions", cancel, h("button", { class: kind }, verb)));
-    const dialog = h("dialog", { "aria-label": title, oncancel: backOut, onclose: backOut }, form);
-    document.body.append(dialog);
-    dialog.showModal();
-  });
+/**
+ * Downloads of what is on the screen. Give `query` as a function if it depends on the view: it is called at the click.
+ * An export with no rows is refused by the server, and the user is told so.
+ */
+export function exportButtons(path, query = {}, label = "Excel") {
+  const save = (format) => () => download(path, { ...(typeof query === "function" ? query() : query), format, allow_empty: false });
+  const button = (format, ...face) => action(`export ${path} ${format}`, face, save(format));
+  const others = [
+    button("csv-ru", t("CSV for Russian Excel", "CSV для русского Excel"), h("small", t("Semicolons, a decimal comma", "Точка с запятой, дробная часть через запятую"))),
+    button("csv", t("CSV for programs", "CSV для программ"), h("small", t("Commas, a decimal point", "Запятые, дробная часть через точку"))),
+  ];
+  return h(
+    "div.joined",
+    { role: "group", "aria-label": t("Export", "Выгрузка") },
+    button("xlsx", icon("download"), label),
+    menu(t("Other formats", "Другие форматы"), others, icon("down")),
+  );
 }

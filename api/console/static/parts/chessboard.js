@@ -3,6 +3,8 @@
 import { figure, formatAmount, unsigned } from "../amounts.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
+import { byName, shortName } from "../names.js";
+import { view } from "../view.js";
 import { icon } from "./icons.js";
 import { PAIR_STATUSES } from "./statuses.js";
 import { Viewport } from "./viewport.js";
@@ -30,9 +32,9 @@ export class Chessboard {
   #columns = [];
   #head = h("div.head.row", { role: "row", "aria-rowindex": 1 });
 
-  /** `place.key` is the cell that has the keyboard; it outlives the board. `linkOf(pair)` opens a pair. */
-  constructor(place, linkOf) {
-    Object.assign(this, { place, linkOf });
+  /** `linkOf(pair)` opens a pair. The square that has the keyboard is the view's `cell`. */
+  constructor(linkOf) {
+    this.linkOf = linkOf;
     this.element = h("div.sheet.board", {
       role: "grid",
       tabindex: 0,
@@ -47,7 +49,6 @@ export class Chessboard {
   /** Rows are the companies that the user sees and that `hasRow(name)`, and columns their partners. */
   show(pairs, hasRow) {
     const sides = pairs.flatMap(sidesOf).filter((side) => side.id !== side.pair.hidden_entity_id && hasRow(side.name));
-    const byName = (a, b) => a.name.localeCompare(b.name, "ru") || a.id.localeCompare(b.id);
     this.#columns = [...new Map(sides.map(({ other }) => [other.id, other])).values()].sort(byName);
     const columnOf = new Map(this.#columns.map(({ id }, column) => [id, column]));
     this.#companies = [...Map.groupBy(sides, (side) => side.id)].map(([id, own]) => ({ id, name: own[0].name, sides: own, column: columnOf.get(id) })).sort(byName);
@@ -63,18 +64,18 @@ export class Chessboard {
     this.element.ariaColCount = this.#columns.length + 1;
     this.#head.replaceChildren(
       h("div.name", { role: "columnheader" }, t("Books of ↓ toward →", "В учёте ↓ по контрагенту →")),
-      ...this.#columns.map(({ name }) => h("div", { role: "columnheader", title: name }, h("span", name))),
+      ...this.#columns.map(({ name }) => h("div", { role: "columnheader", title: name }, h("span", shortName(name)))),
     );
     this.viewport.show(this.#companies.length);
   }
 
   #active() {
-    return this.#companies.flatMap((company) => company.sides).find((side) => side.key === this.place.key);
+    return this.#companies.flatMap((company) => company.sides).find((side) => side.key === view.get("cell"));
   }
 
   #activate(side) {
     if (!side) return;
-    this.place.key = side.key;
+    view.set({ cell: side.key });
     this.element.setAttribute("aria-activedescendant", side.key);
     this.viewport.show();
     this.viewport.reveal(side.row);
@@ -111,7 +112,7 @@ export class Chessboard {
     return h(
       "div.row",
       { role: "row", "aria-rowindex": position + 2 },
-      h("div.name", { role: "rowheader", title: company.name }, h("span", company.name)),
+      h("div.name", { role: "rowheader", title: company.name }, h("span", shortName(company.name))),
       company.column !== undefined && h("div.diagonal", { "aria-hidden": "true", "--column": company.column + 2 }),
       company.sides.map((side) => this.#square(side)),
     );
@@ -124,11 +125,11 @@ export class Chessboard {
     const verdict = pair.status === "DIFFERENT" ? `${t("by", "на")} ${formatAmount(unsigned(pair.difference))}` : label;
     const link = h(
       `a.square.${tone}`,
-      { href: this.linkOf(pair), tabindex: -1, title: [`${side.name} → ${side.other.name}`, label, doubt].filter(Boolean).join("\n"), onclick: () => (this.place.key = side.key) },
+      { href: this.linkOf(pair), tabindex: -1, title: [`${side.name} → ${side.other.name}`, label, doubt].filter(Boolean).join("\n"), onclick: () => view.set({ cell: side.key }) },
       balanceOf(side),
       h("small", doubt && h("span.flag", icon("warning")), icon(sign), verdict),
     );
-    const attributes = { role: "gridcell", id: side.key, "aria-colindex": side.column + 2, "aria-selected": String(side.key === this.place.key), "--column": side.column + 2 };
+    const attributes = { role: "gridcell", id: side.key, "aria-colindex": side.column + 2, "aria-selected": String(side.key === view.get("cell")), "--column": side.column + 2 };
     return h("div", attributes, link);
   }
 }

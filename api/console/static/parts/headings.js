@@ -3,15 +3,17 @@
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
+import { shortName } from "../names.js";
 import { periodOf } from "../periods.js";
+import { view } from "../view.js";
 
 export const accountName = (code) => (code ? t(`Account ${code}`, `Счёт ${code}`) : t("All accounts", "Все счета"));
 
 export const documentName = (report) => `${accountName(report.osv_account_code)}, ${periodOf(report)}`;
 
-export const homeCrumb = [t("Completeness", "Комплектность"), links.report("")];
+export const homeCrumb = [t("Home", "Главная"), links.report("")];
 
-export const companyCrumb = (company) => [company.name, links.company(company.id)];
+export const companyCrumb = (company) => [shortName(company.name), links.company(company.id)];
 
 /** Also names the tab. `crumbs` are `[label, address]` of the pages above. */
 export function heading(title, { crumbs = [], beside, about, actions } = {}) {
@@ -27,6 +29,12 @@ export function heading(title, { crumbs = [], beside, about, actions } = {}) {
     ),
     h("div.actions", actions),
   );
+}
+
+/** The pages of one section, as `[label, address]`. The one that is open is marked. */
+export function subsections(pages) {
+  const tab = ([label, href]) => h("a", { href, "aria-current": href.split("?")[0] === `#/${view.path()}` && "page" }, label);
+  return h("nav.subsections", pages.filter(Boolean).map(tab));
 }
 
 export const section = (title, ...content) => h("section", h("h2", title), content);

@@ -3,7 +3,7 @@
 import { h, refill } from "../dom.js";
 import { t } from "../language.js";
 import { onChange } from "../live.js";
-import { Problem } from "../rest.js";
+import { Problem, serverReady } from "../rest.js";
 import { failure, loading, notice } from "./notices.js";
 
 const RECHECK_MS = 5000;
@@ -22,6 +22,7 @@ export function region(signal, load, draw, unsettled = () => false) {
     if (running || signal.aborted) return;
     running = true;
     clearTimeout(timer);
+    await serverReady();
     const started = performance.now();
     if (await show()) timer = setTimeout(reload, RECHECK_MS);
     // A steady flow of changes must not keep the server on one reader's report.

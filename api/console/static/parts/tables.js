@@ -1,14 +1,15 @@
-// Tables, and lists that come a page at a time.
+// Tables, and lists that come a page at a time. The page's number is in the address, and a new page is shown from its top.
 
 import { h } from "../dom.js";
 import { t, whole } from "../language.js";
 import { get } from "../rest.js";
+import { view } from "../view.js";
 import { region } from "./region.js";
 
 const PAGE_ROWS = 100;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-/** A table that scrolls sideways by itself. The arrow keys move between its links. */
+/** A table that scrolls by itself, under its headings. The arrow keys move between its links. */
 export function table(label, head, rows, kind) {
   const content = h("table", { "aria-label": label, class: kind, onkeydown: moveFocus }, h("thead", head), h("tbody", rows));
   return h("div.panel.scroller", { "data-key": `table ${label}` }, content);
@@ -23,31 +24,58 @@ export function listTable(label, columns, items) {
   return table(label, h("tr", shown.map(([title, , kind]) => column(title, kind))), items.map(row));
 }
 
-/** A region over a paged route. `draw(page)` shows one page, and the pager follows it. */
+const offsetOf = (size) => size * (/^[1-9]\d{0,5}$/.test(view.get("page")) ? view.get("page") - 1 : 0);
+
+/** A region over a paged route. `draw(page)` shows one page, and the pager follows it. Reload it when `query()` changes. */
 export function pagedRegion(signal, path, query, draw, unsettled) {
-  let offset = 0;
+  let shownOffset;
   async function load() {
+    const offset = offsetOf(PAGE_ROWS);
     const page = await get(path, { ...query(), limit: PAGE_ROWS, offset }, signal);
-    if (page.items.length || !offset) return { ...page, offset };
-    offset = 0;
+    if (page.items.length || !offset) return { ...page, offset, query: query() };
+    view.set({ page: null });
     return load();
   }
-  function turnTo(first) {
-    offset = first;
-    list.reload();
+  function drawPage(page) {
+    if ((shownOffset ?? page.offset) !== page.offset) queueMicrotask(() => toTop(list));
+    shownOffset = page.offset;
+    return [draw(page), pager(page, PAGE_ROWS, list.reload)];
   }
-  const list = region(signal, load, (page) => [draw(page), pager(page, turnTo)], unsettled);
-  return Object.assign(list, { turnTo });
+  const list = region(signal, load, drawPage, unsettled);
+  return list;
 }
 
-export function pager({ items, total, offset }, turnTo, size = PAGE_ROWS) {
+/** One page of items that are all at hand: `draw(itemsOfThePage)`, with its pager. `redraw` must lead here again. */
+export function paged(items, draw, redraw, size = PAGE_ROWS) {
+  const offset = offsetOf(size) < items.length ? offsetOf(size) : 0;
+  const page = { items: items.slice(offset, offset + size), total: items.length, offset };
+  function onTurn() {
+    redraw();
+    toTop(document.querySelector("main .paged"));
+  }
+  return h("div.stack.paged", draw(page.items), pager(page, size, onTurn));
+}
+
+function toTop(list) {
+  for (const scroller of list.querySelectorAll(".scroller")) scroller.scrollTop = 0;
+  if (list.getBoundingClientRect().top < list.closest("main")?.offsetTop) list.scrollIntoView();
+}
+
+function pager({ items, total, offset }, size, onTurn) {
   if (items.length >= total) return null;
   const end = offset + items.length;
-  const turn = (label, first, disabled) => h("button", { "data-key": label, disabled, onclick: () => turnTo(first) }, label);
+  function turn(label, by, disabled) {
+    function onclick() {
+      const page = offset / size + 1 + by;
+      view.set({ page: page > 1 && page });
+      onTurn();
+    }
+    return h("button", { "data-key": label, disabled, onclick }, label);
+  }
   return h(
     "div.pager",
     h("span.muted", `${whole(offset + 1)}–${whole(end)} ${t("of", "из")} ${whole(total)}`),
-    h("div.joined", turn(t("Previous", "Назад"), offset - size, !offset), turn(t("Next", "Далее"), end, end >= total)),
+    h("div.joined", turn(t("Previous", "Назад"), -1, !offset), turn(t("Next", "Далее"), 1, end >= total)),
   );
 }
 

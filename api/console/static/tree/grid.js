@@ -2,25 +2,12 @@
 
 import { figure, PAIR_NAMES, SIDE_NAMES } from "../amounts.js";
 import { h } from "../dom.js";
-import { t, wording } from "../language.js";
+import { indicatorName, t, wording } from "../language.js";
 import { icon } from "../parts/icons.js";
 import { Viewport } from "../parts/viewport.js";
 
 const ROW_HEIGHT = 28;
 const HEAD_ROWS = 1;
-const INDICATORS = {
-  BU: t("Book", "БУ"),
-  NU: t("Tax", "НУ"),
-  SUM: t("Sum", "Сумма"),
-  QTY: t("Qty", "Кол."),
-  CUR: t("Cur.", "Вал."),
-  PR: t("Perm.", "ПР"),
-  VR: t("Temp.", "ВР"),
-  "BU-NU": t("B−T", "БУ−НУ"),
-  CONTROL: t("Ctrl", "Контр."),
-};
-
-export const indicatorName = (dataType) => (Object.hasOwn(INDICATORS, dataType) ? INDICATORS[dataType] : dataType);
 
 export class TreeGrid {
   selected = null;

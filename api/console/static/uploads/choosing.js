@@ -2,8 +2,9 @@
 
 import { fill, h } from "../dom.js";
 import { counted, t } from "../language.js";
-import { ask, field } from "../parts/actions.js";
-import { allCompanies, companyField } from "../parts/companies.js";
+import { allCompanies } from "../names.js";
+import { companyField } from "../parts/companies.js";
+import { ask, field } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
 import { upload } from "./tray.js";

@@ -7,7 +7,7 @@ import { announceChange, onChange } from "../live.js";
 import { outcomeOf } from "../parts/files.js";
 import { icon } from "../parts/icons.js";
 import { badge, FILE_STATUSES, isUnfinished } from "../parts/statuses.js";
-import { get, send } from "../rest.js";
+import { get, sendFile } from "../rest.js";
 
 const RECHECK_MS = 5000;
 // Files are processed in about the order sent, so asking after the first few is enough for a while.
@@ -44,11 +44,9 @@ export function upload(files, company, periodEnd) {
 }
 
 async function deliver(file, company, periodEnd) {
-  const body = new FormData();
-  body.append("files", file);
   try {
-    const response = await send("POST", `/legal-entities/${company.id}/files`, { body, query: { period_end: periodEnd } });
-    return { status: "UPLOADED", id: (await response.json()).accepted[0].file_id };
+    const receipt = await sendFile(`/legal-entities/${company.id}/files`, { period_end: periodEnd }, file, { signal: new AbortController().signal, onProgress() {} });
+    return { status: "UPLOADED", id: receipt.accepted[0].file_id };
   } catch (problem) {
     return { status: "REJECTED", refusal: problem.detail?.rejected?.[0] ?? { message: problem.message } };
   }
