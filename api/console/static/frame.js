@@ -6,13 +6,12 @@ import { switchLanguage, t } from "./language.js";
 import { links } from "./links.js";
 import { listen } from "./live.js";
 import { toasts } from "./parts/notices.js";
-import { may, session, signOut } from "./session.js";
+import { may, ROLE_NAMES, session, signOut } from "./session.js";
 import { acceptDrops } from "./uploads/choosing.js";
 import { tray } from "./uploads/tray.js";
 import { view } from "./view.js";
 
-const sections = () => [...closeSections(), ["unlinked", t("Counterparties", "Контрагенты")]];
-const ROLES = { viewer: t("viewer", "просмотр"), editor: t("editor", "редактор"), admin: t("admin", "администратор") };
+const sections = () => [...closeSections(), ["unlinked", t("Counterparties", "Контрагенты")], ["group", t("Group", "Группа")]];
 
 export const logo = () => h("img", { src: "console/logo.svg", alt: "", width: 26, height: 26 });
 
@@ -28,7 +27,7 @@ export function frame() {
   const tabs = sections().map(([name, label]) => {
     const tab = h("a", label);
     view.addEventListener("change", () => {
-      tab.href = links.report(name, view.period());
+      tab.href = links.report(name, name === "group" ? null : view.period());
       tab.ariaCurrent = name === view.path().split("/")[0] ? "page" : null;
     });
     return tab;
@@ -42,13 +41,13 @@ export function frame() {
       h(
         "div.account",
         connection,
-        h("span.user.clipped", { title: `${session.user.email} · ${ROLES[session.user.role]}` }, session.user.email),
+        h("span.user.clipped", { title: `${session.user.email} · ${ROLE_NAMES[session.user.role]}` }, session.user.email),
         languageButton(),
         h("button.bare", { onclick: signOut }, t("Sign out", "Выйти")),
       ),
     ),
     main,
-    tray,
+    tray(),
     toasts,
     acceptDrops(may("editor")),
   ];

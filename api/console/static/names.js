@@ -25,7 +25,8 @@ const FORM_AT_AN_END = new RegExp(`^(${FORM}) |,? \\(?(${FORM})[.)]?$`, "i");
 const QUOTES = /["«»“”„]/g;
 
 const collator = new Intl.Collator("ru", { numeric: true, sensitivity: "base" });
-let known = new Map();
+let innsByName = new Map();
+let namesById = new Map();
 let namesakes = new Set();
 
 const unquoted = (name) => name.replace(QUOTES, " ").replace(/\s+/g, " ").trim();
@@ -47,20 +48,24 @@ export function shortName(name) {
   return form ? `${bare} ${form}` : bare;
 }
 
+/** The short name of a company that `allCompanies` has listed, or null. */
+export const nameOf = (id) => (namesById.has(id) ? shortName(namesById.get(id)) : null);
+
 /** For `sort`, over things that have a `name`. */
 export const byName = (one, other) => collator.compare(bareName(one.name), bareName(other.name)) || collator.compare(one.name, other.name);
 
 /** Whether a search finds the company of this name, by the name, by its INN, or by one of the `more` texts. */
 export function fits(search, name, ...more) {
   if (!search) return true;
-  const text = searchable([bareName(name), known.get(name), ...more].join(" "));
+  const text = searchable([bareName(name), innsByName.get(name), ...more].join(" "));
   return searchable(bareName(search)).split(" ").every((word) => text.includes(word));
 }
 
 /** The companies that the user sees, by name. */
 export async function allCompanies() {
   const { items } = await getAll("/legal-entities");
-  known = new Map([...Map.groupBy(items, ({ name }) => name)].map(([name, alike]) => [name, alike.map(({ inn }) => inn).join(" ")]));
+  namesById = new Map(items.map(({ id, name }) => [id, name]));
+  innsByName = new Map([...Map.groupBy(items, ({ name }) => name)].map(([name, alike]) => [name, alike.map(({ inn }) => inn).join(" ")]));
   const groups = Map.groupBy(items, ({ name }) => searchable(bareName(name)));
   namesakes = new Set([...groups.keys()].filter((name) => groups.get(name).length > 1));
   return items.sort(byName);

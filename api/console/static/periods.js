@@ -2,6 +2,7 @@
 
 import { t } from "./language.js";
 
+const QUARTER_STARTS = ["01-01", "04-01", "07-01", "10-01"];
 const QUARTER_ENDS = ["03-31", "06-30", "09-30", "12-31"];
 const MOMENT = new Intl.DateTimeFormat("ru", { dateStyle: "short", timeStyle: "short" });
 
@@ -13,16 +14,26 @@ export const day = (date) => date.split("-").reverse().join(".");
 /** In the reader's time zone. */
 export const moment = (timestamp) => MOMENT.format(new Date(timestamp));
 
+/** The reader's date at that moment, as YYYY-MM-DD. */
+export const localDate = (timestamp) => new Date(timestamp).toLocaleDateString("sv");
+
+/** The last second of a date in the reader's time zone, as a timestamp. */
+export const endOfDay = (date) => new Date(`${date}T23:59:59`).toISOString();
+
 /** A period by its last day: "Q2 2026", or the date where it ends no quarter. */
 export function periodName(end) {
   const [year, quarter] = [end.slice(0, 4), QUARTER_ENDS.indexOf(end.slice(5)) + 1];
   return quarter ? t(`Q${quarter} ${year}`, `${quarter} квартал ${year}`) : t(`To ${day(end)}`, `По ${day(end)}`);
 }
 
-export function periodOf(report) {
-  if (!report.period_end) return t("period unknown", "период не определён");
-  if (!report.period_quarter) return `${report.period_start ? day(report.period_start) : "…"} – ${day(report.period_end)}`;
-  return periodName(report.period_end) + (report.is_cumulative ? t(", year to date", ", с начала года") : "");
+/** Takes anything with a `period_start` and a `period_end`. */
+export function periodOf({ period_start: start, period_end: end }) {
+  if (!end) return t("period unknown", "период не определён");
+  const quarter = QUARTER_ENDS.indexOf(end.slice(5));
+  const beginsOn = (first) => start === `${end.slice(0, 4)}-${first}`;
+  if (quarter >= 0 && beginsOn(QUARTER_STARTS[quarter])) return periodName(end);
+  if (quarter >= 0 && beginsOn(QUARTER_STARTS[0])) return periodName(end) + t(", year to date", ", с начала года");
+  return `${start ? day(start) : "…"} – ${day(end)}`;
 }
 
 /** The last day of the quarter that follows a date. */

@@ -9,7 +9,7 @@ export const MAX_PAGE = 2000;
 
 let busyUntil = 0;
 
-export const serverReady = () => new Promise((wake) => setTimeout(wake, busyUntil - Date.now()));
+export const serverReady = () => new Promise((wake) => setTimeout(wake, Math.max(0, busyUntil - Date.now())));
 
 export class Problem extends Error {
   /** `status` is 0 when the server did not answer. `detail` is the API's finding. A dialog also shows an `offer`, if one is set. */
@@ -74,7 +74,8 @@ export function sendFile(path, query, file, { signal, onProgress }) {
       else reject(status >= 300 ? refusal(status, response, request.getResponseHeader("Retry-After")) : noAnswer());
     };
     signal.addEventListener("abort", () => request.abort());
-    request.send(form);
+    if (signal.aborted) reject(noAnswer());
+    else request.send(form);
   });
 }
 
@@ -93,9 +94,13 @@ export async function getAll(path, query) {
   return list;
 }
 
-/** Save a response as a file. A plain link could not carry the token. */
+/** Save a response as a file. A plain link could not carry the token. A busy server is asked once more. */
 export async function download(path, query) {
-  const response = await send("GET", path, { query });
+  const response = await send("GET", path, { query }).catch(async (problem) => {
+    if (busyUntil < Date.now()) throw problem;
+    await serverReady();
+    return send("GET", path, { query });
+  });
   const [, encoded, plain] = /filename\*=utf-8''([^;]+)|filename="([^"]+)"$/i.exec(response.headers.get("Content-Disposition")) ?? [];
   // As plain bytes: an uploaded HTML file must never open as a page of this origin.
   const href = URL.createObjectURL(new Blob([await response.blob().catch(unreachable)], { type: "application/octet-stream" }));

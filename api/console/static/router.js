@@ -3,11 +3,15 @@
 
 import { CLOSE_PAGES } from "./close/index.js";
 import { fill } from "./dom.js";
+import { auditPage } from "./pages/audit.js";
 import { changesPage } from "./pages/changes.js";
 import { companyPage } from "./pages/company.js";
 import { documentPage } from "./pages/document.js";
 import { filePage } from "./pages/file.js";
+import { companiesPage } from "./pages/group.js";
+import { namesPage } from "./pages/names.js";
 import { unlinkedPage } from "./pages/unlinked.js";
+import { usersPage } from "./pages/users.js";
 import { clearFailures, noSuchPage } from "./parts/notices.js";
 import { leavePlace, returnToPlace } from "./place.js";
 import { view } from "./view.js";
@@ -16,6 +20,10 @@ const ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 const PAGES = new Map([
   ...CLOSE_PAGES,
   ["unlinked", unlinkedPage],
+  ["unlinked/names", namesPage],
+  ["group", companiesPage],
+  ["group/users", usersPage],
+  ["group/audit", auditPage],
   ["companies/:id", companyPage],
   ["files/:id", filePage],
   ["documents/:id", documentPage],

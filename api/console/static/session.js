@@ -1,7 +1,11 @@
 // Who is signed in. The token lives as long as the console's tabs, which hand it to each other.
 
+import { t } from "./language.js";
+
 const KEY = "oborotka.token";
-const ROLES = ["viewer", "editor", "admin"];
+/** Each role may do all that those before it may. */
+export const ROLE_NAMES = { viewer: t("Viewer", "Просмотр"), editor: t("Editor", "Редактор"), admin: t("Admin", "Администратор") };
+const ROLES = Object.keys(ROLE_NAMES);
 
 const tabs = new BroadcastChannel(KEY);
 

@@ -19,3 +19,9 @@ export const closeSections = () => [
   ["reconciliation", t("Reconciliation", "Сверка ВГО")],
   ["continuity", t("Continuity", "Перенос остатков")],
 ];
+
+/** `[path, label]` of the close's settings, which stand in the section "Group". */
+export const closeSettings = () => [];
+
+/** `[label, address]` of a company's pages, before that of its files. */
+export const closeCompanyPages = () => [];

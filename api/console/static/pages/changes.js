@@ -25,14 +25,15 @@ export function changesPage({ signal, ids: [id] }) {
 
 const kindBadge = (kind, count) => h(`span.badge.${KINDS[kind][0]}`, KINDS[kind][1], count && `: ${whole(count)}`);
 
-function changeList(id, { items, counts, against_document_id: beforeId }) {
+function changeList(id, { items, counts, against_document_id: beforeId, total_change: total }) {
   if (!beforeId) return empty(t("This is the first version", "Это первая версия"), t("There is nothing to compare it with.", "Сравнивать не с чем."));
   const earlier = h("a", { href: links.document(beforeId) }, t("Open the version before", "Открыть предыдущую версию"));
-  if (!items.length) return empty(t("No row changed", "Строки не изменились"), null, earlier);
+  if (!items.length && !total) return empty(t("No row changed", "Строки не изменились"), null, earlier);
   const head = h(
     "tr",
+    column(t("Row", "Стр."), "amount"),
+    column(t("Name", "Наименование"), "pinned"),
     column(t("Change", "Изменение")),
-    column(t("Row", "Строка")),
     PAIR_NAMES.map((pair) => SIDE_NAMES.map((side) => column([h("small", pair), " ", side], "amount"))),
   );
   const line = (change) => {
@@ -41,14 +42,24 @@ function changeList(id, { items, counts, against_document_id: beforeId }) {
     const indicator = !["BU", "SUM"].includes(change.data_type) && h("span.tag", indicatorName(change.data_type));
     return h(
       "tr",
+      h("td.amount.muted", numbersOf(change)),
+      h("td.text.pinned", h("a", { href }, change.name || "…"), indicator, h("small", change.path.join(" › ")), inn && h("small", inn)),
       h("td.tight", kindBadge(change.kind)),
-      h("td.text", h("a", { href }, change.name || "…"), indicator, h("small", change.path.join(" › ")), inn && h("small", inn)),
       FIGURES.map((name) => h("td.amount", versionsOf(change, name))),
     );
   };
   const summary = Object.keys(KINDS).map((kind) => counts[kind] > 0 && kindBadge(kind, counts[kind]));
-  return [h("div.toolbar", summary, h("span.spacer"), earlier), table(TITLE, head, items.map(line))];
+  const totalLine = total && h("tr.sum", h("td"), h("td.text.pinned", t("Total («Итого»)", "Итого")), h("td.tight", kindBadge(kindOf(total))), FIGURES.map((name) => h("td.amount", versionsOf(total, name))));
+  return [
+    h("div.toolbar", summary, !items.length && t("No row changed, but the sheet's total did.", "Строки не изменились, но изменился итог ведомости."), h("span.spacer"), earlier),
+    table(TITLE, head, [items.map(line), totalLine]),
+  ];
 }
+
+const kindOf = ({ before, after }) => (!before ? "ADDED" : after ? "CHANGED" : "REMOVED");
+
+/** The row's number in the sheet, and in the earlier sheet where that differs. */
+const numbersOf = ({ before, after }) => [after?.row_number, before && before.row_number !== after?.row_number && h("small", `${t("was", "была")} ${before.row_number}`)];
 
 function versionsOf({ before, after, changed_fields: changed }, name) {
   const blankZero = true;

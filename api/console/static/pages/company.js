@@ -1,22 +1,45 @@
-// One company and its files.
+// One company: the heading of its pages, and the page of its files.
 
+import { closeCompanyPages } from "../close/index.js";
+import { editCompanyButton, removeCompanyButton } from "../directory/company-form.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
-import { action } from "../parts/actions.js";
-import { ask } from "../parts/dialogs.js";
-import { checkFilter } from "../parts/filters.js";
-import { innOf } from "../parts/companies.js";
+import { links } from "../links.js";
+import { menu } from "../parts/actions.js";
+import { innOf, membershipOf } from "../parts/companies.js";
 import { fileTable } from "../parts/files.js";
-import { heading, homeCrumb } from "../parts/headings.js";
-import { icon } from "../parts/icons.js";
+import { checkFilter } from "../parts/filters.js";
+import { heading, homeCrumb, subsections } from "../parts/headings.js";
 import { empty } from "../parts/notices.js";
 import { region } from "../parts/region.js";
 import { isUnfinished } from "../parts/statuses.js";
 import { pagedRegion } from "../parts/tables.js";
-import { get, send } from "../rest.js";
+import { get } from "../rest.js";
 import { may } from "../session.js";
 import { uploadButton } from "../uploads/choosing.js";
 import { view } from "../view.js";
+
+/** With the links between the company's pages. `beside` stands next to its name, and `actions` before its own buttons. */
+export function companyHeading(company, { beside, actions } = {}) {
+  const { id, aliases } = company;
+  const member = membershipOf(company) && `${t("in the group", "в группе")} ${membershipOf(company)}`;
+  const also = aliases.length > 0 && `${t("also", "также")} ${aliases.map((alias) => `«${alias}»`).join(", ")}`;
+  const more = menu(t("More", "Ещё"), [
+    h("a.button", { href: links.report("unlinked/names", null, { q: company.inn }) }, t("Aliases and links", "Синонимы и связи")),
+    h("a.button", { href: links.report("group/audit", null, { company: id }) }, t("Audit log", "Журнал действий")),
+    removeCompanyButton(company, "danger"),
+  ]);
+  const pages = [...closeCompanyPages(id), [t("Files", "Файлы"), links.company(id)]];
+  return [
+    heading(company.name, {
+      crumbs: [homeCrumb],
+      beside,
+      about: [company.branch, innOf(company), member, also].filter(Boolean).join(" · "),
+      actions: [actions, editCompanyButton(company), more, may("editor") && uploadButton(id)],
+    }),
+    pages.length > 1 && subsections(pages),
+  ];
+}
 
 export function companyPage({ signal, ids: [id] }) {
   const query = () => ({ include_superseded: Boolean(view.get("replaced")) });
@@ -26,26 +49,10 @@ export function companyPage({ signal, ids: [id] }) {
     h(
       "div.stack.grow",
       { "data-company": id, "data-company-name": company.name },
-      heading(company.name, {
-        crumbs: [homeCrumb],
-        about: [company.branch, innOf(company)].filter(Boolean).join(" · "),
-        actions: may("editor") && uploadButton(id),
-      }),
-      company.aliases.length > 0 && h("div.toolbar", h("span.muted", t("Aliases", "Синонимы")), company.aliases.map(aliasTag)),
+      companyHeading(company),
       checkFilter("replaced", t("Show replaced files", "Показывать заменённые файлы"), files.reload),
       files,
     );
-
-  function aliasTag(alias) {
-    const title = t(`Remove the alias «${alias}»`, `Удалить синоним «${alias}»`);
-    async function remove() {
-      const effect = t("Rows under this name will no longer count toward the company.", "Строки с этим названием перестанут относиться к организации.");
-      if (!(await ask(title, h("p", effect), t("Remove", "Удалить"), { kind: "danger" }))) return;
-      await send("DELETE", `/legal-entities/${id}/aliases`, { query: { alias } });
-      await page.reload();
-    }
-    return h("span.alias", alias, may("admin") && action(title, [icon("close"), h("span.unseen", title)], remove, "bare"));
-  }
 
   const page = region(signal, () => get(`/legal-entities/${id}`), draw);
   page.classList.add("grow");

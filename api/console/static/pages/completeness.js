@@ -1,17 +1,19 @@
 // The home page: companies by accounts, and the files that no report counts yet.
 
+import { addCompanyButton } from "../directory/company-form.js";
 import { h } from "../dom.js";
 import { counted, t, whole } from "../language.js";
 import { links } from "../links.js";
 import { byName, fits, shortName } from "../names.js";
 import { exportButtons } from "../parts/actions.js";
-import { addCompanyButton, companyFacts, companyLink } from "../parts/companies.js";
+import { companyFacts, companyLink } from "../parts/companies.js";
 import { fileTable } from "../parts/files.js";
 import { searchBox } from "../parts/filters.js";
 import { accountName, section } from "../parts/headings.js";
 import { empty } from "../parts/notices.js";
 import { periodPage } from "../parts/period-page.js";
 import { region } from "../parts/region.js";
+import { confirmAllButton } from "../parts/review.js";
 import { badge, CELL_STATUSES, FILE_STATUSES, isUnfinished, statusTiles } from "../parts/statuses.js";
 import { column, table } from "../parts/tables.js";
 import { day, periodName } from "../periods.js";
@@ -28,7 +30,7 @@ export const completenessPage = (visit) =>
   periodPage(visit, {
     title: t("Completeness", "Комплектность"),
     about: t("Which trial balances are in. An account is expected if the period before had it.", "Какие ведомости получены. Счёт ожидается, если он был в прошлом периоде."),
-    actions: (period) => [may("admin") && addCompanyButton(), period && exportButtons("/export", { period_end: period }), may("editor") && uploadButton()],
+    actions: (period) => [addCompanyButton(), period && confirmAllButton({ period_end: period }), period && exportButtons("/export", { period_end: period }), may("editor") && uploadButton()],
     body,
   });
 

@@ -3,22 +3,26 @@
 import { h } from "../dom.js";
 import { rowsCounted, t, whole } from "../language.js";
 import { links } from "../links.js";
+import { announceChange } from "../live.js";
+import { allCompanies } from "../names.js";
 import { action } from "../parts/actions.js";
-import { ask } from "../parts/dialogs.js";
+import { ask, dateField } from "../parts/dialogs.js";
 import { errorOf, fileTable } from "../parts/files.js";
 import { companyCrumb, documentName, factList, heading, homeCrumb, section } from "../parts/headings.js";
 import { icon } from "../parts/icons.js";
 import { findingList, notice, toast } from "../parts/notices.js";
 import { region } from "../parts/region.js";
-import { badge, documentBadges, FILE_STATUSES, isUnfinished } from "../parts/statuses.js";
+import { moveButton, wayBackButton } from "../parts/review.js";
+import { badge, documentBadges, fileStatus, isUnfinished } from "../parts/statuses.js";
 import { day, moment } from "../periods.js";
-import { download, get, getAll, post, send } from "../rest.js";
+import { call, download, get, getAll, post } from "../rest.js";
 import { may } from "../session.js";
 
 export function filePage({ signal, ids: [id] }) {
   async function load() {
     const file = await get(`/files/${id}`);
     const [company, versions] = await Promise.all([get(`/legal-entities/${file.legal_entity_id}`), getAll(`/files/${id}/versions`)]);
+    if (file.documents.some((report) => report.named_entity_id)) await allCompanies();
     return { file, company, versions: versions.items };
   }
 
@@ -28,17 +32,19 @@ export function filePage({ signal, ids: [id] }) {
     const retry = () => post(`/files/${id}/retry`).then(page.reload);
     const actions = [
       may("editor") && file.status === "ERROR" && action("retry", t("Read again", "Распознать заново"), retry),
+      h("a.button", { href: links.report("group/audit", null, { object: id }) }, t("History", "История")),
       action("original", [icon("download"), t("Original", "Исходный файл")], () => download(`/files/${id}/original`)),
       may("editor") && !kept && action("delete", t("Delete", "Удалить"), () => remove(file), "danger"),
+      moveButton(file, "primary"),
     ];
     const versionsTitle = t("Versions", "Версии");
     return [
-      heading(file.name, { crumbs: [homeCrumb, companyCrumb(company)], beside: badge(FILE_STATUSES[file.status]), actions }),
+      heading(file.name, { crumbs: [homeCrumb, companyCrumb(company)], beside: badge(fileStatus(file)), actions }),
       factList([
         [t("Uploaded", "Загружен"), moment(file.uploaded_at)],
         [t("Version", "Версия"), file.version_no],
         [t("Size", "Размер"), `${whole(Math.ceil(file.size_bytes / 1024))} ${t("KB", "КБ")}`],
-        [t("Expected to end on", "Ожидаемый конец периода"), file.expected_period_end && day(file.expected_period_end)],
+        [t("Expected to end on", "Ожидаемый конец периода"), expectedEnd(file)],
         [t("Read by", "Способ чтения"), file.job.pipeline === "ocr" && t("text recognition (OCR)", "распознавание текста (OCR)")],
         [t("Cannot be deleted", "Удалить нельзя"), may("editor") && kept],
       ]),
@@ -52,9 +58,21 @@ export function filePage({ signal, ids: [id] }) {
   return page;
 }
 
+function expectedEnd(file) {
+  const date = file.expected_period_end && day(file.expected_period_end);
+  if (!may("editor")) return date;
+  const title = t("Correct the expected date", "Изменить ожидаемую дату");
+  async function correct() {
+    const hint = t("A report that ends on another day waits for a check. Leave empty to take the report's own date.", "Ведомость с другой датой окончания ждёт проверки. Оставьте пустым, чтобы принять дату из ведомости.");
+    const field = dateField(t("Last day of the period", "Последний день периода"), "expected_period_end", { value: file.expected_period_end }, hint);
+    if (await ask(title, field, t("Save", "Сохранить"), { submit: (body) => call("PATCH", `/files/${file.id}`, body) })) announceChange();
+  }
+  return [date ?? t("any day", "любой"), " ", action("expected", [h("span", { "aria-hidden": "true" }, t("Change…", "Изменить…")), h("span.unseen", title)], correct, "link")];
+}
+
 function whyKept(file, replacing) {
-  if (file.documents.some((report) => report.status === "CONFIRMED")) return t("it has a confirmed document", "есть подтверждённый документ");
-  return file.documents.some((report) => replacing.has(report.id)) && t("it replaced an earlier file", "он заменил более ранний файл");
+  if (file.documents.some((report) => report.status === "CONFIRMED")) return t("it has a confirmed document; reopen that first", "есть подтверждённый документ; сначала снимите подтверждение");
+  return file.documents.some((report) => replacing.has(report.id)) && t("it replaced an earlier file; withdraw its document instead", "он заменил более ранний файл; отзовите его документ");
 }
 
 function reasons(file) {
@@ -82,6 +100,7 @@ function documentPanel(report, hasPredecessor) {
       documentBadges(report),
       h("span.spacer"),
       hasPredecessor && h("a", { href: links.changes(report.id) }, t("What changed", "Что изменилось")),
+      wayBackButton(report, "link"),
       h("span.muted", [report.locator && `${t("sheet", "лист")} «${report.locator}»`, rowsCounted(report.entry_count)].filter(Boolean).join(" · ")),
     ),
     findingList([...report.warnings, ...report.checks], "warn", toRow),
@@ -90,8 +109,8 @@ function documentPanel(report, hasPredecessor) {
 
 async function remove(file) {
   const effect = t(`«${file.name}» and its rows will leave every report. This cannot be undone.`, `Файл «${file.name}» и его строки исчезнут из всех отчётов. Отменить это нельзя.`);
-  if (!(await ask(t("Delete the file?", "Удалить файл?"), h("p", effect), t("Delete", "Удалить"), { kind: "danger" }))) return;
-  await send("DELETE", `/files/${file.id}`);
+  const submit = () => call("DELETE", `/files/${file.id}`);
+  if (!(await ask(t("Delete the file?", "Удалить файл?"), h("p", effect), t("Delete", "Удалить"), { submit, kind: "danger" }))) return;
   toast("good", t(`«${file.name}» is deleted.`, `Файл «${file.name}» удалён.`));
   location.replace(links.company(file.legal_entity_id));
 }

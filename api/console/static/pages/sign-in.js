@@ -15,7 +15,8 @@ export function signInPage(attempt, problem) {
     keepToken(token.value);
     attempt();
   }
-  const refused = notice("bad", t("This token is not valid. Ask your administrator for a new one.", "Токен недействителен. Попросите у администратора новый."));
+  const cause = problem?.detail?.code === "TOKEN_EXPIRED" ? t("This token has expired.", "Срок действия токена истёк.") : t("This token is not valid.", "Токен недействителен.");
+  const refused = notice("bad", cause, " ", t("Ask your administrator for a new one.", "Попросите у администратора новый."));
   const form = h(
     "form",
     { onsubmit },

@@ -1,19 +1,22 @@
-// The group's companies: listing them, choosing one, adding one.
+// The group's companies in a line of text, a form and a filter.
 
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
-import { announceChange } from "../live.js";
-import { legalForm, shortName } from "../names.js";
-import { post } from "../rest.js";
-import { action } from "./actions.js";
-import { ask, selectField, textField } from "./dialogs.js";
-import { toast } from "./notices.js";
+import { allCompanies, legalForm, shortName } from "../names.js";
+import { day } from "../periods.js";
+import { selectField } from "./dialogs.js";
+import { selectFilter } from "./filters.js";
+import { region } from "./region.js";
 
 export const innOf = (company) => `${t("INN", "ИНН")} ${company.inn}`;
 
 /** What tells a company from its namesakes: «ООО · Урал · ИНН 7701234567». */
 export const companyFacts = (company) => [legalForm(company.name), company.branch, innOf(company)].filter(Boolean).join(" · ");
+
+/** "from 01.04.2026", or "" for a company that has always been in the group. */
+export const membershipOf = ({ member_from: from, member_to: to }) =>
+  [from && `${t("from", "с")} ${day(from)}`, to && `${t("to", "по")} ${day(to)}`].filter(Boolean).join(" ");
 
 export const companyLink = (id, name) => h("a", { href: links.company(id), title: name }, shortName(name));
 
@@ -23,19 +26,8 @@ export const companyOptions = (companies) => companies.map((company) => [company
 export const companyField = (companies, chosen) =>
   selectField(t("Company", "Организация"), "company", [["", t("Choose…", "Выберите…")], ...companyOptions(companies)], { required: true, chosen });
 
-export function addCompanyButton(kind) {
-  const title = t("Add a company", "Добавить организацию");
-  async function add() {
-    const fields = [
-      textField(t("Name", "Наименование"), "name", { required: true }, t("As 1C prints it above the report.", "Как в заголовке ведомости в 1С.")),
-      textField(t("INN", "ИНН"), "inn", { required: true }),
-      textField(t("Branch", "Филиал"), "branch", {}, t("Without one, only admins see the company.", "Организацию без филиала видят только администраторы.")),
-    ];
-    const submit = (values) => post("/legal-entities", values);
-    const company = await ask(title, fields, t("Add", "Добавить"), { submit, blame: { INVALID_INN: "inn", DUPLICATE_INN: "inn" } });
-    if (!company) return;
-    toast("good", t(`${company.name} is added.`, `Организация ${company.name} добавлена.`));
-    announceChange();
-  }
-  return action("add company", title, add, kind);
+/** Its choice is `view.get("company")`. */
+export function companyFilter(signal, onChange) {
+  const draw = (companies) => selectFilter("company", t("Company", "Организация"), [["", t("All companies", "Все организации")], ...companyOptions(companies)], onChange);
+  return region(signal, allCompanies, draw);
 }

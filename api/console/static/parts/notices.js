@@ -6,6 +6,7 @@ import { icon } from "./icons.js";
 
 const FINDINGS_LISTED = 200;
 const TOAST_MS = 6000;
+const READING_MS_A_LETTER = 60;
 
 export const toasts = h("div.toasts", { "aria-live": "polite" });
 
@@ -49,11 +50,16 @@ export function findingList(findings, tone, linkOf = () => null) {
 
 export const clearFailures = () => toasts.querySelector(".toast:has(.bad)")?.remove();
 
-/** A failure stays until it is closed, the page is left or another message comes, so failures never pile up. */
-export function toast(tone, text) {
+/** A failure stays until it is closed, the page is left or another message comes, so failures never pile up. `offer` is `[label, work]`. */
+export function toast(tone, text, offer) {
   const close = () => element.remove();
-  const element = h("div.toast", notice(tone, text), h("button.bare", { onclick: close, "aria-label": t("Close", "Закрыть") }, icon("close")));
+  function onclick() {
+    close();
+    offer[1]().catch((problem) => toast("bad", problem.message));
+  }
+  const message = notice(tone, text, offer && [" ", h("button.link", { onclick }, offer[0])]);
+  const element = h("div.toast", message, h("button.bare", { onclick: close, "aria-label": t("Close", "Закрыть") }, icon("close")));
   clearFailures();
   toasts.append(element);
-  if (tone !== "bad") setTimeout(close, TOAST_MS);
+  if (tone !== "bad") setTimeout(close, TOAST_MS + READING_MS_A_LETTER * text.length);
 }

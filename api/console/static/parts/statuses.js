@@ -15,7 +15,12 @@ export const CELL_STATUSES = {
 };
 
 export const FILE_STATUSES = {
+  QUEUED: status("busy", "clock", t("Waits to be sent", "Ждёт отправки")),
   SENDING: status("busy", "upload", t("Sending", "Отправляется")),
+  NOT_SENT: status("bad", "failure", t("Not sent", "Не отправлен")),
+  UNSURE: status("warn", "warning", t("No answer", "Нет ответа")),
+  UNPLACED: status("warn", "warning", t("Whose is it?", "Чей это файл?")),
+  KNOWN: status("past", "history", t("Sent before", "Уже загружен")),
   REJECTED: status("bad", "failure", t("Not accepted", "Не принят")),
   DELETED: status("past", "close", t("Deleted", "Удалён")),
   UPLOADED: status("busy", "clock", t("In the queue", "В очереди")),
@@ -37,10 +42,28 @@ export const badge = ({ tone, sign, label }) => h(`span.badge.${tone}`, icon(sig
 
 export const isUnfinished = (file) => file.status === "UPLOADED" || file.status === "PROCESSING";
 
+const WITHDRAWN = status("past", "close", t("Withdrawn", "Отозван"));
+const NOT_COUNTED = status("warn", "clock", t("Not counted", "Не учитывается"));
+
+/** Why the reports do not use a document, or null if they do. */
+function standingOf(report) {
+  if (report.withdrawn_at) return WITHDRAWN;
+  if (report.replaced_by_document_id) return FILE_STATUSES.SUPERSEDED;
+  return report.counts ? null : NOT_COUNTED;
+}
+
 export function documentBadges(report) {
-  const waiting = status("past", "clock", t("Not counted", "Не учитывается"));
-  const standing = report.replaced_by_document_id ? FILE_STATUSES.SUPERSEDED : waiting;
-  return h("span.badges", badge(CELL_STATUSES[report.status]), !report.is_current && badge(standing));
+  const standing = standingOf(report);
+  return h("span.badges", badge(CELL_STATUSES[report.status]), standing && badge(standing));
+}
+
+/** A processed file gets its tick only if none of its documents needs someone. */
+export function fileStatus({ status: name, documents }) {
+  const standings = documents.map(standingOf);
+  if (standings.length && standings.every((each) => each === WITHDRAWN)) return WITHDRAWN;
+  if (name !== "PROCESSED") return FILE_STATUSES[name];
+  if (standings.includes(NOT_COUNTED)) return NOT_COUNTED;
+  return documents.some((report) => report.status === "NEEDS_CHECK" && !standingOf(report)) ? CELL_STATUSES.NEEDS_CHECK : FILE_STATUSES.PROCESSED;
 }
 
 /** Counts by status that double as a filter. `choose` gets a status, or null for all. */

@@ -12,11 +12,11 @@ export class Viewport {
   #rows = h("div.rows", { role: "rowgroup" });
   #track = h("div.track", { role: "none" }, this.#rows);
 
-  /** `head` stays in sight above the rows. `drawRow(position)` makes one row. */
-  constructor(element, head, rowHeight, drawRow) {
-    Object.assign(this, { element, head, rowHeight, drawRow });
+  /** `head` stays in sight above the rows, and `foot`, if given, over the lowest one. `drawRow(position)` makes one row. */
+  constructor(element, head, rowHeight, drawRow, foot) {
+    Object.assign(this, { element, head, foot, rowHeight, drawRow });
     element.style.setProperty("--row-height", `${rowHeight}px`);
-    fill(element, head, this.#track);
+    fill(element, head, this.#track, foot);
     element.addEventListener("scroll", () => this.#draw(), { passive: true });
     new ResizeObserver(() => this.#draw()).observe(element);
   }
@@ -36,11 +36,16 @@ export class Viewport {
 
   /** Scroll a row into sight: as little as possible, or to the middle. */
   reveal(position, { centre = false } = {}) {
-    const [top, room] = [position * this.rowHeight, this.#height - this.rowHeight];
+    const [top, room] = [position * this.rowHeight, this.#height - this.rowHeight * (this.foot ? 2 : 1)];
     const now = this.element.scrollTop * this.#speed;
     const wanted = centre ? top - room / 2 : Math.min(top, Math.max(now, top - room));
     this.element.scrollTop = Math.ceil(wanted / this.#speed);
     this.#draw();
+  }
+
+  /** Whether the list has been scrolled far enough to show the whole of this row. */
+  hasReached(position) {
+    return (position + 1) * this.rowHeight <= this.element.scrollTop * this.#speed + this.#height + 1;
   }
 
   get #height() {

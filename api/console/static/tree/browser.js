@@ -1,19 +1,23 @@
 // The tree with its tools: loading page by page, levels, search, and the walk over failed checks.
+// The search, the level and the selected row are in the address.
 
 import { fill, h } from "../dom.js";
 import { rowsCounted, t, whole, wording } from "../language.js";
 import { icon } from "../parts/icons.js";
 import { failure } from "../parts/notices.js";
 import { get, MAX_PAGE } from "../rest.js";
+import { view } from "../view.js";
 import { TreeGrid } from "./grid.js";
-import { Outline } from "./outline.js";
+import { amountSought, Outline } from "./outline.js";
 
 const LEVELS_OFFERED = 6;
 const TYPING_MS = 150;
 
 export class TreeBrowser {
   #matches = [];
-  #wantedRow = null;
+  #loaded = 0;
+  #complete = false;
+  #wantedRow = Number(view.get("row")) || null;
   #typing = null;
   #levels = h("div.joined", { role: "group", "aria-label": t("Levels shown", "Уровни группировки") });
   #found = h("span.muted", { role: "status" });
@@ -22,9 +26,11 @@ export class TreeBrowser {
   #remark = h("span.remark", { role: "status" });
   #search = h("input", {
     type: "search",
+    value: view.get("q"),
     placeholder: t("Name, INN or amount", "Название, ИНН или сумма"),
     "aria-label": t("Search the rows", "Поиск по строкам"),
     oninput: () => {
+      view.set({ q: this.#search.value });
       clearTimeout(this.#typing);
       this.#typing = setTimeout(() => this.#searchAnew(), TYPING_MS);
     },
@@ -35,7 +41,9 @@ export class TreeBrowser {
     Object.assign(this, { report, signal });
     const findings = Map.groupBy([...report.checks, ...report.warnings], (finding) => finding.row_number);
     this.outline = new Outline(findings);
-    this.grid = new TreeGrid(this.outline, report.group_schema, (row) => this.#describe(row));
+    if (Number(view.get("level")) > 0) this.outline.openTo(view.get("level") - 1);
+    const total = report.totals?.find((each) => ["BU", "SUM"].includes(each.data_type)) ?? report.totals?.[0];
+    this.grid = new TreeGrid(this.outline, report.group_schema, total, (row) => this.#describe(row));
     const arrow = (name, label, by) => h("button", { "aria-label": label, title: label, onclick: () => this.#nextMatch(by) }, icon(name));
     const nextFailed = () => this.#step(this.outline.rows.filter((row) => row.findings), 1);
     this.nextRemark = h("button", { hidden: true, onclick: nextFailed }, icon("warning"), t("Next remark", "Следующее замечание"));
@@ -58,14 +66,14 @@ export class TreeBrowser {
   }
 
   /** Select the row with this number, as soon as it has arrived. */
-  goTo(number) {
+  showRow(number) {
     const row = this.outline.byNumber(number);
     this.#wantedRow = row ? null : number;
     if (row) {
-      this.grid.select(row, { centre: true });
+      this.#select(row);
       this.grid.element.focus({ preventScroll: true });
-    } else if (this.outline.rows.length >= this.report.entry_count) {
-      fill(this.#remark, t(`Row ${number} is a heading or a total: see it in the original file.`, `Строка ${number} — заголовок или итог: она есть только в исходном файле.`));
+    } else if (this.#complete) {
+      fill(this.#remark, t(`Row ${number} is not a row of the table: see it in the original file.`, `Строки ${number} нет в таблице: посмотрите её в исходном файле.`));
     }
   }
 
@@ -73,16 +81,19 @@ export class TreeBrowser {
     const { outline, report } = this;
     fill(this.#problem);
     try {
-      while (outline.rows.length < report.entry_count) {
+      while (this.#loaded < report.entry_count) {
         this.#showProgress();
         const query = { limit: MAX_PAGE, after_row: outline.rows.at(-1)?.number };
         const { items } = await get(`/documents/${report.id}/entries`, query, this.signal);
         if (!items.length) break;
         outline.add(items);
+        this.#loaded += items.length;
+        this.#complete = this.#loaded >= report.entry_count;
+        if (this.#complete) outline.addTotals(report.totals ?? []);
         this.#showLevels();
-        this.nextRemark.hidden &&= !outline.rows.slice(-items.length).some((row) => row.findings);
+        this.nextRemark.hidden &&= !outline.rows.slice(this.#loaded - items.length).some((row) => row.findings);
         this.#findMatches();
-        if (this.#wantedRow) this.goTo(this.#wantedRow);
+        if (this.#wantedRow) this.showRow(this.#wantedRow);
       }
       this.#showProgress();
     } catch (error) {
@@ -91,9 +102,14 @@ export class TreeBrowser {
   }
 
   #showProgress() {
-    const [loaded, all] = [this.outline.rows.length, this.report.entry_count];
+    const [loaded, all] = [this.#loaded, this.report.entry_count];
     this.grid.element.ariaBusy = loaded < all;
-    fill(this.#progress, loaded < all ? t(`Loaded ${whole(loaded)} of ${whole(all)}…`, `Загружено ${whole(loaded)} из ${whole(all)}…`) : rowsCounted(all));
+    fill(this.#progress, loaded < all ? t(`Loaded ${whole(loaded)} of ${whole(all)}…`, `Загружено ${whole(loaded)} из ${whole(all)}…`) : [this.#aboutTotal(), rowsCounted(all)].filter(Boolean).join(" · "));
+  }
+
+  #aboutTotal() {
+    if (!this.report.totals) return t("«Итого» was not kept for this document: see the original", "«Итого» для этого документа не сохранено: см. исходный файл");
+    return !this.report.totals.length && t("The sheet has no «Итого»", "В ведомости нет строки «Итого»");
   }
 
   #showLevels() {
@@ -101,6 +117,7 @@ export class TreeBrowser {
     if (this.#levels.children.length === count + 1) return;
     const button = (depth, label) => {
       const onclick = () => {
+        view.set({ level: depth < Infinity && depth + 1 });
         this.outline.openTo(depth);
         this.grid.show();
         this.grid.select(this.grid.selected);
@@ -112,7 +129,7 @@ export class TreeBrowser {
 
   #findMatches() {
     this.#matches = this.outline.search(this.#search.value);
-    this.grid.matches = new Set(this.#matches);
+    Object.assign(this.grid, { matches: new Set(this.#matches), isSought: amountSought(this.#search.value) });
     this.grid.show();
   }
 
@@ -120,7 +137,13 @@ export class TreeBrowser {
     clearTimeout(this.#typing);
     this.#typing = null;
     this.#findMatches();
-    this.grid.select(this.#matches[0], { centre: true });
+    this.#select(this.#matches[0]);
+  }
+
+  #select(row) {
+    if (!row) return;
+    this.grid.select(row, { centre: true });
+    this.grid.bringIntoSight();
   }
 
   #nextMatch(by) {
@@ -132,10 +155,11 @@ export class TreeBrowser {
   #step(rows, by) {
     const here = this.grid.selected?.index ?? -1;
     const next = by > 0 ? (rows.find((row) => row.index > here) ?? rows[0]) : (rows.findLast((row) => row.index < here) ?? rows.at(-1));
-    this.grid.select(next, { centre: true });
+    this.#select(next);
   }
 
   #describe(row) {
+    if (row && !this.signal.aborted) view.set({ row: row.number });
     const path = [];
     for (let outer = row?.item; outer; outer = outer.parent) path.unshift(outer.name);
     const text = row?.findings?.map(wording).join(" ") ?? path.join(" › ");

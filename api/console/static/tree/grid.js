@@ -1,10 +1,11 @@
 // The outline as a tree grid, for the mouse and the keyboard.
 
-import { figure, PAIR_NAMES, SIDE_NAMES } from "../amounts.js";
+import { figure, FIGURES, PAIR_NAMES, SIDE_NAMES } from "../amounts.js";
 import { h } from "../dom.js";
 import { indicatorName, t, wording } from "../language.js";
 import { icon } from "../parts/icons.js";
 import { Viewport } from "../parts/viewport.js";
+import { TOTAL } from "./outline.js";
 
 const ROW_HEIGHT = 28;
 const HEAD_ROWS = 1;
@@ -12,18 +13,26 @@ const HEAD_ROWS = 1;
 export class TreeGrid {
   selected = null;
   matches = new Set();
+  /** A test for the amounts to mark, or null. */
+  isSought = null;
+  #total;
 
-  constructor(outline, groupSchema, onSelect) {
+  /** `total` is the «Итого» to keep in sight until its own row is. */
+  constructor(outline, groupSchema, total, onSelect) {
     Object.assign(this, { outline, onSelect });
     this.element = h("div.sheet.tree", {
       role: "treegrid",
       tabindex: 0,
+      "data-key": "tree",
+      onscroll: () => this.#showFoot(),
       "aria-label": t("Rows of the document", "Строки документа"),
       onkeydown: (event) => this.#onKey(event),
       onclick: (event) => this.#onClick(event),
       onfocus: () => this.selected || !this.element.matches(":focus-visible") || this.select(outline.visible[0]),
     });
-    this.viewport = new Viewport(this.element, head(groupSchema), ROW_HEIGHT, (position) => this.#row(outline.visible[position]));
+    this.#total = total;
+    this.viewport = new Viewport(this.element, head(groupSchema), ROW_HEIGHT, (position) => this.#row(outline.visible[position]), total && foot(total));
+    new ResizeObserver(() => this.#showFoot()).observe(this.element);
   }
 
   /** Call after any change to the outline. */
@@ -35,6 +44,7 @@ export class TreeGrid {
     // Digits, and the narrower spaces between their groups: a figure is never cut.
     element.style.setProperty("--amount-width", `${Math.max(12, outline.widest * 1.15)}ch`);
     this.viewport.show(outline.visible.length);
+    this.#showFoot();
     this.#markSelected();
   }
 
@@ -47,6 +57,18 @@ export class TreeGrid {
     }
     this.viewport.reveal(row.position, options);
     this.#markSelected();
+  }
+
+  /** Bring the selected row, and the amount that was found in it, onto the screen, however small the window. */
+  bringIntoSight() {
+    const row = this.element.querySelector('[aria-selected="true"]');
+    (row?.querySelector("mark") ?? row?.querySelector(".name"))?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  #showFoot() {
+    if (!this.#total) return;
+    const row = this.outline.byNumber(this.#total.row_number);
+    this.viewport.foot.hidden = Boolean(row) && this.viewport.hasReached(row.position);
   }
 
   #markSelected() {
@@ -93,8 +115,8 @@ export class TreeGrid {
 
   #row(row) {
     const cell = (kind, ...content) => h(`div.${kind}`, { role: "gridcell" }, content);
-    const first = row.item === row;
-    const marks = { account: row.type === "ACCOUNT", further: !first, failed: row.findings, match: this.matches.has(row) };
+    const [first, isSought] = [row.item === row, this.isSought ?? (() => false)];
+    const marks = { account: row.type === "ACCOUNT", sum: row.type === "TOTAL", further: !first, failed: row.findings, match: this.matches.has(row) && !row.amounts.some(isSought) };
     const attributes = {
       role: "row",
       id: `row-${row.number}`,
@@ -118,7 +140,7 @@ export class TreeGrid {
         flag(row),
       ),
       cell("indicator", indicatorName(row.dataType)),
-      row.amounts.map((amount) => cell("amount", figure(amount, { blankZero: true }))),
+      row.amounts.map((amount) => cell("amount", isSought(amount) ? h("mark", figure(amount)) : figure(amount, { blankZero: true }))),
     );
   }
 }
@@ -128,6 +150,17 @@ function flag(row) {
   const label = row.findings?.map(wording).join("\n") ?? hidden;
   return label ? h("span.flag", { role: "img", "aria-label": label, title: label }, icon("warning")) : null;
 }
+
+/** A copy for the eye: the keyboard and screen readers get the row itself. */
+const foot = (total) =>
+  h(
+    "div.foot.row.sum",
+    { "aria-hidden": "true" },
+    h("div.number", total.row_number),
+    h("div.name", h("span.twist"), TOTAL),
+    h("div.indicator", indicatorName(total.data_type)),
+    FIGURES.map((name) => h("div.amount", figure(total[name], { blankZero: true }))),
+  );
 
 function head(groupSchema) {
   const cell = (kind, ...content) => h(`div.${kind}`, { role: "columnheader" }, content);

@@ -1,11 +1,24 @@
 // A document's rows as a tree: what is folded, what is in sight, what failed a check. It knows no elements.
 
 import { FIGURES } from "../amounts.js";
-import { searchable } from "../language.js";
+import { searchable, t } from "../language.js";
+
+export const TOTAL = t("Total («Итого»)", "Итого");
 
 // A further line of one item (НУ, Кол.) has the item's first line as its parent, but is not below it.
 const continues = (entry, parent) =>
   entry.data_type !== parent.dataType && (entry.level <= parent.level || !entry.name || entry.name === parent.name);
+
+/**
+ * A test of an amount, for a text that is a number, or else null. Three digits or more may be an amount's beginning;
+ * fewer must be all of its roubles, or they would find too much.
+ */
+export function amountSought(text) {
+  const digits = text.replace(/[\s−-]/g, "").replace(",", ".");
+  if (!/^\d+(\.\d*)?$/.test(digits)) return null;
+  const start = /^\d\d?$/.test(digits) ? `${digits}.` : digits;
+  return (amount) => amount !== null && /[1-9]/.test(amount) && (amount.includes(".") ? `${amount}00` : `${amount}.00`).startsWith(start, amount[0] === "-" ? 1 : 0);
+}
 
 export class Outline {
   rows = [];
@@ -57,6 +70,11 @@ export class Outline {
     }
   }
 
+  /** The sheet's «Итого» rows, after all the others. */
+  addTotals(totals) {
+    this.add(totals.map((total) => ({ ...total, row_type: "TOTAL", level: 0, name: TOTAL })));
+  }
+
   byNumber(number) {
     return this.#byNumber.get(number);
   }
@@ -78,16 +96,14 @@ export class Outline {
     this.#arrange();
   }
 
-  /** The rows with this text in the name or INN, or with an amount that begins with these digits. */
+  /** The rows with this text in the name or INN, or with this amount. */
   search(text) {
     const wanted = searchable(text);
     if (!wanted) return [];
-    const digits = wanted.replace(/[ −-]/g, "").replace(",", ".");
-    const isAmount = /^\d{3,}(\.\d*)?$/.test(digits);
-    const begins = (amount) => amount?.startsWith(digits, amount[0] === "-" ? 1 : 0);
+    const isSought = amountSought(text);
     return this.rows.filter((row) => {
       row.text ??= row.item === row ? searchable(`${row.name} ${row.inn ?? ""}`) : "";
-      return row.text.includes(wanted) || (isAmount && row.amounts.some(begins));
+      return row.text.includes(wanted) || (isSought && row.amounts.some(isSought));
     });
   }
 

@@ -1,13 +1,13 @@
-// Choosing files, by dropping them or with the picker, and saying whose they are.
+// Choosing files, by dropping them or with the picker, and saying whose they are. A zip is sent whole, and the server opens it.
 
 import { fill, h } from "../dom.js";
 import { counted, t } from "../language.js";
-import { allCompanies } from "../names.js";
-import { companyField } from "../parts/companies.js";
-import { ask, field } from "../parts/dialogs.js";
+import { allCompanies, shortName } from "../names.js";
+import { companyOptions } from "../parts/companies.js";
+import { ask, dateField, selectField } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
-import { upload } from "./tray.js";
+import { upload } from "./queue.js";
 
 export function uploadButton(companyId) {
   const onclick = () => {
@@ -21,7 +21,7 @@ export function uploadButton(companyId) {
 // One for the whole console: a page may be drawn anew while the picker is open.
 const picker = h("input", { type: "file", multiple: true, hidden: true });
 
-/** Files dropped on an element with `data-company` go to that company; elsewhere the user is asked. */
+/** Files dropped on an element with `data-company` go to that company; elsewhere, each goes to the company that its header names. */
 export function acceptDrops(allowed) {
   const hint = h("div.drop-hint", { hidden: true });
   const targetOf = (event) => event.target.closest?.("[data-company]");
@@ -33,8 +33,8 @@ export function acceptDrops(allowed) {
     marked = target;
     marked?.classList.add("drop-target");
     hint.hidden = !dragging;
-    const whose = target?.dataset.companyName;
-    fill(hint, icon("upload"), whose ? t(`Upload to ${whose}`, `Загрузить для ${whose}`) : t("Drop the files, then choose the company", "Отпустите файлы и выберите организацию"));
+    const whose = target && shortName(target.dataset.companyName);
+    fill(hint, icon("upload"), whose ? t(`Upload to ${whose}`, `Загрузить для ${whose}`) : t("Drop to sort the files by their headers", "Отпустите: файлы разойдутся по организациям из заголовков"));
   }
 
   // Without preventDefault the browser would leave the console to show the file.
@@ -50,9 +50,9 @@ export function acceptDrops(allowed) {
     event.preventDefault();
     mark(null, false);
     if (!allowed) return;
-    const owner = targetOf(event)?.dataset;
+    const owner = targetOf(event)?.dataset.company;
     droppedFiles(event.dataTransfer)
-      .then((files) => (owner && files.length ? upload(files, { id: owner.company, name: owner.companyName }) : offer(files)))
+      .then((files) => (files.length ? upload(files, owner) : toast("warn", t("There are no files to upload.", "Нет файлов для загрузки."))))
       .catch((error) => toast("bad", error.message));
   });
   return allowed ? [hint, picker] : null;
@@ -69,25 +69,26 @@ async function filesIn(entry) {
   if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
   const [reader, files] = [entry.createReader(), []];
   for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
-    for (const inner of batch) if (!/^(\.|~\$|Thumbs\.db$|desktop\.ini$)/.test(inner.name)) files.push(...(await filesIn(inner)));
+    for (const inner of batch) if (!/^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$)/.test(inner.name)) files.push(...(await filesIn(inner)));
   }
   return files;
 }
 
 async function offer(files, companyId) {
-  if (!files.length) return toast("warn", t("There are no files to upload.", "Нет файлов для загрузки."));
+  if (!files.length) return;
   const companies = await allCompanies().catch((problem) => toast("bad", problem.message));
   if (!companies) return;
   const count = counted(files.length, ["file", "files"], ["файл", "файла", "файлов"]);
   const fields = [
     h("ul.chosen-files", files.map((file) => h("li.clipped", file.name))),
-    companyField(companies, companyId ?? (companies.length === 1 ? companies[0].id : null)),
-    field(
+    selectField(t("Company", "Организация"), "company", [["", t("As each file's header says", "По заголовку каждого файла")], ...companyOptions(companies)], { chosen: companyId }),
+    dateField(
       t("Last day of the period (optional)", "Последний день периода (необязательно)"),
-      h("input", { type: "date", name: "period", max: "9999-12-31" }),
-      t("A report for another period is then flagged.", "Ведомость за другой период будет отмечена для проверки."),
+      "period",
+      {},
+      t("A report for another period then waits for a check.", "Ведомость за другой период будет ждать проверки."),
     ),
   ];
   const answer = await ask(t(`Upload ${count}`, `Загрузка: ${count}`), fields, t("Upload", "Загрузить"));
-  if (answer) upload(files, companies.find((company) => company.id === answer.company), answer.period || null);
+  if (answer) upload(files, answer.company, answer.period);
 }

@@ -1,108 +1,101 @@
-// Sending files, and following each to its outcome in a tray that stays open across pages.
+// The tray: what became of each upload. It stays across pages, below them and never over them.
 
 import { fill, h, refill } from "../dom.js";
-import { t, wording } from "../language.js";
+import { t, whole, wording } from "../language.js";
 import { links } from "../links.js";
-import { announceChange, onChange } from "../live.js";
+import { allCompanies, nameOf } from "../names.js";
+import { action } from "../parts/actions.js";
+import { companyOptions } from "../parts/companies.js";
+import { ask, selectField } from "../parts/dialogs.js";
 import { outcomeOf } from "../parts/files.js";
 import { icon } from "../parts/icons.js";
-import { badge, FILE_STATUSES, isUnfinished } from "../parts/statuses.js";
-import { get, sendFile } from "../rest.js";
+import { badge, FILE_STATUSES, fileStatus } from "../parts/statuses.js";
+import { cancel, clearFinished, isOver, isUnsent, sendAgain, uploads } from "./queue.js";
 
-const RECHECK_MS = 5000;
-// Files are processed in about the order sent, so asking after the first few is enough for a while.
-const FOLLOWED_AT_ONCE = 40;
+const ADVICE = {
+  UNSURE: t("No answer came, so the file may or may not have arrived. Sending it again does no harm.", "Ответ не получен: неизвестно, дошёл ли файл. Повторная отправка ничего не испортит."),
+  KNOWN: t("The company has sent this very file before. Nothing has changed.", "Организация уже присылала именно этот файл. Ничего не изменилось."),
+};
 
-let uploads = [];
-let queue = Promise.resolve();
-let following = false;
-
-const isSending = (each) => each.status === "SENDING";
-const isOver = (each) => !isSending(each) && !isUnfinished(each);
-
-const summary = h("span.muted.spacer", { role: "status" });
-const list = h("ul", { onclick: (event) => event.target.closest("a") && unfold(false) });
+const summary = h("span.muted", { role: "status" });
+const offers = h("span.toolbar.spacer");
+const list = h("ul");
 const fold = h("button.bare", { "aria-label": t("Show the uploads", "Показывать загрузки"), onclick: () => unfold(list.hidden) });
 const clear = h("button.bare", { "aria-label": t("Clear the finished uploads", "Убрать завершённые загрузки"), onclick: clearFinished }, icon("close"));
+const element = h("aside.tray", { "aria-label": t("Uploads", "Загрузки") }, h("header", h("h2", t("Uploads", "Загрузки")), summary, offers, fold, clear), list);
 
-export const tray = h("aside.tray", { hidden: true, "aria-label": t("Uploads", "Загрузки") }, h("header", h("h2", t("Uploads", "Загрузки")), summary, fold, clear), list);
-
-/** One request a file and the oldest first, so that of two versions of a report the later one ends current. */
-export function upload(files, company, periodEnd) {
-  for (const file of files.toSorted((a, b) => a.lastModified - b.lastModified)) {
-    const each = { name: file.name, company, status: "SENDING" };
-    uploads.push(each);
-    queue = queue.then(async () => {
-      Object.assign(each, await deliver(file, company, periodEnd));
-      draw();
-      announceChange();
-    });
-  }
-  unfold(true);
+export function tray() {
+  uploads.addEventListener("change", draw);
+  uploads.addEventListener("progress", showProgress);
+  uploads.addEventListener("added", () => {
+    unfold(true);
+    requestAnimationFrame(() => list.scrollTo(0, list.scrollHeight));
+  });
+  addEventListener("hashchange", () => unfold(false));
+  unfold(false);
   draw();
-  list.scrollTop = list.scrollHeight;
+  return element;
 }
 
-async function deliver(file, company, periodEnd) {
-  try {
-    const receipt = await sendFile(`/legal-entities/${company.id}/files`, { period_end: periodEnd }, file, { signal: new AbortController().signal, onProgress() {} });
-    return { status: "UPLOADED", id: receipt.accepted[0].file_id };
-  } catch (problem) {
-    return { status: "REJECTED", refusal: problem.detail?.rejected?.[0] ?? { message: problem.message } };
-  }
-}
-
-async function follow() {
-  if (!uploads.length) return;
-  if (following) return announceChange();
-  following = true;
-  // Finished files too, while there is room: a later one may have replaced them.
-  const waiting = uploads.filter(isUnfinished);
-  const finished = uploads.filter((each) => each.card && isOver(each));
-  for (const each of [...waiting, ...finished.reverse()].slice(0, FOLLOWED_AT_ONCE)) {
-    try {
-      each.card = await get(`/files/${each.id}`);
-      each.status = each.card.status;
-    } catch (problem) {
-      if (problem.status === 404) Object.assign(each, { status: "DELETED", id: null, card: null });
-    }
-  }
-  following = false;
-  draw();
-}
-
-/** Open, the tray covers the closing balances of a document. */
 function unfold(open) {
   list.hidden = !open;
   fold.ariaExpanded = open;
   fill(fold, icon(open ? "down" : "up"));
 }
 
-function clearFinished() {
-  uploads = uploads.filter((each) => !isOver(each));
-  draw();
-}
+const statusOf = (each) => (each.card ? fileStatus(each.card) : FILE_STATUSES[each.status]);
+const canResend = (each) => each.file && ["UNSURE", "NOT_SENT"].includes(each.status);
 
 function draw() {
-  const done = uploads.filter(isOver).length;
-  const failed = uploads.filter((each) => FILE_STATUSES[each.status].tone === "bad").length;
-  const text = t(`${done} of ${uploads.length} done`, `готово ${done} из ${uploads.length}`) + (failed ? t(`, ${failed} failed`, `, с ошибкой: ${failed}`) : "");
-  tray.hidden = !uploads.length;
+  const { items } = uploads;
+  const count = (tone, label) => {
+    const number = items.filter((each) => statusOf(each).tone === tone).length;
+    return number ? `, ${label}: ${whole(number)}` : "";
+  };
+  const done = whole(items.filter(isOver).length);
+  const text = t(`${done} of ${whole(items.length)} done`, `готово ${done} из ${whole(items.length)}`) + count("bad", t("failed", "с ошибкой")) + count("warn", t("to look at", "требуют внимания"));
+  const [unplaced, unsent, lost] = [(each) => each.file && each.status === "UNPLACED", isUnsent, canResend].map((test) => items.filter(test));
+  element.hidden = !items.length;
   if (text !== summary.textContent) fill(summary, text);
-  refill(list, uploads.map(line));
+  refill(
+    offers,
+    unplaced.length > 0 && action("place", t("Say whose they are…", "Указать организации…"), () => place(unplaced), "primary"),
+    lost.length > 1 && action("resend all", t("Send all again", "Отправить все заново"), () => lost.forEach((each) => sendAgain(each)), "link"),
+    unsent.length > 1 && action("cancel all", t("Cancel all", "Отменить все"), () => unsent.toReversed().forEach(cancel), "link"),
+  );
+  refill(list, items.map(line));
 }
 
-function line({ id, name, company, status, card, refusal }) {
+function showProgress() {
+  for (const bar of list.querySelectorAll("progress")) bar.value = uploads.items[bar.dataset.index].share;
+}
+
+function line(each, index) {
+  const { id, name, member, companyId, status, card, refusal, file } = each;
   const twin = refusal?.file_id && h("a", { href: links.file(refusal.file_id) }, t("Open it", "Открыть"));
+  const reason = ADVICE[status] ?? (refusal && wording(refusal));
+  const bytesAreLost = !file && ["UNPLACED", "UNSURE", "NOT_SENT"].includes(status);
   return h(
     "li",
-    h("div.line", h(id ? "a.clipped" : "span.clipped", { href: id && links.file(id), title: name }, name), badge(FILE_STATUSES[status])),
-    h("div.muted.clipped", company.name),
-    refusal && h("span.reason", wording(refusal), " ", twin),
-    card && outcomeOf(card),
+    h(id ? "a.clipped.strong" : "span.clipped.strong", { href: id && links.file(id), title: member ?? name }, name),
+    h("span.muted.clipped", nameOf(companyId)),
+    h("span", badge(statusOf(each))),
+    h(
+      "div.outcome",
+      status === "SENDING" && h("progress", { value: each.share, "data-index": index, "aria-label": name }),
+      reason && h("span", { class: status === "REJECTED" ? "reason" : null }, reason, " ", twin),
+      bytesAreLost && h("span.muted", t("Drop the file again, on its company's row.", "Перетащите файл ещё раз, на строку его организации.")),
+      isUnsent(each) && action(`cancel ${index}`, t("Cancel", "Отменить"), () => cancel(each), "link"),
+      canResend(each) && action(`resend ${index}`, t("Send again", "Отправить заново"), () => sendAgain(each), "link"),
+      card && outcomeOf(card, { offers: true }),
+    ),
   );
 }
 
-onChange(follow);
-setInterval(() => uploads.some(isUnfinished) && !following && follow(), RECHECK_MS);
-addEventListener("beforeunload", (event) => uploads.some(isSending) && event.preventDefault());
+/** One question for all the files whose headers do not say whose they are. */
+async function place(unplaced) {
+  const options = [["", t("Leave it for now", "Пока не загружать")], ...companyOptions(await allCompanies())];
+  const fields = unplaced.map((each, index) => selectField(each.member ?? each.name, `file-${index}`, options, { hint: wording(each.refusal) }));
+  const answer = await ask(t("Whose files are these?", "Чьи это файлы?"), fields, t("Upload", "Загрузить"));
+  unplaced.forEach((each, index) => answer?.[`file-${index}`] && sendAgain(each, answer[`file-${index}`]));
+}
