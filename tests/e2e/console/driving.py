@@ -23,6 +23,12 @@ class Branch:
     async def processed(self, company, content, name="ОСВ.xlsx"):
         return await self.rest.finished(await self.rest.upload(company, content, name), seconds=240)
 
+    async def file_names(self, company):
+        """Of those that are not replaced."""
+        return {
+            file["name"] for file in (await self.rest.read(f"/legal-entities/{company['id']}/files"))["items"]
+        }
+
 
 async def token_of(rest, role, *branches):
     return (await rest.add_user(role, branches))["Authorization"].removeprefix("Bearer ")
@@ -41,6 +47,10 @@ def row_of(within, text):
     return within.get_by_role("row").filter(has_text=text)
 
 
+def tray_line(page, name):
+    return page.locator(".tray > ul > li").filter(has=page.locator(".strong", has_text=name))
+
+
 async def go(page, path):
     await page.evaluate("path => { location.hash = path }", f"#/{path}")
 
@@ -51,6 +61,7 @@ async def answer(page, verb):
 
 async def drop(target, *paths):
     """Drag files or folders from the disk, through the browser's own input events."""
+    await target.wait_for()
     box = await target.bounding_box()
     session = await target.page.context.new_cdp_session(target.page)
     data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}

@@ -29,6 +29,8 @@ async def test_markup_in_names_stays_text_on_every_page(console, branch):
         "reconciliation": "Pairs to look into",
         f"reconciliation/{seller['id']}/{buyer['id']}": "Source row",
         "unlinked": "Closing balances",
+        "group": "In the group",
+        "group/audit": "Details",
         f"companies/{seller['id']}": "Uploaded",
         f"files/{card['id']}": "Versions",
         document: "Next remark",
