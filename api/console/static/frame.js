@@ -1,6 +1,6 @@
 // What surrounds every page: the sections, the state of the connection, the user.
 
-import { closeSections } from "./close/index.js";
+import { CLOSE_SECTIONS } from "./close/index.js";
 import { fill, h } from "./dom.js";
 import { switchLanguage, t } from "./language.js";
 import { links } from "./links.js";
@@ -11,7 +11,7 @@ import { acceptDrops } from "./uploads/choosing.js";
 import { tray } from "./uploads/tray.js";
 import { view } from "./view.js";
 
-const sections = () => [...closeSections(), ["unlinked", t("Counterparties", "Контрагенты")], ["group", t("Group", "Группа")]];
+const SECTIONS = [...CLOSE_SECTIONS, ["unlinked", t("Counterparties", "Контрагенты")], ["group", t("Group", "Группа")]];
 
 export const logo = () => h("img", { src: "console/logo.svg", alt: "", width: 26, height: 26 });
 
@@ -24,7 +24,7 @@ export function frame() {
     connection.classList.toggle("lost", !connected);
     fill(connection, connected ? t("Live", "На связи") : t("Reconnecting…", "Нет связи…"));
   });
-  const tabs = sections().map(([name, label]) => {
+  const tabs = SECTIONS.map(([name, label]) => {
     const tab = h("a", label);
     view.addEventListener("change", () => {
       tab.href = links.report(name, name === "group" ? null : view.period());

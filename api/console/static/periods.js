@@ -36,6 +36,9 @@ export function periodOf({ period_start: start, period_end: end }) {
   return `${start ? day(start) : "…"} – ${day(end)}`;
 }
 
+/** The first day of the quarter that a date is in. */
+export const quarterStart = (date) => `${date.slice(0, 4)}-${QUARTER_STARTS.findLast((start) => start <= date.slice(5))}`;
+
 /** The last day of the quarter that follows a date. */
 export function nextQuarterEnd(date) {
   const end = QUARTER_ENDS.find((each) => each > date.slice(5));

@@ -18,6 +18,8 @@ export const session = {
 
 export const may = (role) => ROLES.indexOf(session.user.role) >= ROLES.indexOf(role);
 
+export const seesWholeGroup = () => may("admin") || session.user.all_branches;
+
 export const keepToken = (token) => sessionStorage.setItem(KEY, token.trim());
 
 /** With it goes whatever else the tab has kept for this user. */

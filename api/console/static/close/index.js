@@ -1,27 +1,43 @@
 // The pages of the close, for the router, and their sections, for the top bar.
 
 import { t } from "../language.js";
-import { completenessPage } from "../pages/completeness.js";
-import { continuityPage } from "../pages/continuity.js";
-import { pairPage } from "../pages/pair.js";
-import { reconciliationPage } from "../pages/reconciliation.js";
+import { adjustmentsPage } from "./adjustments.js";
+import { booksPage, linesPage } from "./books.js";
+import { checklistPage } from "./checklist.js";
+import { classesPage } from "./classes.js";
+import { completenessPage, missingPage } from "./completeness.js";
+import { consolidationPage } from "./consolidation.js";
+import { continuityPage } from "./continuity.js";
+import { eliminationsPage, sharesPage, unreconciledPage } from "./eliminations.js";
+import { packPage } from "./pack.js";
+import { pairPage } from "./pair.js";
+import { reconciliationPage } from "./reconciliation.js";
+import { closePage } from "./signed.js";
 
 export const CLOSE_PAGES = [
-  ["", completenessPage],
+  ["", checklistPage],
+  ["closes/:id", closePage],
+  ["completeness", completenessPage],
+  ["completeness/missing", missingPage],
+  ["companies/:id/books", booksPage],
+  ["companies/:id/books/lines", linesPage],
+  ["continuity", continuityPage],
   ["reconciliation", reconciliationPage],
   ["reconciliation/:id/:id", pairPage],
-  ["continuity", continuityPage],
+  ["consolidation", consolidationPage],
+  ["consolidation/companies", sharesPage],
+  ["consolidation/eliminations", eliminationsPage],
+  ["consolidation/unreconciled", unreconciledPage],
+  ["consolidation/adjustments", adjustmentsPage],
+  ["group/pack", packPage],
+  ["group/classes", classesPage],
 ];
 
-/** `[path, label]`, in the bar's order. */
-export const closeSections = () => [
-  ["", t("Completeness", "Комплектность")],
-  ["reconciliation", t("Reconciliation", "Сверка ВГО")],
+/** `[path, label]`, in the order of the work. */
+export const CLOSE_SECTIONS = [
+  ["", t("Close", "Закрытие")],
+  ["completeness", t("Completeness", "Комплектность")],
   ["continuity", t("Continuity", "Перенос остатков")],
+  ["reconciliation", t("Reconciliation", "Сверка ВГО")],
+  ["consolidation", t("Consolidation", "Консолидация")],
 ];
-
-/** `[path, label]` of the close's settings, which stand in the section "Group". */
-export const closeSettings = () => [];
-
-/** `[label, address]` of a company's pages, before that of its files. */
-export const closeCompanyPages = () => [];

@@ -8,6 +8,7 @@ import { documentName, heading } from "../parts/headings.js";
 import { empty } from "../parts/notices.js";
 import { region } from "../parts/region.js";
 import { column, pagedRegion, table } from "../parts/tables.js";
+import { view } from "../view.js";
 import { loadDocument } from "./document.js";
 
 const TITLE = t("What changed", "Что изменилось");
@@ -18,7 +19,7 @@ const KINDS = {
 };
 
 export function changesPage({ signal, ids: [id] }) {
-  const changes = pagedRegion(signal, `/documents/${id}/changes`, () => ({}), (page) => changeList(id, page));
+  const changes = pagedRegion(signal, `/documents/${id}/changes`, () => ({ against: view.get("against") }), (page) => changeList(id, page));
   const draw = ({ report, crumbs }) => [heading(TITLE, { crumbs: [...crumbs, [documentName(report), links.document(id)]] }), changes];
   return region(signal, () => loadDocument(id), draw);
 }

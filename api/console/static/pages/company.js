@@ -1,8 +1,7 @@
-// One company: the heading of its pages, and the page of its files.
+// One company: the frame of its pages, and the page of its files.
 
-import { closeCompanyPages } from "../close/index.js";
 import { editCompanyButton, removeCompanyButton } from "../directory/company-form.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
 import { menu } from "../parts/actions.js";
@@ -19,8 +18,19 @@ import { may } from "../session.js";
 import { uploadButton } from "../uploads/choosing.js";
 import { view } from "../view.js";
 
-/** With the links between the company's pages. `beside` stands next to its name, and `actions` before its own buttons. */
-export function companyHeading(company, { beside, actions } = {}) {
+/** The company's heading above `content`. Files dropped anywhere on it go to the company. */
+export function companyFrame({ signal, ids: [id] }, content) {
+  const body = h("div.stack", { hidden: true }, content);
+  const frame = h("div.stack.grow", { "data-company": id });
+  function draw(company) {
+    frame.dataset.companyName = company.name;
+    body.hidden = false;
+    return companyHeading(company);
+  }
+  return fill(frame, region(signal, () => get(`/legal-entities/${id}`), draw), body);
+}
+
+function companyHeading(company) {
   const { id, aliases } = company;
   const member = membershipOf(company) && `${t("in the group", "в группе")} ${membershipOf(company)}`;
   const also = aliases.length > 0 && `${t("also", "также")} ${aliases.map((alias) => `«${alias}»`).join(", ")}`;
@@ -29,34 +39,22 @@ export function companyHeading(company, { beside, actions } = {}) {
     h("a.button", { href: links.report("group/audit", null, { company: id }) }, t("Audit log", "Журнал действий")),
     removeCompanyButton(company, "danger"),
   ]);
-  const pages = [...closeCompanyPages(id), [t("Files", "Файлы"), links.company(id)]];
+  const pages = [[t("Trial balance", "Оборотно-сальдовая ведомость"), links.books(id, view.period())], [t("Files", "Файлы"), links.company(id)]];
   return [
     heading(company.name, {
       crumbs: [homeCrumb],
-      beside,
       about: [company.branch, innOf(company), member, also].filter(Boolean).join(" · "),
-      actions: [actions, editCompanyButton(company), more, may("editor") && uploadButton(id)],
+      actions: [editCompanyButton(company), more, may("editor") && uploadButton(id)],
     }),
-    pages.length > 1 && subsections(pages),
+    subsections(pages),
   ];
 }
 
-export function companyPage({ signal, ids: [id] }) {
+export function companyPage(visit) {
+  const { signal, ids: [id] } = visit;
   const query = () => ({ include_superseded: Boolean(view.get("replaced")) });
   const files = pagedRegion(signal, `/legal-entities/${id}/files`, query, fileList, ({ items }) => items.some(isUnfinished));
-
-  const draw = (company) =>
-    h(
-      "div.stack.grow",
-      { "data-company": id, "data-company-name": company.name },
-      companyHeading(company),
-      checkFilter("replaced", t("Show replaced files", "Показывать заменённые файлы"), files.reload),
-      files,
-    );
-
-  const page = region(signal, () => get(`/legal-entities/${id}`), draw);
-  page.classList.add("grow");
-  return page;
+  return companyFrame(visit, [checkFilter("replaced", t("Show replaced files", "Показывать заменённые файлы"), files.reload), files]);
 }
 
 function fileList({ items }) {

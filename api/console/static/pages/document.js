@@ -5,7 +5,8 @@ import { t } from "../language.js";
 import { links } from "../links.js";
 import { allCompanies } from "../names.js";
 import { exportButtons } from "../parts/actions.js";
-import { companyCrumb, documentName, heading, homeCrumb } from "../parts/headings.js";
+import { accountChangeTable } from "../parts/changes.js";
+import { companyCrumb, documentName, heading, homeCrumb, section } from "../parts/headings.js";
 import { empty, findingList, notice } from "../parts/notices.js";
 import { region } from "../parts/region.js";
 import { confirmButton, moveButton, wayBackButton } from "../parts/review.js";
@@ -13,6 +14,8 @@ import { documentBadges } from "../parts/statuses.js";
 import { day, moment } from "../periods.js";
 import { get } from "../rest.js";
 import { TreeBrowser } from "../tree/browser.js";
+
+const WOULD_CHANGE = t("What it would change in the signed books", "Что он изменит в подписанном периоде");
 
 /** A document with its file and company, and the path of pages above it. */
 export async function loadDocument(id) {
@@ -48,7 +51,7 @@ export function documentPage({ signal, ids: [id] }) {
     const toRow = ({ row_number: number }, index) =>
       number && h("button.link", { "data-key": `finding ${index}`, onclick: () => tree?.showRow(number) }, t("Show the row", "Показать строку"));
     const actions = [
-      (report.replaces_document_id || file.version_no > 1) && h("a.button", { href: links.changes(id) }, t("What changed", "Что изменилось")),
+      (report.replaces_document_id || report.would_replace_document_id || file.version_no > 1) && h("a.button", { href: links.changes(id, report.would_replace_document_id) }, t("What changed", "Что изменилось")),
       exportButtons(`/documents/${id}/export`),
       wayBackButton(report),
       moveButton(file),
@@ -77,13 +80,13 @@ const about = (report) =>
     .filter(Boolean)
     .join(" · ");
 
-function standing({ replaced_by_document_id: successor, withdrawn_at: withdrawn, withdrawal_reason: reason, signed_for: signed, held_for: held, id }) {
+function standing({ replaced_by_document_id: successor, withdrawn_at: withdrawn, withdrawal_reason: reason, signed_for: signed, held_for: held, would_change: changes }) {
   const link = (href, label) => h("a", { href }, label);
   const dates = signed.map(day).join(", ");
   return [
     successor && notice("past", t("A later version replaced this document. ", "У этого документа есть более новая версия. "), link(links.document(successor), t("Open it", "Открыть"))),
     withdrawn && notice("past", t(`Withdrawn on ${moment(withdrawn)}, so no report counts it. Reason: ${reason}`, `Отозван ${moment(withdrawn)} и в отчётах не учитывается. Причина: ${reason}`)),
     dates && notice("past", t(`It is part of the close signed for ${dates}, and cannot change until that is reopened.`, `Документ входит в подписанный период по ${dates} и не изменится, пока период не откроют.`)),
-    held && notice("past", t("It waits for a signed period to be reopened. ", "Документ ждёт открытия подписанного периода. "), link(links.changes(id), t("What it would change", "Что он изменит"))),
+    held && changes?.length > 0 && section(WOULD_CHANGE, accountChangeTable(WOULD_CHANGE, changes)),
   ];
 }

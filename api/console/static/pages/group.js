@@ -1,6 +1,5 @@
 // The section about the group itself, and its first page: the companies.
 
-import { closeSettings } from "../close/index.js";
 import { addCompanyButton, editCompanyButton } from "../directory/company-form.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
@@ -19,7 +18,13 @@ const TITLE = t("Companies", "Организации");
 
 /** The heading of a page of this section, with the links to the others. Takes what `heading` takes. */
 export function groupHeading(title, options) {
-  const pages = [["group", TITLE], ...closeSettings(), may("admin") && ["group/users", t("Users", "Пользователи")], ["group/audit", t("Audit log", "Журнал действий")]];
+  const pages = [
+    ["group", TITLE],
+    ["group/pack", t("Required pack", "Обязательный комплект")],
+    ["group/classes", t("Reconciliation rules", "Правила сверки")],
+    may("admin") && ["group/users", t("Users", "Пользователи")],
+    ["group/audit", t("Audit log", "Журнал действий")],
+  ];
   return [heading(title, options), subsections(pages.filter(Boolean).map(([path, label]) => [label, links.report(path)]))];
 }
 

@@ -40,7 +40,7 @@ addEventListener("click", ({ target }) => {
  * An export with no rows is refused by the server, and the user is told so.
  */
 export function exportButtons(path, query = {}, label = "Excel") {
-  const save = (format) => () => download(path, { ...(typeof query === "function" ? query() : query), format, allow_empty: false });
+  const save = (format) => () => download(path, { ...(typeof query === "function" ? query() : query), format, allow_empty: false, lang: "ru" });
   const button = (format, ...face) => action(`export ${path} ${format}`, face, save(format));
   const others = [
     button("csv-ru", t("CSV for Russian Excel", "CSV для русского Excel"), h("small", t("Semicolons, a decimal comma", "Точка с запятой, дробная часть через запятую"))),

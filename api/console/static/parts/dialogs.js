@@ -3,6 +3,7 @@
 // `ask` keeps its dialog open while the answer is sent. What is wrong, by the browser's rules or by the server's,
 // appears beside its field, in the console's language, and what was typed stays. Dialogs take turns and never stack.
 
+import { typedAmount } from "../amounts.js";
 import { fill, h } from "../dom.js";
 import { t, wording } from "../language.js";
 import { Problem } from "../rest.js";
@@ -19,6 +20,11 @@ export const textField = (label, name, attributes = {}, hint = null) =>
 export const dateField = (label, name, attributes = {}, hint = null) =>
   field(label, h("input", { type: "date", name, min: "1990-01-01", max: "2999-12-31", ...attributes }), hint);
 
+/** Takes «1 234,50», and gives "1234.50". */
+export const amountInput = (attributes) => h("input.money", { inputmode: "decimal", autocomplete: "off", ...attributes });
+
+export const amountField = (label, name, attributes, hint) => field(label, amountInput({ name, ...attributes }), hint);
+
 /** `options` are `[value, label]`. */
 export function selectField(label, name, options, { chosen, hint, ...attributes } = {}) {
   const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
@@ -28,8 +34,8 @@ export function selectField(label, name, options, { chosen, hint, ...attributes 
 export const checkField = (label, name, attributes = {}) => h("label.choice", h("input", { type: "checkbox", name, ...attributes }), label);
 
 /** The field named `reason`, for a step that the audit must explain. */
-export const reasonField = () =>
-  field(t("Reason", "Причина"), h("textarea", { name: "reason", required: true, rows: 2, maxlength: 500 }), t("It is kept in the audit log.", "Сохраняется в журнале действий."));
+export const reasonField = (attributes) =>
+  field(t("Reason", "Причина"), h("textarea", { name: "reason", required: true, rows: 2, maxlength: 500, ...attributes }), t("It is kept in the audit log.", "Сохраняется в журнале действий."));
 
 /** Thrown by `submit` for what only it can see to be wrong with a field. */
 export const fieldProblem = (name, message) => new Problem(422, { message, fields: [{ field: name, message }] });
@@ -83,7 +89,10 @@ function show(title, content, verb, { kind = "primary", submit = (values) => val
   });
 }
 
-const valuesOf = (form) => Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, value.trim() || null]));
+function valuesOf(form) {
+  const isAmount = (name) => form.querySelector(`.money[name="${name}"]`);
+  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, isAmount(name) ? typedAmount(value) : value.trim() || null]));
+}
 
 /** In our words: the browser's own would be in the browser's language. */
 function complaint(control) {
@@ -91,6 +100,7 @@ function complaint(control) {
   const { validity, type } = control;
   if (validity.valueMissing && type === "checkbox") return t("Tick this to go on.", "Отметьте, чтобы продолжить.");
   if (control.required && !control.value.trim() && !validity.badInput) return type === "select-one" ? t("Choose one.", "Выберите значение.") : t("Fill this in.", "Заполните поле.");
+  if (control.matches(".money") && control.value.trim() && !typedAmount(control.value)) return t("Write it as 1 234,50, without a sign.", "Введите сумму как 1 234,50, без знака.");
   if (validity.valid) return null;
   return type === "date" ? t("This date is incomplete or out of range.", "Дата неполная или недопустимая.") : t("This is not a valid value.", "Недопустимое значение.");
 }

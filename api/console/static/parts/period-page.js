@@ -3,12 +3,14 @@
 
 import { fill, h } from "../dom.js";
 import { t } from "../language.js";
+import { links } from "../links.js";
 import { isDate, nextQuarterEnd, periodName } from "../periods.js";
 import { getAll } from "../rest.js";
 import { view } from "../view.js";
 import { heading } from "./headings.js";
 import { empty } from "./notices.js";
 import { region } from "./region.js";
+import { badge } from "./statuses.js";
 
 // Choosing a period opens the page anew, and the arrow keys must be able to go on choosing.
 let choosing = false;
@@ -31,19 +33,19 @@ export function overPeriod({ signal }, body, head = () => null) {
     fill(content, body(period, stay.signal));
   }
 
-  function draw(periods) {
+  function draw([periods, closes]) {
     const period = view.period() ?? periods.default_period_end;
     view.set({ period });
     // With no document yet, any date gives the same empty page.
     show(period ?? `${new Date().getFullYear() - 1}-12-31`);
-    return head(period, period && picker(periods.items, period));
+    return head(period, period && [picker(periods.items, period), signedBadge(closes.items, period)]);
   }
 
   if (view.period()) {
     view.set({ period: view.period() });
     show(view.period());
   }
-  return [region(signal, () => getAll("/periods"), draw), content];
+  return [region(signal, () => Promise.all([getAll("/periods"), getAll("/closes")]), draw), content];
 }
 
 function picker(periods, chosen) {
@@ -59,6 +61,11 @@ function picker(periods, chosen) {
   if (choosing) queueMicrotask(() => select.focus());
   choosing = false;
   return select;
+}
+
+function signedBadge(closes, period) {
+  const isSigned = closes.some((close) => close.period_end === period && close.status === "SIGNED");
+  return isSigned && h("a", { href: links.report("", period), "data-key": "signed" }, badge({ tone: "good", sign: "lock", label: t("Signed", "Подписан") }));
 }
 
 const noSuchPeriod = () =>

@@ -9,9 +9,9 @@ const status = (tone, sign, label) => ({ tone, sign, label });
 export const CELL_STATUSES = {
   MISSING: status("absent", "absent", t("Missing", "Не сдано")),
   IN_WORK: status("busy", "clock", t("In work", "В работе")),
-  NEEDS_CHECK: status("warn", "warning", t("Needs a check", "Нужна проверка")),
-  RECOGNIZED: status("plain", "tick", t("Recognised", "Распознано")),
-  CONFIRMED: status("good", "lock", t("Confirmed", "Подтверждено")),
+  NEEDS_CHECK: status("warn", "warning", t("Needs a check", "Требует проверки")),
+  RECOGNIZED: status("plain", "tick", t("Recognised", "Распознан")),
+  CONFIRMED: status("good", "lock", t("Confirmed", "Подтверждён")),
 };
 
 export const FILE_STATUSES = {
@@ -28,14 +28,6 @@ export const FILE_STATUSES = {
   PROCESSED: status("plain", "tick", t("Processed", "Обработан")),
   SUPERSEDED: status("past", "history", t("Replaced", "Заменён")),
   ERROR: status("bad", "failure", t("Error", "Ошибка")),
-};
-
-export const PAIR_STATUSES = {
-  DIFFERENT: status("bad", "unequal", t("Differs", "Расхождение")),
-  MISSING: status("absent", "absent", t("No report", "Нет ведомости")),
-  UNKNOWN: status("warn", "warning", t("Unreadable", "Не прочитано")),
-  MATCHED: status("good", "tick", t("Matches", "Сходится")),
-  HIDDEN: status("past", "lock", t("One side only", "Одна сторона")),
 };
 
 export const badge = ({ tone, sign, label }) => h(`span.badge.${tone}`, icon(sign), label);

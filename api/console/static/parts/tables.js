@@ -1,5 +1,6 @@
 // Tables, and lists that come a page at a time. The page's number is in the address, and a new page is shown from its top.
 
+import { SIDE_NAMES } from "../amounts.js";
 import { h } from "../dom.js";
 import { t, whole } from "../language.js";
 import { get } from "../rest.js";
@@ -10,8 +11,8 @@ const PAGE_ROWS = 100;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** A table that scrolls by itself, under its headings. The arrow keys move between its links. */
-export function table(label, head, rows, kind) {
-  const content = h("table", { "aria-label": label, class: kind, onkeydown: moveFocus }, h("thead", head), h("tbody", rows));
+export function table(label, head, rows, kind, total) {
+  const content = h("table", { "aria-label": label, class: kind, onkeydown: moveFocus }, h("thead", head), h("tbody", rows), total && h("tfoot", total));
   return h("div.panel.scroller", { "data-key": `table ${label}` }, content);
 }
 
@@ -22,6 +23,19 @@ export function listTable(label, columns, items) {
   const shown = columns.filter(Boolean);
   const row = (item) => h("tr", shown.map(([, cell, kind]) => h("td", { class: kind }, cell(item))));
   return table(label, h("tr", shown.map(([title, , kind]) => column(title, kind))), items.map(row));
+}
+
+/** A table with a debit and a credit under each of `groups`, after the `leading` columns. Both are `[title, class]`. */
+export function sidedTable(label, leading, groups, rows, total, kind = "") {
+  const head = [
+    h(
+      "tr",
+      leading.map(([title, style]) => h("th", { scope: "col", rowspan: 2, class: style }, title)),
+      groups.map(([title, style]) => h("th.group.first", { scope: "colgroup", colspan: 2, class: style }, title)),
+    ),
+    h("tr", groups.map(([, style = ""]) => [column(SIDE_NAMES[0], `amount first ${style}`), column(SIDE_NAMES[1], `amount ${style}`)])),
+  ];
+  return table(label, head, rows, `sided ${kind}`, total);
 }
 
 const offsetOf = (size) => size * (/^[1-9]\d{0,5}$/.test(view.get("page")) ? view.get("page") - 1 : 0);

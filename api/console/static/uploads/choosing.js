@@ -33,7 +33,7 @@ export function acceptDrops(allowed) {
     marked = target;
     marked?.classList.add("drop-target");
     hint.hidden = !dragging;
-    const whose = target && shortName(target.dataset.companyName);
+    const whose = target?.dataset.companyName && shortName(target.dataset.companyName);
     fill(hint, icon("upload"), whose ? t(`Upload to ${whose}`, `Загрузить для ${whose}`) : t("Drop to sort the files by their headers", "Отпустите: файлы разойдутся по организациям из заголовков"));
   }
 

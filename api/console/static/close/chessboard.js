@@ -1,31 +1,15 @@
 // The chessboard: in a company's row, what its books show toward the company of each column.
 
-import { figure, formatAmount, unsigned } from "../amounts.js";
+import { formatAmount, unsigned } from "../amounts.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { byName, shortName } from "../names.js";
+import { icon } from "../parts/icons.js";
+import { Viewport } from "../parts/viewport.js";
 import { view } from "../view.js";
-import { icon } from "./icons.js";
-import { PAIR_STATUSES } from "./statuses.js";
-import { Viewport } from "./viewport.js";
+import { balanceOf, sidesOf, standingOf, statusOf } from "./pairs.js";
 
 const ROW_HEIGHT = 48;
-
-/** A pair as each of its two companies sees it. */
-export function sidesOf(pair) {
-  const [a, b] = ["a", "b"].map((side) => ({ id: pair[`entity_${side}_id`], name: pair[`entity_${side}_name`], balance: pair[`${side}_balance`] }));
-  return [
-    { ...a, other: b, pair },
-    { ...b, other: a, pair },
-  ];
-}
-
-/** A side's balance. Null has three causes, and none of them is a zero. */
-export function balanceOf({ id, balance, pair }) {
-  if (balance !== null || pair.status === "UNKNOWN") return figure(balance);
-  if (id === pair.hidden_entity_id) return h("span.muted", t("no access", "нет доступа"));
-  return h("span.muted", pair.status === "MISSING" ? t("no report", "нет ведомости") : t("not known", "неизвестно"));
-}
 
 export class Chessboard {
   #companies = [];
@@ -120,14 +104,14 @@ export class Chessboard {
 
   #square(side) {
     const { pair } = side;
-    const { tone, sign, label } = PAIR_STATUSES[pair.status];
+    const { tone, sign, label } = statusOf(pair);
     const doubt = pair.needs_check && t("has remarks", "есть замечания");
-    const verdict = pair.status === "DIFFERENT" ? `${t("by", "на")} ${formatAmount(unsigned(pair.difference))}` : label;
+    const verdict = { DIFFERENT: () => `${t("by", "на")} ${formatAmount(unsigned(pair.difference))}`, DOUBTED: () => t("Matches", "Сходится") }[standingOf(pair)]?.() ?? label;
     const link = h(
       `a.square.${tone}`,
       { href: this.linkOf(pair), tabindex: -1, title: [`${side.name} → ${side.other.name}`, label, doubt].filter(Boolean).join("\n"), onclick: () => view.set({ cell: side.key }) },
       balanceOf(side),
-      h("small", doubt && h("span.flag", icon("warning")), icon(sign), verdict),
+      h("small", doubt && sign !== "warning" && h("span.flag", icon("warning")), icon(sign), verdict),
     );
     const attributes = { role: "gridcell", id: side.key, "aria-colindex": side.column + 2, "aria-selected": String(side.key === view.get("cell")), "--column": side.column + 2 };
     return h("div", attributes, link);
