@@ -2,41 +2,99 @@
 
 import json
 import re
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from io import BytesIO
 from uuid import uuid4
+from zipfile import ZipFile
 
 import pytest
 
 from cli.generator import Line, from_lines, generate, quarter
 from domain.model.access import hash_token
 
-QUERY = {"period_end": "2026-06-30", "alias": "Первая буква"}
+PERIOD = {"period_end": "2026-06-30"}
+QUERY = {**PERIOD, "alias": "Первая буква"}
+WHY = {"reason": "Проверка"}
 ENDLESS = "text/event-stream"
+ENTRY = [{"account": "60", "debit": "424242"}, {"account": "62", "credit": "424242"}]
+
+FOR_THE_WHOLE_GROUP = re.compile(r"/consolidation|/adjustments|/closes/\{id\}/")
+EDITORS_MAY = {
+    ("POST", "/files"),
+    ("POST", "/legal-entities/{id}/files"),
+    ("POST", "/legal-entities/{id}/nothing-to-report"),
+    ("DELETE", "/legal-entities/{id}/nothing-to-report"),
+    ("PATCH", "/files/{id}"),
+    ("DELETE", "/files/{id}"),
+    ("POST", "/documents/confirm"),
+    *(("POST", f"/files/{{id}}/{verb}") for verb in ("retry", "move")),
+    *(("POST", f"/documents/{{id}}/{verb}") for verb in ("confirm", "reopen", "withdraw", "restore")),
+    ("POST", "/reconciliation/explanations"),
+    ("DELETE", "/reconciliation/explanations/{id}"),
+    ("POST", "/adjustments"),
+    ("POST", "/adjustments/{id}/copy"),
+    ("DELETE", "/adjustments/{id}"),
+}
 
 
 @pytest.fixture
 async def moscow(desk, alpha):
-    """One of everything in the Moscow branch, with rows that name a company of the Kazan one."""
-    kazan = await desk.rest.add_entity("ООО Бета", branch="Казань")
-    await desk.rest.json(
-        "POST", f"/legal-entities/{alpha['id']}/aliases", 201, json={"alias": QUERY["alias"]}
+    """One of everything in the Moscow branch, with rows that name a Kazan company, in a period signed twice."""
+    rest, own = desk.rest, f"/legal-entities/{alpha['id']}"
+    kazan = await rest.add_entity("ООО Бета", branch="Казань")
+    await rest.json("POST", f"{own}/aliases", 201, json={"alias": QUERY["alias"]})
+    link = await rest.json(
+        "POST", f"{own}/links", 201, json={"name": "Тайная связь", "counterparty_id": kazan["id"]}
     )
     files = []
     for number, opening in ((1, "-1000"), (2, "-2000"), (2, "-987654.32")):
         lines = [Line("60.01", "Бета ООО", opening=opening), Line("60.01", "Тайный поставщик", opening=-7)]
         files.append(await desk.load(alpha, from_lines(lines, period=quarter(2026, number)), "Секрет.xlsx"))
-    documents = [(await desk.rest.document(file_id))["id"] for file_id in files]
-    admin = (await desk.rest.read("/me"))["id"]
+    receivable = [Line("62.01", "Альфа ООО", opening="100.01")]
+    await desk.load(kazan, from_lines(receivable, period=quarter(2026, 2), organization="ООО Бета"))
+    documents = [(await rest.document(file_id))["id"] for file_id in files]
+    pair = {"entity_a_id": alpha["id"], "entity_b_id": kazan["id"]}
+    explained = {**PERIOD, **pair, "amount": "555555", "reason": "Тайная причина"}
+    explanation = await rest.json("POST", "/reconciliation/explanations", 201, json=explained)
+    adjustment = await rest.json(
+        "POST", "/adjustments", 201, json={**PERIOD, "description": "Тайная запись", "lines": ENTRY}
+    )
+    forced = {**PERIOD, "force": True, "reason": "Тайная причина"}
+    first = await rest.json("POST", "/closes", 201, json=forced)
+    await rest.json("POST", f"/closes/{first['id']}/reopen", json={"reason": "Тайная причина"})
+    close = await rest.json("POST", "/closes", 201, json=forced)
     return {
         "ids": {
             "legal-entities": alpha["id"],
+            "links": link["id"],
             "files": files[-1],
             "documents": documents[-1],
-            "users": admin,
+            "users": (await rest.read("/me"))["id"],
+            "explanations": explanation["id"],
+            "adjustments": adjustment["id"],
+            "closes": close["id"],
         },
         "kazan": kazan["id"],
-        "secrets": [*files, *documents, "Секрет.xlsx", "987654", "Тайный поставщик"],
+        # The two figures without their separators: Moscow's balance, and the pair's difference.
+        "secrets": [*files, *documents, "Секрет.xlsx", "987654", "987554", "555555", "424242", "Тайн"],
     }
+
+
+def body_of(method, path, ids, kazan):
+    """One that passes validation, so that the answer is the access rule's."""
+    pair = {"entity_a_id": ids["legal-entities"], "entity_b_id": kazan}
+    bodies = {
+        "PATCH /files/{id}": {"expected_period_end": None},
+        "POST /files/{id}/move": {"legal_entity_id": kazan},
+        "POST /documents/confirm": {"document_ids": [ids["documents"]]},
+        "POST /legal-entities/{id}/nothing-to-report": {**PERIOD, "account": "76", **WHY},
+        "POST /reconciliation/explanations": {**PERIOD, **pair, "amount": "1", **WHY},
+        "PUT /required-pack": {"accounts": ["60"]},
+        "POST /adjustments": {**PERIOD, "description": "Запись", "lines": ENTRY},
+        "POST /adjustments/{id}/copy": {"period_end": "2026-09-30"},
+    }
+    return bodies.get(f"{method} {path}", WHY if path.endswith(("reopen", "withdraw", "restore")) else None)
 
 
 async def walk(desk, moscow, headers, ids=None):
@@ -49,74 +107,106 @@ async def walk(desk, moscow, headers, ids=None):
         "entity_b_id": moscow["kazan"],
     }
     for path, operations in desk.app.openapi()["paths"].items():
-        url = re.sub(r"([a-z-]+)/\{id\}", lambda match: f"{match[1]}/{ids[match[1]]}", path)
+        url = re.sub(r"([a-z-]+)/\{\w*id\}", lambda match: f"{match[1]}/{ids[match[1]]}", path)
         assert "{" not in url, f"teach this test the parameters of {path}"
-        for method, operation in operations.items():
-            if headers["Authorization"].startswith("Bearer obo_") and ENDLESS in json.dumps(
-                operation["responses"]
-            ):
+        for verb, operation in operations.items():
+            method, is_signed_in = verb.upper(), headers["Authorization"].startswith("Bearer obo_")
+            if is_signed_in and ENDLESS in json.dumps(operation["responses"]):
                 continue
             required = {
                 p["name"]: query[p["name"]]
                 for p in operation.get("parameters", [])
                 if p["in"] == "query" and p["required"]
             }
-            answers[method.upper(), path] = await desk.rest.request(
-                method, url, params=required, headers=headers
+            body = body_of(method, path, ids, moscow["kazan"])
+            answers[method, path] = await desk.rest.request(
+                method, url, params=required, json=body, headers=headers
             )
     return answers
 
 
-@pytest.mark.parametrize("authorization", ["", "Bearer", "Bearer wrong", "Basic YTpi"])
-async def test_every_route_refuses_an_anonymous_caller(desk, moscow, authorization):
-    answers = await walk(desk, moscow, {"Authorization": authorization})
-    assert {(each.status_code, each.json()["detail"]["code"]) for each in answers.values()} == {
-        (401, "UNAUTHENTICATED")
+def statuses(answers):
+    return {key: answer.status_code for key, answer in answers.items()}
+
+
+def text_of(answer):
+    """With a workbook unzipped, and without the separators of thousands."""
+    content = answer.content
+    if content.startswith(b"PK"):
+        archive = ZipFile(BytesIO(content))
+        content = b"".join(map(archive.read, archive.namelist()))
+    return re.sub(r"(?<=\d)[,\s](?=\d{3})", "", content.decode(errors="ignore"))
+
+
+async def test_every_route_refuses_an_anonymous_caller(desk):
+    nothing = {
+        "ids": defaultdict(uuid4, {"legal-entities": str(uuid4()), "documents": str(uuid4())}),
+        "kazan": str(uuid4()),
     }
+    for authorization in ("", "Bearer", "Bearer wrong", "Basic YTpi"):
+        answers = await walk(desk, nothing, {"Authorization": authorization})
+        assert {(each.status_code, each.json()["detail"]["code"]) for each in answers.values()} == {
+            (401, "UNAUTHENTICATED")
+        }
 
 
-async def test_viewer_reads_everything_of_their_branch_and_changes_nothing(desk, moscow):
-    answers = await walk(desk, moscow, await desk.rest.add_user("viewer", ["Москва"]))
+async def test_auditor_reads_everything_a_viewer_their_branch_and_neither_changes_anything(desk, moscow):
+    auditor, viewer = (
+        await desk.rest.add_user("viewer", all_branches=True),
+        await desk.rest.add_user("viewer", ["Москва"]),
+    )
 
-    expected = {key: 200 if key[0] == "GET" and key[1] != "/users" else 403 for key in answers}
-    assert {key: answer.status_code for key, answer in answers.items()} == expected
+    answers, own = await walk(desk, moscow, auditor), statuses(await walk(desk, moscow, viewer))
 
-
-async def test_editor_may_not_touch_the_directory_or_the_users(desk, moscow):
-    answers = await walk(desk, moscow, await desk.rest.add_user("editor", ["Москва"]))
-
-    allowed = {key for key, answer in answers.items() if key[0] != "GET" and answer.status_code != 403}
-    assert allowed == {
-        ("POST", "/legal-entities/{id}/files"),
-        ("POST", "/files/{id}/retry"),
-        ("DELETE", "/files/{id}"),
-        ("POST", "/documents/{id}/confirm"),
+    assert statuses(answers) == {
+        key: 200 if key[0] == "GET" and key[1] != "/users" else 403 for key in answers
     }
+    assert all(secret in "".join(map(text_of, answers.values())) for secret in moscow["secrets"])
+    reads = {
+        key: 403 if FOR_THE_WHOLE_GROUP.match(key[1]) else each.status_code
+        for key, each in answers.items()
+        if key[0] == "GET"
+    }
+    assert {key: status for key, status in own.items() if key[0] == "GET"} == reads
+    assert {status for key, status in own.items() if key[0] != "GET"} <= {403, 404}
 
 
-@pytest.mark.parametrize("role", ["viewer", "editor"])
-async def test_another_branch_learns_nothing_on_any_route(desk, moscow, role):
-    outsider = await desk.rest.add_user(role, ["Казань"])
-    before = await desk.installation.tables()
+async def test_editor_may_not_touch_the_directory_the_settings_the_users_or_the_closes(desk, moscow):
+    answers = await walk(desk, moscow, await desk.rest.add_user("editor", all_branches=True))
+    assert {
+        key for key, status in statuses(answers).items() if key[0] != "GET" and status != 403
+    } == EDITORS_MAY
 
-    answers = await walk(desk, moscow, outsider)
-    about_nothing = await walk(desk, moscow, outsider, {kind: str(uuid4()) for kind in moscow["ids"]})
 
-    for (method, path), answer in answers.items():
-        if "{id}" in path and not path.startswith("/users"):
-            assert (answer.status_code, answer.text) == (404, about_nothing[method, path].text), (
-                method,
-                path,
-            )
-        assert answer.status_code in (200, 403, 404), (method, path)
-        assert not [secret for secret in moscow["secrets"] if secret.encode() in answer.content], (
-            method,
-            path,
-        )
-    assert await desk.installation.tables() == before
-    assert (
-        await desk.rest.get("/audit", params={"object_id": moscow["ids"]["files"]}, headers=outsider)
-    ).status_code == 404
+async def test_another_branch_learns_nothing_on_any_route(desk, moscow):
+    outsiders = [await desk.rest.add_user(role, ["Казань"]) for role in ("viewer", "editor")]
+    before = await records(desk)
+
+    for outsider in outsiders:
+        answers = await walk(desk, moscow, outsider)
+        about_nothing = await walk(desk, moscow, outsider, {kind: str(uuid4()) for kind in moscow["ids"]})
+
+        for key, answer in answers.items():
+            if re.match(r"/(legal-entities|files|documents|reconciliation/explanations)/\{id\}", key[1]):
+                assert (answer.status_code, answer.text) == (404, about_nothing[key].text), key
+            # An upload without a file is invalid whoever sends it.
+            assert answer.status_code in (200, 403, 404) or key == ("POST", "/files"), key
+            asked = answer.request.content.decode()
+            assert not [
+                each for each in moscow["secrets"] if each in text_of(answer) and each not in asked
+            ], key
+        audit = await desk.rest.get("/audit", params={"object_id": moscow["ids"]["files"]}, headers=outsider)
+        assert audit.status_code == 404
+    assert await records(desk) == before
+
+
+async def records(desk):
+    """Every table but the books, which a read may compose."""
+    return {
+        name: rows
+        for name, rows in (await desk.installation.tables()).items()
+        if not name.startswith("books")
+    }
 
 
 async def test_duplicate_check_and_links_reveal_no_file_of_another_branch(desk, moscow):

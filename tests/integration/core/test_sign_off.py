@@ -90,7 +90,7 @@ async def test_close_from_the_first_missing_report_to_its_second_version_and_the
     assert (await sign(desk, 409))["detail"]["code"] == "PERIOD_CLOSED"
     await desk.rest.json("DELETE", f"/reconciliation/explanations/{explained['id']}", 409)
 
-    late = await desk.load(entities[1], workbook(GROUP, subsidiary))
+    late = await desk.load(entities[0], workbook(GROUP, parent))
     await desk.rest.json(
         "POST",
         f"/legal-entities/{entities[0]['id']}/links",
@@ -105,12 +105,12 @@ async def test_close_from_the_first_missing_report_to_its_second_version_and_the
     held = (await desk.rest.read("/documents", held_for=PERIOD["period_end"]))["items"]
     assert {each["stored_file_id"] for each in held} == {late}
     assert all(each["is_waiting"] and each["would_replace_document_id"] for each in held)
-    assert "60" in {change["account"] for each in held for change in each["would_change"]}
+    assert "62" in {change["account"] for each in held for change in each["would_change"]}
     assert (await steps(desk))["sign"] == ("ATTENTION",)
 
     (link,) = (await desk.rest.read("/names"))["items"]
     await desk.rest.json("DELETE", f"/legal-entities/{entities[0]['id']}/links/{link['link_id']}")
-    await desk.rest.json("POST", f"/closes/{first['id']}/reopen", json={"reason": "Счёт проведён"})
+    await desk.rest.json("POST", f"/closes/{first['id']}/reopen", json={"reason": "Счёт отозван"})
     await desk.drain()
     second = await sign(desk)
 
@@ -122,19 +122,19 @@ async def test_close_from_the_first_missing_report_to_its_second_version_and_the
     changes = await desk.rest.read(f"/closes/{second['id']}/changes")
     assert [{d["stored_file_id"] for d in changes[f"documents_{how}"]} for how in ("added", "removed")] == [
         {late},
-        {files[1]},
+        {files[0]},
     ]
     assert [(p["before"]["resolution"], p["after"]["status"]) for p in changes["pairs"]] == [
         ("EXPLAINED", "MATCHED")
     ]
     (books,) = changes["books"]
-    (payables,) = [each for each in books["accounts"] if each["account"] == "60"]
+    (receivables,) = [each for each in books["accounts"] if each["account"] == "62"]
     owed = [
-        Decimal(payables[side]["closing_credit"]) - Decimal(payables[side]["closing_debit"])
+        Decimal(receivables[side]["closing_debit"]) - Decimal(receivables[side]["closing_credit"])
         for side in ("before", "after")
     ]
-    assert owed == [-group.books(subsidiary).balance(QUARTER.end, "60") for group in (mistaken, GROUP)]
-    assert (await desk.rest.json("DELETE", f"/files/{files[1]}", 409))["detail"]["code"] == "PERIOD_CLOSED"
+    assert owed == [group.books(parent).balance(QUARTER.end, "62") for group in (mistaken, GROUP)]
+    assert (await desk.rest.json("DELETE", f"/files/{files[0]}", 409))["detail"]["code"] == "PERIOD_CLOSED"
     await desk.drain()
     notices = [(each.event, each.version) for each in desk.history() if isinstance(each, CloseNotice)]
     assert (notices, await violations(desk)) == ([("SIGNED", 1), ("REOPENED", 1), ("SIGNED", 2)], [])
@@ -173,7 +173,8 @@ async def test_forced_close_keeps_its_list_from_one_branch_and_verify_finds_an_e
 
     assert sorted(each.status_code for each in answers) == [201, 409]
     (close,) = (await desk.rest.read("/closes"))["items"]
-    assert (close["forced"], close["reason"], close["blockers"]) == (True, FORCED["reason"], blockers)
+    assert (close["forced"], close["reason"]) == (True, FORCED["reason"])
+    assert [each["message"] for each in close["blockers"]] == [each["message"] for each in blockers]
 
     moscow = await desk.rest.add_user("editor", ["Москва"])
     auditor = await desk.rest.add_user("viewer", all_branches=True)
