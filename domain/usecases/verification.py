@@ -49,8 +49,8 @@ class Verification:
     with_rows: bool = True
     counts: Counter[str] = field(default_factory=Counter)
     """What has been looked at so far: `files`, `in_work`, `documents`, `rows` and `closes`."""
-    check_books: Callable[[UUID | None], AsyncIterator[Violation]] | None = None
-    """Of one company's stored books, or of all."""
+    check_books: Callable[[UUID], AsyncIterator[Violation]] | None = None
+    """Of one company's stored books."""
 
     async def violations(self, uow: UnitOfWork, inn: str | None = None) -> AsyncIterator[Violation]:
         """Raises Refused for an unknown INN, and Outage if Postgres or S3 fails."""
@@ -63,6 +63,7 @@ class Verification:
         await self.objects.ping()
 
         entities: set[UUID] = set()
+        damaged: set[UUID] = set()
         suspects: list[Job] = []
         async for dossier in self.inspection.dossiers(only):
             for violation in check_history(dossier):
@@ -79,6 +80,7 @@ class Verification:
                     suspects.append(job)
             if self.with_rows:
                 for violation in await self._against_the_bucket(uow, dossier.file):
+                    damaged.add(dossier.file.legal_entity_id)
                     yield violation
         for entity_id in entities:
             for violation in check_slots(await self.inspection.family(entity_id)):
@@ -86,8 +88,10 @@ class Verification:
         for file_id in await self.inspection.known_only_to_audit(only):
             yield Violation(LOST(), file_id)
         if self.with_rows and self.check_books:
-            async for violation in self.check_books(only):
-                yield violation
+            # Books differ from rows that were edited, and one fault should be reported once.
+            for entity_id in sorted(entities - damaged):
+                async for violation in self.check_books(entity_id):
+                    yield violation
         for violation in [] if only else await self._closes(uow):
             yield violation
         async for violation in self._stuck(suspects, uow.now()):
