@@ -173,6 +173,8 @@ def _write_leaves(documents: "list[RecognizedDocument]", output_format: Format, 
         for row in document.rows:
             if line := table.line(row, is_leaf=row.row_number in leaves, leading=leading):
                 writer.write(line)
+        for line in table.balances_without_leaves(document.rows, leaves, leading):
+            writer.write(line)
     writer.finish(table.control_totals())
 
 

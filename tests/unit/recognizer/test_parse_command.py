@@ -89,3 +89,9 @@ def test_running_out_of_memory_is_said_plainly(run, monkeypatch):
     ran = run(REPORT)
     assert (ran.exit_code, type(ran.exception)) == (1, SystemExit)
     assert "MEMORY_LIMIT" in ran.stderr
+
+
+def test_the_flat_table_keeps_the_balance_of_an_account_whose_analytics_have_none(run):
+    report = generate(1, account="90.01")
+    *_, total = csv.reader(StringIO(run(report, "--format", "csv").stdout))
+    assert Decimal(total[-1]) - Decimal(total[-2]) == report.rows[-1].closing_credit > 0
