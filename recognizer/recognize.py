@@ -46,9 +46,11 @@ def recognize(data: bytes, name: str) -> Recognition:
     A scan raises Outage while there is no OCR engine.
     """
     with _collector_paused(), localcontext(prec=_EXACT_DIGITS):
-        sheets = read_sheets(data, name)
-        scanned = any(sheet.scanned for sheet in sheets)
-        return Recognition(_read_documents(sheets), needs_check=scanned)
+        return _recognition(read_sheets(data, name))
+
+
+def _recognition(sheets: list[Sheet]) -> Recognition:
+    return Recognition(_read_documents(sheets), needs_check=any(sheet.scanned for sheet in sheets))
 
 
 def _read_documents(sheets: list[Sheet]) -> RecognitionResult:

@@ -28,6 +28,7 @@ _ROW = re.compile(
 )
 # A filled cell beyond column Z, or in a row whose number has this many digits.
 _FAR_CELL = rb"""c r="(?:([A-Z][A-Z]++)(?!\d{%(digits)d})|[A-Z]++\d{%(digits)d})[^<>]*+(?<!/)>"""
+_UNADDRESSED_CELL = re.compile(rb'<c(?! r=")[ >]')
 _FILLED_CELL = re.compile(rb"""<c\b([^<>]*+)(?<!/)>((?:[^<]++|<(?!/?c[\s>]))*+)""")
 _REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})([1-9]\d*)""")
 _VALUE = re.compile(rb"<v>([^<]+)")
@@ -55,8 +56,7 @@ def scan_marks(part: IO[bytes]) -> SheetMarks:
     marks = SheetMarks()
     filled = 0
     for chunk in _whole_rows(part):
-        addressed = chunk.count(b"<c ") == chunk.count(b'<c r="') and b"<c>" not in chunk
-        if not (addressed and _add_rows(marks, chunk) and _widen(marks, chunk)):
+        if _UNADDRESSED_CELL.search(chunk) or not (_add_rows(marks, chunk) and _widen(marks, chunk)):
             return SheetMarks(scattered=True)
         if values := chunk.count(b"</v>") + chunk.count(b"</is>"):
             filled += values

@@ -14,7 +14,7 @@ from recognizer.table.account_codes import code_in
 from recognizer.table.amounts import Money, Quantities, UnreadableAmount, decimal_mark
 from recognizer.table.columns import Columns, find_columns
 from recognizer.table.ending import Ending
-from recognizer.table.indicators import CURRENCY, QUANTITY, Indicators, data_type_of
+from recognizer.table.indicators import CURRENCY, QUANTITY, Indicators, data_type_of, may_name_indicator
 from recognizer.table.items import Figures, Item
 from recognizer.table.special_rows import special_kind
 from recognizer.table.title import Title, is_title, lines_between, read_title
@@ -51,7 +51,7 @@ class _IndicatorLabels(dict[str, str]):
         self._sheet, self._columns = sheet, columns
 
     def __missing__(self, label: str) -> str:
-        if not 1 < len(label) <= _LONGEST_INDICATOR:
+        if not (1 < len(label) <= _LONGEST_INDICATOR and (self._sheet.scanned or may_name_indicator(label))):
             return ""
         data_type = self[label] = "" if plain(label) in _PLAIN_WORDS else self._data_type(label)
         return data_type
@@ -107,13 +107,19 @@ class _BodyReader:
     def _read_page(self, start: int) -> Columns | CardColumns | None:
         """Read up to the next header, and give it; None at the end of the sheet."""
         rows, width, label_at = self._sheet.rows, self._width, self._columns.label
+        items, indicator_at = self._items, self._columns.indicator
         for index in self._sheet.indexes(start):
             cells = rows[index]
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))
             name = cell_text(cells[label_at])
-            indicator = self._indicator(cells, name)
-            data_type = indicator or (self._items[0].head.data_type if self._items else self._title.data_type)
+            # The data type that the row itself names, or "".
+            indicator = (
+                self._indicator_labels[name]
+                if indicator_at is None
+                else self._indicators[cells[indicator_at]]
+            )
+            data_type = indicator or (items[0].head.data_type if items else self._title.data_type)
             figures: Figures | None
             try:
                 row, figures = self._read_row(index, cells, data_type)
@@ -122,15 +128,10 @@ class _BodyReader:
                     return header
                 row, figures = self._read_faulty_row(index, cells, data_type), None
             if indicator and self._continues_item(name, data_type):
-                self._items[-1].add_indicator(row, figures)
+                items[-1].add_indicator(row, figures)
             else:
                 self._add_item(row, figures, cells, name, has_indicator=bool(indicator))
         return None
-
-    def _indicator(self, cells: list[Cell], name: str) -> str:
-        """The data type that the row itself names, or ""."""
-        at = self._columns.indicator
-        return self._indicator_labels[name] if at is None else self._indicators[cells[at]]
 
     def _continues_item(self, name: str, data_type: str) -> bool:
         """Whether a row that names an indicator belongs to the item above it."""
@@ -143,7 +144,7 @@ class _BodyReader:
 
     def _read_row(self, index: int, cells: list[Cell], data_type: str) -> tuple[Row, Figures]:
         read = self._readers.get(data_type, self._money)
-        amounts = tuple(map(read.__getitem__, self._amount_cells(cells)))
+        amounts = itemgetter(*self._amount_cells(cells))(read)
         opening_debit, opening_credit, debit, credit, closing_debit, closing_credit = amounts
         # Most credits are zero, and skipping them spares a new Decimal a row.
         opening = opening_debit - opening_credit if opening_credit else opening_debit

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 from domain.model.findings import Finding
 from domain.model.recognition import INDICATOR_CAPTIONS
@@ -25,6 +26,8 @@ _NAMES = {
     CURRENCY: "вал ввалюте валюта валютнаясумма валсумма суммаввалюте суммавал cur currency",
 }
 _DATA_TYPES = {name: data_type for data_type, names in _NAMES.items() for name in names.split()}
+_STARTS = {cyrillic(name[:2]) for name in _DATA_TYPES}
+_NUMBERED = re.compile(r"[^(0-9]*[0-9]")
 _NOISE = re.compile(r"\((?:данные|бу).*|[\W_]+")
 # What Tesseract makes of the two-letter names, which are too short to be matched by likeness.
 _MISREAD = {"6у": "бу", "бy": "бу", "by": "бу", "5у": "бу", "бv": "бу", "ev": "бу", "np": "пр", "kon": "кол"}
@@ -37,6 +40,16 @@ def data_type_of(cell: Cell, *, scanned: bool = False) -> str | None:
         name = _MISREAD.get(name) or cyrillic(name)
         name = next(iter(get_close_matches(name, _DATA_TYPES, n=1, cutoff=0.65)), name)
     return _DATA_TYPES.get(name) or _DATA_TYPES.get(cyrillic(name))
+
+
+def may_name_indicator(label: str) -> bool:
+    """A quick look that rules out most labels of counterparties and contracts. Not for scanned text."""
+    return _may_start_one(label[:2]) and not _NUMBERED.match(label)
+
+
+@lru_cache(maxsize=4096)
+def _may_start_one(start: str) -> bool:
+    return not start.isalpha() or cyrillic(start.lower().replace("i", "і")) in _STARTS
 
 
 def indicator_names(data_types: Iterable[str], before: str = "") -> Finding:

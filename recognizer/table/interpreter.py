@@ -13,6 +13,7 @@ from recognizer.table import doubts
 from recognizer.table.body import read_body
 from recognizer.table.columns import Columns, find_columns
 from recognizer.table.doubts import MAX_CHECKS as MAX_CHECKS
+from recognizer.table.items import unlink
 from recognizer.table.look_alikes import other_report, why_no_table
 from recognizer.table.title import TITLE_ROWS, Title, lines_between, read_title
 from recognizer.table.trial_balance import TrialBalance
@@ -72,6 +73,7 @@ class _SheetReader:
             table = TrialBalance(self._sheet, columns, title, body)
             self._add(table.document(is_last=not following), columns.top, columns.label)
             self._reading.warnings += table.warnings()
+            unlink(body.items)
         return following
 
     def _read_card(

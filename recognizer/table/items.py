@@ -78,5 +78,11 @@ def link(items: Sequence[Item], depths: Sequence[float]) -> None:
         path_depths.append(depth)
 
 
+def unlink(items: Iterable[Item]) -> None:
+    """With no cycles left, the items are freed at once, and the garbage collector need not walk them."""
+    for item in items:
+        item.parent = None
+
+
 def of_type(items: Iterable[Item], row_type: RowType) -> list[Item]:
     return [item for item in items if item.head.row_type == row_type]
