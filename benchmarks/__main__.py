@@ -1,4 +1,4 @@
-"""`python -m benchmarks [--quick] [PART ...]`. Exits 1 if any work was wrong; a missed target is only printed."""
+"""`python -m benchmarks [--short | --quick] [PART ...]`. Exits 1 on wrong work; a missed target is only printed."""
 
 import argparse
 import asyncio
@@ -13,14 +13,16 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.workload import FULL, QUICK
+from benchmarks.workload import FULL, QUICK, SHORT
 from cli.runtime.collector import spare_the_collector
 from cli.stack.services import Services
 
 PARTS = (
     "recognition",
+    "formats",
     "mapping",
     "quarter_close",
+    "round_trips",
     "replay",
     "latency",
     "contention",
@@ -30,6 +32,7 @@ PARTS = (
     "paging",
     "crowd",
     "group_reports",
+    "export",
     "planted_mistakes",
     "postings",
 )
@@ -73,7 +76,11 @@ def _stolen_seconds():
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}; all by default")
-    parser.add_argument("--quick", action="store_true", help="tiny sizes, whose figures mean nothing")
+    for flag, size, about in (
+        ("--short", SHORT, "fewer rounds, quarters and stored rows"),
+        ("--quick", QUICK, "tiny sizes, whose figures mean nothing"),
+    ):
+        parser.add_argument(flag, dest="size", action="store_const", const=size, default=FULL, help=about)
     parser.add_argument(
         "--workbook", type=Path, action="append", default=[], help="a real xlsx export to recognise too"
     )
@@ -88,7 +95,7 @@ def main():
     for name in options.parts or PARTS:
         import_module(f"benchmarks.{name}")
     spare_the_collector()
-    with Bench(QUICK if options.quick else FULL, options.workbook) as bench:
+    with Bench(options.size, options.workbook) as bench:
         asyncio.run(run_parts(bench, options.parts or PARTS))
 
 

@@ -10,6 +10,14 @@ _STORED = f"""
     WHERE f.id = ANY($1::uuid[])
     GROUP BY d.id, f.id
 """
+_BOOKED = "SELECT sum(turnover_debit), sum(turnover_credit) FROM reporting.ledger"
+
+
+async def require_booked(sql, samples):
+    """The stored books have the turnovers of these files, which are all that there are."""
+    totals = [sample.leaf_totals for sample in samples.values()]
+    expected = sum(each.turnover_debit for each in totals), sum(each.turnover_credit for each in totals)
+    require_equal("the books' turnovers", tuple((await sql(_BOOKED))[0]), expected)
 
 
 async def require_stored(sql, samples):

@@ -7,8 +7,10 @@ from contextlib import asynccontextmanager
 import asyncpg
 
 from benchmarks.figures import WrongWork, require_equal
+from cli.runtime.wiring import Wiring
 from infra.settings import Settings
-from tests.support.system import running_system
+from tests.support.installation import fresh_installation
+from tests.support.system import system_on
 
 _UPLOADERS = 4
 _PATIENCE_SECONDS = 900
@@ -17,8 +19,8 @@ _FINISHED = "SELECT status NOT IN ('UPLOADED', 'PROCESSING') FROM stored_file WH
 
 
 class Deployment:
-    def __init__(self, system, connection):
-        self.system, self.rest = system, system.rest
+    def __init__(self, system, connection, wiring):
+        self.system, self.rest, self.wiring = system, system.rest, wiring
         self.connection, self.sql = connection, connection.fetch
         self.entities = {}
 
@@ -47,17 +49,25 @@ class Deployment:
         await asyncio.gather(*(uploader() for _ in range(_UPLOADERS)))
         return uploaded
 
-    async def until(self, query, *values, pause=_PAUSE_SECONDS):
+    async def until(self, query, *values, pause=_PAUSE_SECONDS, meanwhile=None):
         """Watches Postgres itself, which costs the product less than asking its API would."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not await self.connection.fetchval(query, *values):
             if time.monotonic() > deadline:
                 raise WrongWork(f"still not so after {_PATIENCE_SECONDS} s: {query}")
-            await asyncio.sleep(pause)
+            await (meanwhile() if meanwhile else asyncio.sleep(pause))
 
     async def all_finished(self):
         query = "SELECT NOT EXISTS (SELECT FROM stored_file WHERE status IN ('UPLOADED', 'PROCESSING'))"
         await self.until(query, pause=0.1)
+
+    async def books_ready(self):
+        """Once every company's stored books are those of its documents."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while (progress := await self.wiring.ledger.progress()).done < progress.total:
+            if time.monotonic() > deadline:
+                raise WrongWork(f"after {_PATIENCE_SECONDS} s the books are still at {progress}")
+            await asyncio.sleep(0.2)
 
     async def finished(self, file_id, pause=_PAUSE_SECONDS):
         await self.until(_FINISHED, file_id, pause=pause)
@@ -73,12 +83,20 @@ class Deployment:
 
 
 @asynccontextmanager
-async def deployed(services, workers=(None,)):
-    """With the default settings. `workers` has each worker's `--only`, or None for one with every agent."""
+async def deployed(services, workers=(None,), database_port=None):
+    """With the default settings. `workers` has each worker's `--only`, or None for one with every agent.
+
+    With `database_port`, the API and the workers reach Postgres there. This process still goes straight to it.
+    """
     partitions = Settings.model_fields["kafka_partitions"].default
-    async with running_system(services, workers, kafka_partitions=partitions) as system:
-        connection = await asyncpg.connect(system.installation.env["OBOROTKA_DATABASE_URL"])
-        try:
-            yield Deployment(system, connection)
-        finally:
-            await connection.close()
+    async with fresh_installation(services, kafka_partitions=partitions) as installation:
+        url, direct = installation.env["OBOROTKA_DATABASE_URL"], installation.settings()
+        if database_port:
+            detour = url.replace(f":{services.postgres.port}/", f":{database_port}/")
+            installation.env["OBOROTKA_DATABASE_URL"] = detour
+        async with system_on(installation, workers) as system, Wiring(direct) as wiring:
+            connection = await asyncpg.connect(url)
+            try:
+                yield Deployment(system, connection, wiring)
+            finally:
+                await connection.close()

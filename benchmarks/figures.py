@@ -19,13 +19,13 @@ class Series(list):
     """One value a round. Dividing two pairs their rounds, so a slow moment of the machine cancels out."""
 
     @contextmanager
-    def timing(self, *, per=1, collect=True):
+    def timing(self, *, per=1, collect=True, clock=time.perf_counter):
         """`collect` first, so that nobody pays for the garbage of a large round before."""
         if collect:
             gc.collect()
-        start = time.perf_counter()
+        start = clock()
         yield
-        self.append((time.perf_counter() - start) / per)
+        self.append((clock() - start) / per)
 
     def __truediv__(self, other):
         divisors = other if isinstance(other, Series) else [other] * len(self)

@@ -29,7 +29,7 @@ async def _rows_in_a_file(bench):
                 with mapping.timing(per=given.rows):
                     await stages.map(job)
                 await require_stored(stages.sql, {job.stored_file_id: given})
-                await stages.sql("TRUNCATE upload_verdict CASCADE")
+                await stages.sql("TRUNCATE upload_verdict, osv_entry CASCADE")
     heading(f"{size.large_rows:,} rows in a file against {size.medium_rows:,}")
     for stage, medium, large in zip(("upload and recognition", "mapping"), *per_row.values(), strict=True):
         show_ratio(stage, large / medium, at_most=_ALLOWED)

@@ -1,4 +1,7 @@
-"""Resident memory above idle while one large file goes from the upload to PROCESSED."""
+"""Resident memory above idle while one large file goes from the upload into the books.
+
+A result over 4 MiB is mapped, and its books are composed, in a child that the worker starts for that.
+"""
 
 from collections import defaultdict
 from functools import partial
@@ -17,7 +20,7 @@ def _by_part(deployment):
     parts = {
         "the API": resident_mb([deployment.system.api.pid], children=False),
         "the worker": worker,
-        "its recognisers": resident_mb(deployment.worker_pids) - worker,
+        "its children: recognisers and the large mapper": resident_mb(deployment.worker_pids) - worker,
     }
     return {**parts, "all at one moment": sum(parts.values())}
 
@@ -33,6 +36,7 @@ async def run(bench):
             before = _by_part(deployment)
             async with sampling(partial(_by_part, deployment)) as during:
                 file_id = await deployment.process(large, pause=0.05)
+                await deployment.books_ready()
             await require_stored(deployment.sql, {file_id: large})
         for part, resident in before.items():
             idle[part].append(resident)

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from benchmarks import plain_script
-from benchmarks.checks import require_stored
+from benchmarks.checks import require_booked, require_stored
 from benchmarks.deployment import deployed
 from benchmarks.figures import Series, heading, require_equal, show, show_rate, show_ratio, show_time
 from benchmarks.stages import open_stages
@@ -16,6 +16,7 @@ _FILES_WEIGHED = 20
 
 @dataclass(frozen=True)
 class Close:
+    files: int
     rows: int
     seconds: float
     cpu_seconds: dict[str, float]
@@ -24,7 +25,7 @@ class Close:
 
 
 async def close_quarter(bench, requests, **deployment_options):
-    """On a new installation, from the first upload until no file is in work."""
+    """On a new installation, from the first upload until the books are ready."""
     async with deployed(bench.services, **deployment_options) as deployment:
         await deployment.add_entities(files[0].owner for files in requests)
         cpu_before = cpu_by_part(bench.services, deployment.system)
@@ -32,12 +33,15 @@ async def close_quarter(bench, requests, **deployment_options):
             start = time.perf_counter()
             uploaded = await deployment.upload_all(requests)
             await deployment.all_finished()
+            await deployment.books_ready()
             seconds = time.perf_counter() - start
         cpu = cpu_by_part(bench.services, deployment.system)
         await require_stored(deployment.sql, uploaded)
+        await require_booked(deployment.sql, uploaded)
         bytes_a_row = await _bytes_a_row(deployment, uploaded)
     rows = sum(sample.rows for sample in uploaded.values())
-    return Close(rows, seconds, {part: cpu[part] - cpu_before[part] for part in cpu}, worker_mb, bytes_a_row)
+    used = {part: cpu[part] - cpu_before[part] for part in cpu}
+    return Close(len(uploaded), rows, seconds, used, worker_mb, bytes_a_row)
 
 
 async def _bytes_a_row(deployment, uploaded):
@@ -61,10 +65,10 @@ async def run(bench):
         script.append(await _script_rate(bench, files[number * size.script_files :][: size.script_files]))
     ours = Series(close.rows / close.seconds for close in closes)
     heading(f"{size.entities} entities × {size.files_each} files, {closes[0].rows:,} rows")
-    show_time("ours, until all are PROCESSED", Series(close.seconds for close in closes))
+    show_time("ours, until the books are ready", Series(close.seconds for close in closes))
     show_rate("ours", ours)
     show_rate(f"the plain script, on {size.script_files} of the files", script)
-    show_ratio("ours against the script", ours / script, at_least=5)
+    show_ratio("ours against the script", ours / script, at_least=6)
     show_cpu(closes)
     heading("Disk")
     for place, size_a_row in closes[0].bytes_a_row.items():
@@ -78,7 +82,8 @@ async def run(bench):
 
 def show_cpu(closes):
     for part in closes[0].cpu_seconds:
-        show(f"processor time: {part}", Series(close.cpu_seconds[part] for close in closes).spread(" s"))
+        per_file = Series(close.cpu_seconds[part] / close.files for close in closes)
+        show(f"processor time for a file: {part}", per_file.spread(" ms", 1000))
     show("cores busy", Series(sum(close.cpu_seconds.values()) / close.seconds for close in closes).spread())
 
 

@@ -1,20 +1,19 @@
-"""An xlsx file to the result's JSON, as `oborotka parse` makes it, beside the libraries that only read cells.
+"""An xlsx file to the result's JSON, as `oborotka parse` makes it, beside the libraries that only read cells."""
 
-Then each format at ten times the size, with the shapes that once cost more than their filled cells.
-"""
-
-from functools import partial
+import subprocess
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import openpyxl
 from python_calamine import CalamineWorkbook
 
 from benchmarks.figures import Series, heading, require_equal, show_ratio, show_time
-from benchmarks.workload import sample
-from cli.generator import FORMATS, generate, near_miss, write
+from benchmarks.workload import lean_workbook, sample
 from domain.model.recognition import AMOUNT_FIELDS, RecognitionResult
 from domain.osv.leaves import leaf_row_numbers
 from recognizer.recognize import recognize
+from tests.support.installation import OBOROTKA
 
 
 def _ours(content):
@@ -51,62 +50,34 @@ async def run(bench):
         require_equal("rows and sums", (len(body), totals), (given.rows, tuple(given.leaf_totals)))
     for path in bench.workbooks:
         _compare(path.name, path.read_bytes(), size.rounds)
-    heading(f"Time for each row or character at ten times the size, from {size.medium_rows // 2:,} rows")
-    for label, make in _SHAPES.items():
-        _growth(label, make, size.medium_rows // 2, size.long_rounds)
+    _compare_command(size)
 
 
-def _report(file_format, rows):
-    report = generate(1, rows)
-    return f"a{FORMATS[file_format]}", write(report, file_format), len(report.rows)
+def _compare_command(size):
+    """`oborotka parse` as a user runs it, on a workbook with nothing in it that calamine would have to skip."""
+    start, large, calamine = Series(), Series(), Series()
+    content, rows = lean_workbook(size.large_rows)
+    with TemporaryDirectory() as folder:
+        for _ in range(size.long_rounds):
+            _parse(Path(folder), lean_workbook(size.small_rows)[0], start)
+            result = _parse(Path(folder), content, large)
+            with calamine.timing():
+                _calamine(content)
+    (document,) = RecognitionResult.model_validate_json(result).documents
+    require_equal("rows and failed checks", (len(document.rows), document.checks), (rows, []))
+    heading(f"`oborotka parse` on a lean workbook of {rows:,} rows")
+    show_time(f"on {size.small_rows} rows, which is nearly all start-up", start)
+    show_time("ours", large)
+    show_time("python-calamine", calamine)
+    show_ratio("our time against calamine's", large / calamine, at_most=3)
+    show_ratio("the same less the start-up", (large - start) / calamine)
 
 
-def _card(file_format, rows):
-    return f"a{FORMATS[file_format]}", write(near_miss("account_card", rows=rows), file_format), rows
-
-
-def _stray_cell(rows):
-    name, content, count = _report("xlsx", rows)
-    book = openpyxl.load_workbook(BytesIO(content))
-    book.active["AL1000000"] = "x"
-    book.save(target := BytesIO())
-    return name, target.getvalue(), count
-
-
-def _long_spaces(rows):
-    name, content, count = _report("html", 20)
-    return name, content + b"<p>a" + b" " * 1000 * rows + b"b\n</p>", count
-
-
-def _pasted_reports(rows):
-    name, content, count = _report("csv", 20)
-    return name, content.removeprefix(b"\xef\xbb\xbf") * (rows // 20), count * (rows // 20)
-
-
-# Each gives a file's name, its bytes, and the rows or postings in it. A sheet of Excel 95 has only 16,384 rows.
-_TABLE_FORMATS = [file_format for file_format in FORMATS if file_format != "xls95"]
-_SHAPES = {
-    **{f"a trial balance, {each}": partial(_report, each) for each in _TABLE_FORMATS},
-    "a trial balance, xls95, from a quarter of that": lambda rows: _report("xls95", rows // 4),
-    **{f"an account card, {each}": partial(_card, each) for each in _TABLE_FORMATS},
-    "xlsx with a stray cell far down": _stray_cell,
-    "HTML with a long run of spaces": _long_spaces,
-    "CSV of many reports under each other": _pasted_reports,
-}
-
-
-def _growth(label, make, rows, rounds):
-    files = {make(rows * times): (times, Series()) for times in (1, 10)}
-    for _ in range(rounds):
-        for (name, content, count), (times, series) in files.items():
-            with series.timing(per=times):
-                recognition = recognize(content, name)
-                recognition.to_json()
-            documents = recognition.result.documents
-            read = sum(len(each.rows) + len(getattr(each, "postings", ())) for each in documents)
-            require_equal(label, (read, [check for each in documents for check in each.checks]), (count, []))
-    (_, small), (_, large) = files.values()
-    show_ratio(label, large / small, at_most=1.3)
+def _parse(folder, content, times):
+    (folder / "ОСВ.xlsx").write_bytes(content)
+    with times.timing():
+        subprocess.run([*OBOROTKA, "parse", folder / "ОСВ.xlsx", "-o", folder / "result.json"], check=True)
+    return (folder / "result.json").read_bytes()
 
 
 def _compare(title, content, rounds):
@@ -131,7 +102,7 @@ def _compare(title, content, rounds):
     show_time("python-calamine", calamine)
     show_time("openpyxl, read-only", read_only)
     show_time("openpyxl, full load", full_load)
-    show_ratio("our time against calamine's", ours / calamine, at_most=4)
+    show_ratio("our time against calamine's", ours / calamine, at_most=3)
     show_ratio("our time against the read-only pass", ours / read_only, at_most=1)
     show_ratio("our time against the full load", ours / full_load[0])
     return document

@@ -58,7 +58,7 @@ async def _replay(system, files, *options):
 
 async def _unmap(system, reports):
     """Back to where every result waits for the mapper, without recognising the files again."""
-    await system.sql("TRUNCATE document, outbox CASCADE")
+    await system.sql("TRUNCATE document, osv_entry, outbox CASCADE")
     await system.sql("UPDATE stored_file SET status = 'PROCESSING'")
     for report in reports:
         await system.log.publish(report.envelope())

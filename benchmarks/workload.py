@@ -1,10 +1,14 @@
 """What the benchmarks are given: invented files that know their true answer."""
 
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from io import BytesIO
 from multiprocessing import get_context
+from random import Random
 from typing import NamedTuple
+
+import xlsxwriter
 
 from cli.generator import Amounts, generate, invent_inn, quarter, write
 
@@ -20,8 +24,11 @@ class Size:
     # On a new installation each, mostly with the whole quarter's files.
     closes: int = 2
     entities: int = 200
+    # For the parts that need only a piece of the close.
     entities_for_workers: int = 50
     files_each: int = 10
+    # Of a group in which all trade with all.
+    quarters: int = 8
     file_rows: int = 500
     # The plain script is timed on this many of the quarter's files a round: all would take minutes.
     script_files: int = 30
@@ -39,12 +46,16 @@ class Size:
 
 
 FULL = Size()
+SHORT = Size(
+    closes=1, entities_for_workers=30, quarters=2, script_files=60, uploads=100, stored_rows=1_000_000
+)
 QUICK = Size(
     rounds=1,
     long_rounds=1,
     closes=1,
     entities=3,
     files_each=2,
+    quarters=1,
     file_rows=100,
     script_files=2,
     inserted_rows=100,
@@ -103,3 +114,42 @@ def quarter_files(size):
     """A list of files for each company. No two are alike, so no cache in the product is flattered."""
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         return list(pool.map(_files_of, [size] * size.entities, range(size.entities)))
+
+
+def some_quarter_files(size):
+    """Those of the first companies."""
+    return quarter_files(replace(size, entities=min(size.entities, size.entities_for_workers)))
+
+
+@cache
+def lean_workbook(rows):
+    """A label and six numbers a row, with no styles, as a script would write it. Also gives its count of rows."""
+    random, body, total = Random(0), [], [0] * 6
+    for party in range(rows // 4):
+        contracts = [_kopecks(random) for _ in range(3)]
+        sums = [sum(column) for column in zip(*contracts, strict=True)]
+        total = [sum(pair) for pair in zip(total, sums, strict=True)]
+        body.append((1, f"Поставщик {party} ООО", sums))
+        body += [(2, f"Договор № {party}-{number}", each) for number, each in enumerate(contracts)]
+    body = [(0, "60", total), *body, (0, "Итого", total)]
+    head = (
+        [company(0).name],
+        ["Оборотно-сальдовая ведомость по счету 60 за 1 квартал 2026 г."],
+        ["Счет", "Сальдо на начало периода", None, "Обороты за период", None, "Сальдо на конец периода"],
+        ["Контрагенты", *["Дебет", "Кредит"] * 3],
+        ["Договоры"],
+    )
+    with xlsxwriter.Workbook(target := BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for index, cells in enumerate(head):
+            sheet.write_row(index, 0, cells)
+        for index, (level, label, amounts) in enumerate(body, start=len(head)):
+            sheet.set_row(index, options={"level": level})
+            sheet.write_row(index, 0, [label, *(amount / 100 for amount in amounts)])
+    return target.getvalue(), len(body)
+
+
+def _kopecks(random):
+    opening, debit, credit = (random.randrange(10**8) for _ in range(3))
+    closing = opening + debit - credit
+    return [opening, 0, debit, credit, max(closing, 0), max(-closing, 0)]
