@@ -131,7 +131,7 @@ async def test_an_opening_that_no_trial_balance_gives_is_not_called_checked():
 
 
 async def test_a_name_that_the_trial_balance_links_by_its_inn_is_found_in_the_cards():
-    spellings = {A.spelling: "Наш поставщик", B.spelling: "Главный покупатель"}
+    spellings = {B.spelling: "Главный покупатель"}
     desk = CardDesk(JOURNAL, spellings=spellings, counterparty_inn="column")
     send_all(desk, spellings=spellings)
     assert_traced(desk, await desk.postings(A, B))
