@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from domain.model.errors import Outage, Refused
 from domain.model.findings import Finding, Wording
+from recognizer.sandbox_child import CRASHED_NEAR_THE_CAP
 
 # The child reads files from strangers, so it is told nothing else: no address, key or password.
 _PASSED_VARIABLES = (
@@ -105,7 +106,7 @@ class Sandbox:
                 raise Refused(OUT_OF_TIME(limit=self._seconds)) from None
             except (asyncio.IncompleteReadError, ConnectionError):
                 await self.close()
-                if any(sign in child.stderr for sign in _ALLOCATION_FAILURES):
+                if child.ran_out_of_memory:
                     raise Refused(OUT_OF_MEMORY(limit=self._memory_mb)) from None
                 raise SandboxFailure(child.cause_of_death()) from None
             except BaseException:
@@ -185,6 +186,12 @@ class _Child:
     @property
     def gone(self) -> bool:
         return self._process.returncode is not None or self._output.at_eof()
+
+    @property
+    def ran_out_of_memory(self) -> bool:
+        """Ask once it has stopped."""
+        said_so = any(sign in self.stderr for sign in _ALLOCATION_FAILURES)
+        return said_so or self._process.returncode == CRASHED_NEAR_THE_CAP
 
     async def wait_until_ready(self) -> None:
         if not self._ready:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _WARM_READERS = ("xlsx", "xls", "ods", "html", "text")
 # Python returns little of a peak to the system, so a worker that has grown this much is replaced.
 _WORN_OUT_BYTES = 200 * 1024**2
+# The keeper's exit status. Any other is the worker's own, or 128 plus the signal that ended it.
+CRASHED_NEAR_THE_CAP = 99
 
 
 def main(lifeline: int, memory_mb: int) -> int:
@@ -34,7 +36,11 @@ def main(lifeline: int, memory_mb: int) -> int:
     os.read(lifeline, 1)
     with suppress(OSError):
         os.killpg(worker, signal.SIGKILL)
-    code = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+    _, status, usage = os.wait4(worker, 0)
+    code = os.waitstatus_to_exitcode(status)
+    # Native code that is refused memory may crash without a word.
+    if code == -signal.SIGSEGV and _peak_bytes(usage) > memory_mb * 1024**2 / 2:
+        return CRASHED_NEAR_THE_CAP
     return code if code >= 0 else 128 - code
 
 
@@ -59,7 +65,8 @@ def _serve(memory_mb: int) -> None:
         os.environ.clear()
         os.environ.update(request.environment)
         reply, json = _answer(_read_frame(requests), request.name)
-        reply.worn_out = reply.outcome in ("out_of_memory", "fault") or _peak_bytes() > _WORN_OUT_BYTES
+        peak = _peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
+        reply.worn_out = reply.outcome in ("out_of_memory", "fault") or peak > _WORN_OUT_BYTES
         for frame in (reply.model_dump_json().encode(), json):
             replies.write(frame_head(len(frame)))
             replies.write(frame)
@@ -96,8 +103,8 @@ def _read_frame(stream: BinaryIO) -> bytes:
     return stream.read(int.from_bytes(stream.read(8)))
 
 
-def _peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def _peak_bytes(usage: resource.struct_rusage) -> int:
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import asyncio
+import signal
 import socket
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from cli.generator import generate, near_miss, write
 from domain.model.errors import Refused
 from recognizer.readers.scan import OcrEngineMissing
 from recognizer.recognize import recognize
-from recognizer.sandbox import Sandbox, SandboxFailure
+from recognizer.sandbox import Sandbox, SandboxFailure, frame_head
 from tests.unit.recognizer.sheets import report
 
 SMALL = write([generate(1), near_miss("account_analysis")])
@@ -90,6 +91,25 @@ async def test_a_file_past_a_cap_fails_alone(caps, code):
             await sandbox.recognize(LARGE, "a.csv")
         assert refusal.value.finding.code == code
         assert (await sandbox.recognize(report("60=1").encode(), "a.csv")).json
+    finally:
+        await sandbox.close()
+
+
+@pytest.mark.parametrize(("held_mb", "error"), [(0, SandboxFailure), (150, Refused)])
+async def test_a_silent_crash_counts_as_want_of_memory_only_near_the_cap(held_mb, error):
+    sandbox = Sandbox(memory_mb=300)
+    try:
+        await sandbox.start()
+        worker = family()[1]
+        # A frame that is shorter than it says never arrives whole, so the child holds what it has been sent.
+        pipe = sandbox._child._input
+        pipe.write(frame_head((held_mb + 1) << 20) + bytes(held_mb << 20))
+        await pipe.drain()
+        work = asyncio.create_task(sandbox.recognize(b"", "a.csv"))
+        await asyncio.sleep(0.05)
+        worker.send_signal(signal.SIGSEGV)
+        with pytest.raises(error, match="300 MB" if held_mb else "139"):
+            await work
     finally:
         await sandbox.close()
 
