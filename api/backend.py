@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from pydantic import StringConstraints
 
+from domain.account_cards.pairs import AccountCards
 from domain.model.access import Role, User
 from domain.model.cards import Window
 from domain.ports.ledger import EditExpectations, Ledger
@@ -40,6 +41,7 @@ class Backend:
     recognizer: Recognizer | None = None
     """Reads the headers of files that come with no company."""
     group: Group | None = None
+    cards: AccountCards | None = None
 
 
 async def _backend(request: Request) -> Backend:

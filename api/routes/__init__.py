@@ -1,6 +1,7 @@
 """The REST routes. Each turns a request into one call of a use case."""
 
 from api.routes import (
+    account_cards,
     books,
     changes,
     closes,
@@ -33,5 +34,6 @@ ROUTERS = (
     changes.router,
     exports.router,
     originals.router,
+    account_cards.router,
     events.router,
 )

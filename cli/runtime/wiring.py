@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Self
 
 from api.backend import Backend
+from domain.account_cards.pairs import AccountCards
 from domain.books.projection import KeptBooks
 from domain.model.errors import Outage
 from domain.ports.objects import ObjectStore
@@ -14,6 +15,7 @@ from domain.reconciliation.group import Group
 from domain.usecases.admission import Gate
 from infra.kafka.cluster import Cluster
 from infra.kafka.log import KafkaLog
+from infra.postgres.account_cards.store import PostgresCardStore
 from infra.postgres.books.expectations import editing_expectations
 from infra.postgres.books.store import PostgresBookStore
 from infra.postgres.database import Database
@@ -116,4 +118,5 @@ class Wiring:
             edit_expectations=partial(editing_expectations, self.database),
             recognizer=sandbox,
             group=self.group,
+            cards=AccountCards(PostgresCardStore(self.database), self.group, self.ledger),
         )

@@ -18,6 +18,7 @@ from domain.model.access import User
 from domain.model.cards import FileCard, Page, Window
 from domain.model.directory import LegalEntity
 from domain.model.files import UNFINISHED, FileStatus
+from domain.model.recognition import OSV_DOCUMENT
 from domain.ports.ledger import Ledger
 from domain.ports.reports import Books
 from domain.reconciliation.classes import ClassTable
@@ -113,7 +114,7 @@ class PostgresBooks(Repository):
 
     async def source(self, user: User, document_id: UUID) -> Source | None:
         query = SOURCES.where(document.c.id == document_id, visible(document.c.legal_entity_id, user))
-        return await self._one(Source, query)
+        return await self._one(Source, query.where(document.c.document_type == OSV_DOCUMENT))
 
     async def version_before(self, source: Source) -> Source | None:
         columns = DOCUMENT_CARDS.selected_columns
