@@ -10,7 +10,10 @@ import pytest
 import typer
 
 from cli.commands.report import report
-from cli.generator import Line, from_lines
+from cli.demo import books as demo
+from cli.demo.group import card_files, demo_group
+from cli.generator import Line, from_lines, quarter
+from cli.generator.journal import report_pack
 from tests.integration.operations.driving import command, served
 from tests.support.desk import open_desk
 
@@ -90,11 +93,11 @@ def printed(inn):
     }
 
 
-DOWNLOADS = {"export", "document", "pack"}
+TESTED_APART = {"export", "document", "pack", "postings", "sales", "card"}
 NAMES = list(typer.main.get_group(report).commands)
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in DOWNLOADS])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in TESTED_APART])
 async def test_each_report_prints_its_figures_and_saves_as_a_workbook(run, name, tmp_path):
     arguments, expected = printed(run.inn)[name]
 
@@ -153,3 +156,31 @@ async def test_a_refusal_names_its_cause_and_leaves_the_earlier_file_as_it_was(r
         assert cause in (await run(*arguments, code=code)).stderr
 
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("earlier.xlsx", b"earlier")]
+
+
+async def test_postings_ask_for_the_cards_and_then_name_the_invoice_that_one_side_never_booked(
+    services, tmp_path
+):
+    async with open_desk(services) as desk, served(desk.app) as port:
+        desk.installation.services = None
+        run, pair = Run(desk, f"http://127.0.0.1:{port}"), (demo.ALPHA, demo.GAMMA)
+        entities = {company: await desk.rest.add_entity(company.name, company.inn) for company in pair}
+        for company, entity in entities.items():
+            await desk.load(entity, report_pack(demo_group().books(company.in_journal), quarter(2026, 2)))
+        postings = ["postings", *(company.inn for company in pair), "--unmatched"]
+
+        without_cards = await run.lines(*postings)
+        for file in card_files():
+            file_id = await desk.load(entities[file.company], file.versions[-1], file.name)
+        with_cards, sales = await run.lines(*postings), await run.lines("sales")
+        await run(*postings, "-o", tmp_path / "act.xlsx")
+        card = await run("card", (await desk.rest.card(file_id))["documents"][0]["id"])
+
+    assert any(
+        line.startswith(f"Needed: the card of account 62 from {demo.ALPHA.name}") for line in without_cards
+    )
+    (invoice,) = [line for line in with_cards if line.startswith(("ONLY_", "AMOUNT_"))]
+    assert invoice.startswith("ONLY_A 184,500.00 184,500.00")
+    assert any(line.startswith(f"{demo.ALPHA.name} {demo.GAMMA.name} 2026-") for line in sales)
+    assert openpyxl.load_workbook(tmp_path / "act.xlsx").worksheets[0].max_row > 1
+    assert card.stdout.count("\n") > 2

@@ -2,8 +2,8 @@
 
 import typer
 
-from cli.commands.report import books, closes, group
+from cli.commands.report import books, cards, closes, group
 
 report = typer.Typer(help="Print or save a report or an export.", no_args_is_help=True)
-for part in (books, group, closes):
+for part in (books, group, cards, closes):
     report.add_typer(part.commands)

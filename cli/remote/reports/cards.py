@@ -1,0 +1,60 @@
+"""What the account cards tell: which posting two companies differ by, and what they sold to each other."""
+
+from datetime import date
+
+from cli.remote.client import Client
+from cli.remote.reports.sheet import Cell, Item, Sheet, counted, day, money, text, told
+
+
+def postings(answer: Item) -> Sheet:
+    def amount(side: str, item: Item) -> Cell:
+        """A side with no posting has no amount, which is not the same as one that could not be read."""
+        return money(f"{side}_amount")(item) if item[f"{side}_postings"] else ""
+
+    def figure(field: str) -> str:
+        return answer[field] or "not known"
+
+    return Sheet(
+        f"A: {answer['entity_a_name']}, B: {answer['entity_b_name']}, {answer['period_start']} to {answer['period_end']}",
+        answer,
+        {
+            "Status": lambda item: item["status"] + ("" if item["is_certain"] else " (not certain)"),
+            "A's amount": lambda item: amount("a", item),
+            "B's amount": lambda item: amount("b", item),
+            "Difference": money("difference"),
+            "What": lambda item: " ".join(
+                filter(None, (item["reason"], item["note"] and item["note"]["message"]))
+            ),
+        },
+        [
+            f"Items: {counted(answer['counts'])}.",
+            f"The pair's difference: {figure('difference')}. At the start: {figure('opening_difference')}; "
+            f"in unmatched items: {figure('unmatched_amount')}; not traced: {figure('unexplained')}.",
+            *(
+                f"Needed: the card of account {card['account']} from {card['legal_entity_name']}, "
+                f"{card['period_start']} to {card['period_end']}, for {card['counterparty_name']}."
+                for card in answer["needed_cards"]
+            ),
+            *told(answer["findings"]),
+        ],
+    )
+
+
+def sales(client: Client, end: date) -> Sheet:
+    answer = client.whole("/consolidation/sales", period_end=end)
+    extent = (
+        ""
+        if answer["is_complete"]
+        else " It is not complete: the cards do not cover every pair from 1 January."
+    )
+    return Sheet(
+        f"Sales within the group, to {end}",
+        answer,
+        {
+            "Seller": text("seller_name"),
+            "Buyer": text("buyer_name"),
+            "From": day("period_start"),
+            "Amount": money("amount"),
+        },
+        [f"Total of the known amounts in roubles: {answer['amount']}.{extent}"],
+    )
