@@ -55,6 +55,8 @@ async def test_a_report_is_uploaded_checked_confirmed_and_exported(demo, branch,
 
         browser.navigate(f"{demo.api.url}/#token={token}")
         press("Загрузить файлы")
+        # Marionette types only into a field that is shown.
+        browser.execute_script("document.querySelector('[type=file]').hidden = false")
         find("//input[@type='file']").send_keys(str(tmp_path / "ОСВ.xlsx"))
         press("Загрузить", "//dialog")
         find("//aside//a[starts-with(., 'Счёт 60')]").click()
@@ -62,7 +64,7 @@ async def test_a_report_is_uploaded_checked_confirmed_and_exported(demo, branch,
         find("//*[@aria-selected='true'][contains(@class, 'failed')]")
         press("Подтвердить")
         press("Подтвердить", "//dialog")
-        find("//*[@class='title'][contains(., 'Подтверждено')]")
+        find("//*[@class='title'][contains(., 'Подтверждён')]")
         press("Excel")
         Wait(browser, PATIENCE_S).until(lambda _: len(list(tmp_path.glob("*.xlsx"))) == 2)
         browser.go_back()

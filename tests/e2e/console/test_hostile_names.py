@@ -25,7 +25,9 @@ async def test_markup_in_names_stays_text_on_every_page(console, branch):
     main = page.get_by_role("main")
 
     for path, last_drawn in {
-        "": "Pairs that match",
+        "": "Collect the reports",
+        "completeness": "Account 62",
+        f"companies/{seller['id']}/books": "Composed from",
         "reconciliation": "Pairs to look into",
         f"reconciliation/{seller['id']}/{buyer['id']}": "Source row",
         "unlinked": "Closing balances",
@@ -37,7 +39,7 @@ async def test_markup_in_names_stays_text_on_every_page(console, branch):
         f"{document}/changes": "Open the version before",
     }.items():
         await go(page, path)
-        await expect(main.get_by_text(last_drawn)).to_be_visible()
+        await expect(main.get_by_text(last_drawn).first).to_be_visible()
         text = await main.inner_text()
         assert MARKUP in text, path
         assert "\u202e" not in text, path

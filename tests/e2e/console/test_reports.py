@@ -10,22 +10,20 @@ from tests.e2e.console.driving import answer, button, download, go, report_of, r
 from tests.support.installation import ADMIN_TOKEN
 
 
-async def test_the_home_page_shows_what_is_missing_and_what_needs_a_check(console, group_token):
+async def test_the_checklist_leads_to_what_is_missing_and_the_export_follows_the_filter(console, group_token):
     page = await console(group_token)
     grid = page.get_by_role("table", name="Companies by accounts")
 
-    await expect(grid.get_by_role("link", name="ООО «Омега Сервис», Account 62, Missing")).to_be_visible()
-    await expect(grid.get_by_role("link", name="«Дельта Металл», Account 60, Needs a check")).to_be_visible()
-    await expect(page.get_by_text("Pairs that match: 7 of 10 · Of them, with remarks")).to_be_visible()
-    await expect(page.locator(".check.good")).to_have_count(0)
+    await expect(page.get_by_role("listitem", name="Collect the reports")).to_contain_text("Омега Сервис")
+    await expect(page.locator(".step.good")).to_have_count(0)
+    await page.get_by_role("main").get_by_role("link", name="Completeness").click()
+    await expect(grid.get_by_role("link", name="Дельта Металл, Account 60, Needs a check")).to_be_visible()
 
     await button(page, "1 Missing").click()
-    await expect(grid.get_by_role("rowheader")).to_contain_text(["Омега"])
-    await expect(grid.get_by_role("rowheader")).to_have_count(1)
-
-    await page.get_by_label("Period").select_option(label="Q1 2026")
-    await expect(button(page, "16 Confirmed")).to_be_visible()
-    await expect(page.get_by_text("Pairs that match: 9 of 9")).to_be_visible()
+    await expect(grid.get_by_role("rowheader").get_by_role("link")).to_have_text(["Омега Сервис"])
+    _, content = await download(button(page, "Excel"))
+    names = {row[0] for row in openpyxl.load_workbook(io.BytesIO(content)).active.values}
+    assert {name for name in names if "«" in str(name)} == {"ООО «Омега Сервис»"}
 
 
 async def test_the_chessboard_opens_down_to_the_rows_of_both_sides(console, group_token):
@@ -34,26 +32,25 @@ async def test_the_chessboard_opens_down_to_the_rows_of_both_sides(console, grou
     await page.get_by_title("ООО «Альфа Холдинг» → ООО «Гамма Трейд»").click()
 
     await expect(page.locator(".heading .total")).to_have_text("Difference184 500,00")
-    alpha, gamma = (page.get_by_role("table", name=name) for name in ("Альфа", "Гамма"))
-    await expect(row_of(alpha, "62.01")).to_contain_text("4 264 392,91")
-    await expect(row_of(gamma, "60.01")).to_contain_text("4 079 892,91")
-    await row_of(gamma, "60.01").get_by_role("link").click()
-    await expect(page.get_by_role("row", selected=True)).to_contain_text("Договор управления № 2")
-    await expect(page.get_by_role("row", selected=True)).to_contain_text("4 079 892,91")
+    first = page.get_by_role("table", name="By contract").locator("tbody tr").first
+    await expect(first).to_contain_text("184 500,00")
+    await page.get_by_role("table", name="Гамма").get_by_role("link", name="поставки № 2").first.click()
+    await expect(page.get_by_role("row", selected=True)).to_contain_text("Договор поставки № 2")
 
 
 async def test_the_grid_and_the_chessboard_work_from_the_keyboard(console, group_token):
-    page = await console(group_token)
-    await page.get_by_role("link", name="АО «Бета Логистик», Account 60").focus()
+    page = await console(group_token, "completeness")
+    await page.get_by_role("link", name="Бета Логистик, Account 60").focus()
     for key in ("ArrowRight", "ArrowDown"):
         await page.keyboard.press(key)
-    await expect(page.get_by_role("link", name="АО «Сигма Энерго», Account 62")).to_be_focused()
+    await expect(page.get_by_role("link", name="Гамма Трейд, Account 62")).to_be_focused()
 
     await go(page, "reconciliation")
+    await expect(page.get_by_role("grid")).to_be_visible()
     await page.get_by_label("Find a company").focus()
-    for key in ("Tab", "ArrowRight", "ArrowRight", "Enter"):
+    for key in ("Tab", "ArrowRight", "Enter"):
         await page.keyboard.press(key)
-    await expect(page.get_by_role("heading", level=1)).to_have_text("АО «Бета Логистик» — ООО «Гамма Трейд»")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Альфа Холдинг — Гамма Трейд")
 
 
 async def test_a_side_without_a_report_is_never_shown_as_zero(console, group_token):
@@ -69,8 +66,8 @@ async def test_a_break_in_continuity_leads_to_its_row(console, group_token):
     page = await console(group_token, "continuity")
 
     await expect(row_of(page, "Сигма Энерго")).to_contain_text("36 000,00")
-    await page.get_by_role("link", name="252 293,71").click()
-    await expect(page.get_by_role("row", selected=True)).to_contain_text("252 293,71")
+    await page.get_by_role("link", name="36 000,00").click()
+    await expect(page.get_by_role("row", selected=True)).to_contain_text("36 000,00")
 
 
 async def test_the_reconciliation_downloads_as_a_workbook(console, group_token):
@@ -83,13 +80,12 @@ async def test_the_reconciliation_downloads_as_a_workbook(console, group_token):
 
 
 async def test_a_viewer_of_one_branch_sees_no_other_figures_and_no_controls(console, demo):
-    page = await console(await token_of(demo.rest, "viewer", "Урал"))
+    page = await console(await token_of(demo.rest, "viewer", "Урал"), "completeness")
 
     await expect(page.get_by_role("rowheader")).to_have_count(3)
-    await expect(page.get_by_text("With another branch: 5")).to_be_visible()
     await expect(page.get_by_role("button", name="Upload")).to_have_count(0)
 
-    await page.get_by_role("link", name="«Дельта Металл», Account 60").click()
+    await page.get_by_role("link", name="Дельта Металл, Account 60").click()
     await expect(button(page, "Excel")).to_be_visible()
     await expect(button(page, "Confirm")).to_have_count(0)
     await page.get_by_role("link", name=".ods").click()
@@ -101,6 +97,7 @@ async def test_a_viewer_of_one_branch_sees_no_other_figures_and_no_controls(cons
     await expect(page.get_by_role("heading", name="Another branch's figures")).to_be_visible()
     await expect(page.get_by_role("table")).to_have_count(1)
     await expect(page.get_by_text("Difference")).to_have_count(0)
+    await expect(page.get_by_text("The report is not in")).to_have_count(0)
 
     (gamma,) = (
         each for each in (await demo.rest.read("/legal-entities"))["items"] if "Гамма" in each["name"]
@@ -116,10 +113,10 @@ async def test_an_alias_settles_a_pair_on_a_board_that_is_open_elsewhere(console
     board = await console(await branch.token("viewer"), "reconciliation")
     await expect(button(board, "1 Differs")).to_be_visible()
 
-    admin = await console(ADMIN_TOKEN, "unlinked?period=2026-06-30")
+    admin = await console(ADMIN_TOKEN, "unlinked?period=2026-06-30&q=наш продавец")
     await admin.get_by_role("button", name="Наш продавец").click()
-    await admin.get_by_role("dialog").get_by_label("Company").select_option(seller["id"])
-    await answer(admin, "Add the alias")
+    await admin.get_by_role("dialog").get_by_label("Means").select_option(seller["id"])
+    await answer(admin, "Link")
 
-    await expect(button(board, "1 Matches")).to_be_visible()
+    await expect(button(board, "0 Differs")).to_be_visible()
     await expect(admin.get_by_role("link", name="Наш продавец")).to_have_count(0)

@@ -32,7 +32,11 @@ async def test_a_drop_and_a_zip_are_sorted_by_headers_and_only_the_rest_is_asked
     await expect(page.locator(".tray header")).to_contain_text(
         "готово 4 из 5, с ошибкой: 2, требуют внимания: 2"
     )
-    for name, outcome in {"вторая": "Обработан", "retyped": "Нужна проверка", "letter": "Не принят"}.items():
+    for name, outcome in {
+        "вторая": "Обработан",
+        "retyped": "Требует проверки",
+        "letter": "Не принят",
+    }.items():
         await expect(tray_line(page, name)).to_contain_text(outcome)
     await button(page, "Указать организации…").click()
     await page.get_by_role("dialog").get_by_role("combobox").select_option(first["id"])
