@@ -222,10 +222,12 @@ document = Table(
 
 # A document's entries are written and removed together, and the mapper checks their tree, so
 # `parent_entry_id` needs no foreign key. `id` is unique by construction (see `map_entries`).
+# Triggers, made by a migration, hold `document_id` and `account_id` as foreign keys would, once a statement.
+# A deleted document takes its entries with it.
 osv_entry = Table(
     "osv_entry",
     metadata,
-    Column("document_id", ForeignKey("document.id", ondelete="CASCADE"), primary_key=True),
+    Column("document_id", sa.Uuid, primary_key=True),
     Column("id", sa.Uuid, nullable=False),
     Column("parent_entry_id", sa.Uuid),
     Column("row_number", sa.Integer, primary_key=True),
@@ -238,7 +240,7 @@ osv_entry = Table(
     Column("account_code_raw", sa.Text),
     Column("account_code", sa.Text),
     Column("account_root", sa.Text),
-    Column("account_id", ForeignKey("account.id")),
+    Column("account_id", sa.Uuid),
     Column("data_type", sa.Text, nullable=False),
     Column("counterparty_name", sa.Text),
     Column("counterparty_inn", sa.Text),
