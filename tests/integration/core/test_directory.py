@@ -142,12 +142,22 @@ async def test_chart_as_1c_exports_it_is_imported_whole(desk):
 
 async def test_users_add_prints_a_token_that_works_until_it_is_revoked(desk):
     added = await desk.installation.run(
-        "users", "add", "Buh@Example.com", "--role", "editor", "--branch", "Москва"
+        "users",
+        "add",
+        "Buh@Example.com",
+        "--role",
+        "editor",
+        "--branch",
+        "Москва",
+        "--all-branches",
+        "--expires",
+        "2999-09-30",
     )
     headers = {"Authorization": f"Bearer {added.stdout.strip()}"}
 
     me = (await desk.rest.get("/me", headers=headers)).json()
     assert (me["email"], me["role"], me["branches"]) == ("buh@example.com", "editor", ["Москва"])
+    assert (me["all_branches"], me["token_expires_at"][:19]) == (True, "2999-09-30T23:59:59")
     await desk.installation.run("users", "revoke", "buh@example.com")
     assert (await desk.rest.get("/me", headers=headers)).status_code == 401
 

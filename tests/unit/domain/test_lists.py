@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 
+from cli.generator.names import invent_inn
 from domain.model.directory import Account
 from domain.model.errors import Refused
 from domain.model.lists import ListedEntity, Number, read_accounts, read_entities
@@ -101,3 +104,24 @@ def test_account_codes_are_normalised_and_ambiguous_ones_are_reported():
     ]
     assert [problem.row_number for problem in listing.problems] == [7, 8, 9, 10]
     assert "10.01 or 10.10" in listing.problems[0].message
+
+
+def test_membership_dates_are_read_as_people_type_them_and_bad_ones_are_named():
+    dates = [
+        ("01.04.2026", ""),
+        ("1.4.2026", "2026-06-30"),
+        ("весной", ""),
+        ("01.04.2026", "31.03.2026"),
+    ]
+    rows = [[f"ООО Завод {n}", invent_inn(n), *own] for n, own in enumerate(dates, start=1)]
+
+    listing = read_entities([[["Наименование", "ИНН", "В группе с", "Дата выхода"], *rows]])
+
+    assert [(each.member_from, each.member_to) for each in listing.items.values()] == [
+        (date(2026, 4, 1), None),
+        (date(2026, 4, 1), date(2026, 6, 30)),
+    ]
+    assert [(each.row_number, each.code) for each in listing.problems] == [
+        (4, "INVALID_DATE"),
+        (5, "INVALID_MEMBERSHIP"),
+    ]
