@@ -109,12 +109,14 @@ def note_on(trace: Trace, item: Item) -> Finding | None:
 
 
 def _reason(trace: Trace, item: Item) -> Finding:
-    first = (item.a or item.b)[0].movements[0].posting
+    """The same words whichever company is A, so that an explanation can be told to be of this item."""
+    sides = (trace.pair.entity_a_name, item.a), (trace.pair.entity_b_name, item.b)
+    (a, of_a), (b, of_b) = sorted(sides, key=lambda side: (not side[1], side[0]))
+    first = of_a[0].movements[0].posting
     document = heading_of(first.document)[:_LONGEST_TITLE] or f"{first.date or ''}"
-    a, b = trace.pair.entity_a_name, trace.pair.entity_b_name
-    if item.a and item.b:
-        return _BOTH(document=document, a=a, b=b, a_amount=_size(item.a), b_amount=_size(item.b))
-    return _ONLY(document=document, company=a if item.a else b, amount=_size(item.a or item.b))
+    if of_b:
+        return _BOTH(document=document, a=a, b=b, a_amount=_size(of_a), b_amount=_size(of_b))
+    return _ONLY(document=document, company=a, amount=_size(of_a))
 
 
 def _size(entries: Sequence[Entry]) -> Finding | str:
