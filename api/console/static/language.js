@@ -40,6 +40,8 @@ export function counted(number, english, russian) {
 
 export const rowsCounted = (number) => counted(number, ["row", "rows"], ["строка", "строки", "строк"]);
 
+export const postingsCounted = (number) => counted(number, ["posting", "postings"], ["проводка", "проводки", "проводок"]);
+
 /** The form in which a search compares texts. */
 export const searchable = (text) => text.toLowerCase().replaceAll("ё", "е").replace(/\s+/g, " ").trim();
 

@@ -39,6 +39,12 @@ export function periodOf({ period_start: start, period_end: end }) {
 /** The first day of the quarter that a date is in. */
 export const quarterStart = (date) => `${date.slice(0, 4)}-${QUARTER_STARTS.findLast((start) => start <= date.slice(5))}`;
 
+/** The first days of the quarter that a date is in and of those before it, the latest first. */
+export function quarterStartsBefore(date, count) {
+  const latest = 4 * Number(date.slice(0, 4)) + QUARTER_STARTS.indexOf(quarterStart(date).slice(5));
+  return Array.from({ length: count }, (_, back) => `${Math.floor((latest - back) / 4)}-${QUARTER_STARTS[(latest - back) % 4]}`);
+}
+
 /** The last day of the quarter that follows a date. */
 export function nextQuarterEnd(date) {
   const end = QUARTER_ENDS.find((each) => each > date.slice(5));

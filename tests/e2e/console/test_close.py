@@ -5,7 +5,9 @@ import zipfile
 
 from playwright.async_api import expect
 
-from cli.generator import Line, quarter
+from cli.generator import Line, quarter, write
+from cli.generator.cards import pair_cards
+from cli.generator.journal import report_pack
 from tests.e2e.console.driving import answer, button, download, go, report_of, row_of
 from tests.support.installation import ADMIN_TOKEN
 
@@ -79,6 +81,45 @@ async def test_a_difference_is_explained_adjusted_signed_and_reopened(console, b
     await page.get_by_role("link", name="What was signed").click()
     changed = page.get_by_role("table", name="balances that changed")
     await expect(row_of(changed, "84").locator("ins, del")).to_have_text(["900,00", "700,00"])
+
+
+async def test_a_posting_explains_a_difference_once_and_only_in_its_direction(console, branch):
+    companies, group = await branch.trading_pair(2021)
+    for mistake, amount in (("not_booked", 100), ("next_period", 900), ("booked_twice", 300)):
+        group = group.plant(mistake, *group.companies, amount=amount)
+    period, rest = quarter(2021, 1), branch.rest
+    for company, own, other in zip(companies, group.companies, reversed(group.companies), strict=True):
+        books = group.books(own)
+        await branch.processed(
+            company, write([*report_pack(books, period), *pair_cards(books, other, period)])
+        )
+    ids, token = [each["id"] for each in companies], await branch.token()
+    page = await console(token, f"reconciliation/{ids[0]}/{ids[1]}?period={period.end}")
+    # A colleague has the pair open from its other side, in Russian, and hears of no change.
+    behind = await console(token, "group", locale="ru-RU")
+    await behind.route("**/events?*", lambda route: route.abort())
+    await go(behind, f"reconciliation/{ids[1]}/{ids[0]}?period={period.end}")
+    await behind.reload()
+    await expect(button(behind, "Объяснить этим")).to_be_visible()
+    postings, explanations = (page.get_by_role("table", name=name) for name in ("Postings", "Explanations"))
+
+    await expect(postings.get_by_text("Not an explanation by itself")).to_have_count(2)
+    await button(row_of(postings, "100,00"), "Explain by this").click()
+    await expect(row_of(postings, "100,00")).to_contain_text("Explained")
+    await button(behind, "Объяснить этим").click()
+    await expect(behind.locator(".toast")).to_have_text("Это уже объяснено.")
+
+    close = await rest.json(
+        "POST", "/closes", 201, json={"period_end": str(period.end), "force": True, "reason": "Срок"}
+    )
+    await expect(page.get_by_text("The period is signed, so nothing can be explained")).to_be_visible()
+    await expect(page.get_by_role("button", name="Explain")).to_have_count(0)
+    await rest.json("POST", f"/closes/{close['id']}/reopen", json={"reason": "Рано"})
+
+    await button(page, "Explain 600,00 by these 2 together").click()
+    await expect(explanations.locator("td.amount")).to_have_text(["100,00", "600,00"])
+    await expect(postings.get_by_text("Explained", exact=True)).to_have_count(3)
+    await expect(page.locator(".title")).to_contain_text("Explained")
 
 
 async def test_a_required_report_is_chased_until_there_is_nothing_to_report(console, branch):

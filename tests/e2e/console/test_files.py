@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from cli.generator import Line, quarter, spoil, write
+from cli.generator.cards import account_card, retype
 from tests.e2e.console.driving import answer, button, download, report_of, row_of
 
 
@@ -130,3 +131,39 @@ async def test_a_deleted_file_leaves_the_screens_that_showed_it(console, branch)
     await expect(page.get_by_role("heading", name="No files yet")).to_be_visible()
     await expect(reader.get_by_role("heading", name="Not found")).to_be_visible()
     await expect(reader.get_by_role("treegrid")).to_have_count(0)
+
+
+async def test_an_edited_card_is_flagged_at_its_row_and_is_green_only_once_compared(console, branch):
+    (company, _), group = await branch.trading_pair(2019, invoices=90)
+    period, seller = quarter(2019, 1), group.companies[0]
+    sound = account_card(group.books(seller), period, "62")
+    edited = retype(sound, 105)
+    file = await branch.processed(company, write(edited), "Карточка.xlsx")
+    page = await console(await branch.token(), f"files/{file['id']}")
+    title, selected = page.locator(".title"), page.get_by_role("row", selected=True)
+
+    await expect(page.locator(".panel.document")).to_contain_text(f"{len(sound.items)} postings")
+    await page.get_by_role("link", name="Show the row").first.click()
+    await expect(title).to_have_text(
+        "Card of account 62, Q1 2019Needs a checkNot compared with a trial balance"
+    )
+    await expect(selected.get_by_role("cell").first).to_have_text(str(edited.flawed_row))
+    await expect(selected.locator(".remark")).to_be_in_viewport()
+    await button(page, "Previous").click()
+    await expect(row_of(page, "Opening balance")).to_be_visible()
+    await button(page, "Show the row").first.click()
+    await expect(selected).to_be_in_viewport()
+    name, _ = await download(button(page, "Excel"))
+    assert name.startswith("Карточка счета 62")
+
+    await branch.processed(company, write([group.report(seller, period, "62"), sound]), "Вместе.xlsx")
+    await page.get_by_role("link", name="Open it").click()
+    await expect(title.locator(".good")).to_have_text("Agrees with the trial balance")
+    await expect(page.get_by_role("link", name="What changed")).to_have_count(0)
+    await button(page, "Confirm").click()
+    await answer(page, "Confirm")
+    await expect(title).to_contain_text("Confirmed")
+    await page.get_by_role("link", name="Вместе.xlsx").click()
+    await expect(page.locator(".panel.document a.strong")).to_have_text(
+        ["Account 62, Q1 2019", "Card of account 62, Q1 2019"]
+    )

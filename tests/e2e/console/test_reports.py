@@ -3,10 +3,13 @@
 import io
 
 import openpyxl
+import pytest
 from playwright.async_api import expect
 
+from cli.demo.books import ALPHA, GAMMA
+from cli.demo.group import card_files
 from cli.generator import Line
-from tests.e2e.console.driving import answer, button, download, go, report_of, row_of, token_of
+from tests.e2e.console.driving import Q2, answer, button, download, drop, go, report_of, row_of, token_of
 from tests.support.installation import ADMIN_TOKEN
 
 
@@ -36,6 +39,65 @@ async def test_the_chessboard_opens_down_to_the_rows_of_both_sides(console, grou
     await expect(first).to_contain_text("184 500,00")
     await page.get_by_role("table", name="Гамма").get_by_role("link", name="поставки № 2").first.click()
     await expect(page.get_by_role("row", selected=True)).to_contain_text("Договор поставки № 2")
+
+
+@pytest.fixture
+async def demo_cards(demo, tmp_path):
+    """The files of the walk-through. The demo is left without them, and unexplained."""
+    for file in card_files():
+        (tmp_path / f"{file.company.inn} Карточки.xlsx").write_bytes(file.versions[-1])
+    yield [tmp_path / f"{company.inn} Карточки.xlsx" for company in (ALPHA, GAMMA)]
+    for each in (await demo.rest.read("/reconciliation/explanations", period_end=str(Q2.end)))["items"]:
+        await demo.rest.request("DELETE", f"/reconciliation/explanations/{each['id']}")
+    documents = (await demo.rest.read("/documents", period_end=str(Q2.end)))["items"]
+    for file_id in {each["stored_file_id"] for each in documents if each["document_type"] == "accountCard"}:
+        (await demo.rest.request("DELETE", f"/files/{file_id}")).raise_for_status()
+
+
+async def test_the_difference_is_traced_to_its_invoice_and_explained_by_it(console, group_token, demo_cards):
+    page = await console(group_token, "reconciliation")
+    await page.get_by_title("ООО «Альфа Холдинг» → ООО «Гамма Трейд»").click()
+    alpha, gamma = (page.get_by_role("group", name=name) for name in ("Альфа Холдинг", "Гамма Трейд"))
+    postings = page.get_by_role("table", name="Postings").locator("tbody tr")
+
+    await expect(alpha.locator("strong")).to_have_text(["Card of account 62", "Card of account 76"])
+    await expect(alpha).to_contain_text('01.04.2026 – 30.06.2026Filter («Отбор») by counterparty: ООО "Гамма')
+    await drop(alpha, demo_cards[0])
+    await expect(alpha).to_have_count(0)
+    await expect(postings.filter(has_text="АХ00-000106")).to_have_count(0)
+    await expect(button(page, "Reconciliation act")).to_have_count(0)
+    await button(page, "Clear the finished uploads").click()
+    await gamma.scroll_into_view_if_needed()
+    await drop(gamma, demo_cards[1])
+
+    await expect(page.locator(".tie-out strong")).to_have_text(["0,00", "184 500,00", "184 500,00"])
+    await expect(postings).to_have_count(1)
+    await expect(postings).to_contain_text("АХ00-000106 от 29.06.2026")
+    _, act = await download(button(page, "Reconciliation act"))
+    assert any(
+        "Только у А" in row and 184500 in row for row in openpyxl.load_workbook(io.BytesIO(act)).active.values
+    )
+
+    await button(page, "Explain by this").dblclick()
+    await expect(page.locator(".title")).to_contain_text("Explained")
+    await expect(postings).to_contain_text("Explained")
+    explanations = page.get_by_role("table", name="Explanations").locator("tbody tr")
+    await expect(explanations).to_have_count(1)
+    await expect(explanations).to_contain_text("АХ00-000106")
+
+    await page.get_by_label("Show the matched too").check()
+    await expect(postings).to_have_count(13)
+    await expect(postings.filter(has_text="Probably matches").locator(".good")).to_have_count(0)
+    await postings.first.get_by_role("link").click()
+    await expect(page.locator(".title")).to_contain_text("Card of account 62, Q2 2026")
+    await expect(page.locator(".title")).to_contain_text("Agrees with the trial balance")
+    await expect(page.get_by_role("row", selected=True)).to_contain_text("184 500,00")
+    await page.go_back()
+    await expect(postings).to_have_count(13)
+
+    await go(page, "consolidation/sales")
+    await expect(page.get_by_text("The sum is not complete.")).to_be_visible()
+    await expect(page.get_by_role("row", name="Альфа Холдинг Гамма Трейд")).to_contain_text("1 851 799,91")
 
 
 async def test_the_grid_and_the_chessboard_work_from_the_keyboard(console, group_token):
@@ -96,6 +158,7 @@ async def test_a_viewer_of_one_branch_sees_no_other_figures_and_no_controls(cons
     await page.get_by_title("ООО «Дельта Металл» → ООО «Гамма Трейд»").click()
     await expect(page.get_by_role("heading", name="Another branch's figures")).to_be_visible()
     await expect(page.get_by_role("table")).to_have_count(1)
+    await expect(page.get_by_text("By document")).to_have_count(0)
     await expect(page.get_by_text("Difference")).to_have_count(0)
     await expect(page.get_by_text("The report is not in")).to_have_count(0)
 

@@ -9,7 +9,7 @@ import { companyFrame } from "../pages/company.js";
 import { exportButtons } from "../parts/actions.js";
 import { innOf } from "../parts/companies.js";
 import { checkFilter, selectFilter } from "../parts/filters.js";
-import { accountName, heading, homeCrumb, section } from "../parts/headings.js";
+import { accountName, filterOf, heading, homeCrumb, section } from "../parts/headings.js";
 import { empty, findingList, notice } from "../parts/notices.js";
 import { overPeriod } from "../parts/period-page.js";
 import { region } from "../parts/region.js";
@@ -78,7 +78,7 @@ function accountRows({ legal_entity_id: id, period_end: period }, items) {
 function sourceList(sources) {
   const title = t("Composed from", "Источники");
   const columns = [
-    [t("Report", "Ведомость"), (source) => [h("a", { href: links.document(source.document_id) }, accountName(source.account)), source.filter && h("small", `${t("filter", "отбор")}: ${source.filter}`)]],
+    [t("Report", "Ведомость"), (source) => [h("a", { href: links.document(source.document_id) }, accountName(source.account)), source.filter && h("small", filterOf(source))]],
     [t("Period", "Период"), periodOf, "tight"],
     [t("File", "Файл"), (source) => source.file_name, "text"],
     [t("Status", "Статус"), (source) => badge(CELL_STATUSES[source.status]), "tight"],

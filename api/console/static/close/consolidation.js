@@ -44,6 +44,7 @@ export const consolidationFrame = (visit, body) =>
         page(COLUMN_NAMES.eliminations, "eliminations"),
         page(t("Unreconciled", "Не исключено"), "unreconciled"),
         page(COLUMN_NAMES.adjustments, "adjustments"),
+        [t("Sales within the group", "Продажи внутри группы"), links.report("consolidation/sales", period)],
       ];
       const [tools, content] = body(period, signal);
       return [h("div.tabbed", subsections(pages), tools), content];

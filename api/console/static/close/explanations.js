@@ -20,7 +20,7 @@ export function explanationsOf(pair, period, isSigned) {
   if (!isOpen && !pair.explanations.length) return null;
   const mayChange = may("editor") && !isSigned;
   const columns = [
-    [t("Explanation", "Объяснение"), (each) => [each.reason, " ", each.is_lapsed && badge(LAPSED)], "text"],
+    [t("Explanation", "Объяснение"), (each) => [h("span.lines", each.reason), " ", each.is_lapsed && badge(LAPSED)], "text"],
     [t("Author", "Автор"), (each) => [each.author, h("small", moment(each.created_at))], "tight"],
     [t("Amount", "Сумма"), (each) => h(each.is_lapsed ? "del" : "span", figure(each.amount)), "amount"],
     mayChange && [h("span.unseen", t("Actions", "Действия")), (each) => action(`remove ${each.id}`, t("Remove…", "Удалить…"), () => remove(each), "link"), "tight"],

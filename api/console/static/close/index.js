@@ -1,5 +1,6 @@
 // The pages of the close, for the router, and their sections, for the top bar.
 
+import { salesPage } from "../cards/sales.js";
 import { t } from "../language.js";
 import { adjustmentsPage } from "./adjustments.js";
 import { booksPage, linesPage } from "./books.js";
@@ -29,6 +30,7 @@ export const CLOSE_PAGES = [
   ["consolidation/eliminations", eliminationsPage],
   ["consolidation/unreconciled", unreconciledPage],
   ["consolidation/adjustments", adjustmentsPage],
+  ["consolidation/sales", salesPage],
   ["group/pack", packPage],
   ["group/classes", classesPage],
 ];

@@ -1,6 +1,7 @@
 // One pair of the reconciliation: its classes and contracts side by side, down to the rows of both sides.
 
 import { amountOr, figure, isZero, SIDE_NAMES } from "../amounts.js";
+import { tracingOf } from "../cards/tracing.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
@@ -31,6 +32,7 @@ export const pairPage = (visit) => overPeriod(visit, (period, signal) => pairOf(
 function pairOf([aId, bId], period, signal) {
   const back = [t("Reconciliation", "Сверка ВГО"), links.report("reconciliation", period)];
   const query = { period_end: period, entity_a_id: aId, entity_b_id: bId };
+  let standing, tracing;
 
   async function load() {
     const pair = await get("/reconciliation/pair", query, signal).catch((problem) => (problem.status === 404 ? null : Promise.reject(problem)));
@@ -48,6 +50,9 @@ function pairOf([aId, bId], period, signal) {
     const open = pair.status === "DIFFERENT" && !pair.resolution;
     const toDocument = (warning) => warning.document_id && h("a", { href: links.document(warning.document_id, warning.row_number) }, t("Open the document", "Открыть документ"));
     const sides = sidesOf(pair);
+    standing = { pair, isSigned };
+    tracing?.redraw();
+    if (pair.status !== "HIDDEN") tracing ??= tracingOf(query, () => standing, signal);
     return [
       heading(pairName(pair), {
         crumbs: [back],
@@ -57,7 +62,7 @@ function pairOf([aId, bId], period, signal) {
       }),
       findingList(pair.warnings, "warn", toDocument),
       explanationsOf(pair, period, isSigned),
-      pair.status !== "HIDDEN" && [contracts(pair), classes(pair), currencies(pair)],
+      pair.status !== "HIDDEN" && [tracing, contracts(pair), classes(pair), currencies(pair)],
       h("div.columns", sides.map((side) => sideColumn(side, rows.filter((row) => row.legal_entity_id === side.id), period))),
     ];
   }

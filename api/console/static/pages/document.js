@@ -1,12 +1,13 @@
-// One document: its standing and findings above the tree of its rows.
+// One document: its standing and findings above its rows, which are a trial balance's tree or a card's postings.
 
+import { CardPostings } from "../cards/card.js";
 import { fill, h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
 import { allCompanies } from "../names.js";
 import { exportButtons } from "../parts/actions.js";
 import { accountChangeTable } from "../parts/changes.js";
-import { companyCrumb, documentName, heading, homeCrumb, section } from "../parts/headings.js";
+import { companyCrumb, documentName, filterOf, heading, homeCrumb, isCard, section } from "../parts/headings.js";
 import { empty, findingList, notice } from "../parts/notices.js";
 import { region } from "../parts/region.js";
 import { confirmButton, moveButton, wayBackButton } from "../parts/review.js";
@@ -27,7 +28,7 @@ export async function loadDocument(id) {
 
 export function documentPage({ signal, ids: [id] }) {
   const rows = h("div.stack.grow");
-  let tree, loaded, reading;
+  let body, loaded, reading;
   signal.addEventListener("abort", () => reading?.abort());
 
   const load = () =>
@@ -36,23 +37,23 @@ export function documentPage({ signal, ids: [id] }) {
       throw problem;
     });
 
-  /** The tree is made anew only when the rows themselves have been read anew. */
+  /** The rows are drawn anew only when they have been read anew. */
   function showRows(report, jobId) {
-    const version = JSON.stringify([jobId, report?.entry_count, report?.checks, report?.totals]);
+    const version = JSON.stringify([jobId, report?.entry_count, report?.checks, report?.totals, report?.warnings.filter((each) => each.row_number)]);
     if (version === loaded) return;
     reading?.abort();
     [loaded, reading] = [version, new AbortController()];
-    tree = report?.entry_count ? new TreeBrowser(report, reading.signal) : null;
-    fill(rows, tree?.element ?? (report && empty(t("The sheet has no rows", "В ведомости нет строк"))));
+    body = report && isCard(report) ? new CardPostings(report, reading.signal) : report?.entry_count ? new TreeBrowser(report, reading.signal) : null;
+    fill(rows, body?.element ?? (report && empty(t("The sheet has no rows", "В ведомости нет строк"))));
   }
 
   function draw({ report, file, crumbs }) {
     showRows(report, file.job.id);
     const toRow = ({ row_number: number }, index) =>
-      number && h("button.link", { "data-key": `finding ${index}`, onclick: () => tree?.showRow(number) }, t("Show the row", "Показать строку"));
+      number && h("button.link", { "data-key": `finding ${index}`, onclick: () => body?.showRow(number) }, t("Show the row", "Показать строку"));
     const actions = [
-      (report.replaces_document_id || report.would_replace_document_id || file.version_no > 1) && h("a.button", { href: links.changes(id, report.would_replace_document_id) }, t("What changed", "Что изменилось")),
-      exportButtons(`/documents/${id}/export`),
+      toEarlier(report, file),
+      exportButtons(isCard(report) ? `/documents/${id}/postings/export` : `/documents/${id}/export`),
       wayBackButton(report),
       moveButton(file),
       confirmButton(report),
@@ -68,13 +69,20 @@ export function documentPage({ signal, ids: [id] }) {
   return [head, rows];
 }
 
+/** Two versions of a card are not compared. */
+function toEarlier(report, file) {
+  const earlier = report.replaces_document_id ?? report.would_replace_document_id;
+  if (isCard(report)) return earlier && h("a.button", { href: links.document(earlier) }, t("The version before", "Предыдущая версия"));
+  return (earlier || file.version_no > 1) && h("a.button", { href: links.changes(report.id, report.would_replace_document_id) }, t("What changed", "Что изменилось"));
+}
+
 const about = (report) =>
   [
     report.organization_name,
     report.period_start && report.period_end && `${day(report.period_start)} – ${day(report.period_end)}`,
     report.locator && `${t("sheet", "лист")} «${report.locator}»`,
     report.currency && report.currency !== "RUB" && `${t("currency", "валюта")}: ${report.currency}`,
-    report.filter && `${t("filter", "отбор")}: ${report.filter}`,
+    filterOf(report),
     report.confirmed_at && `${t("confirmed", "подтверждён")} ${moment(report.confirmed_at)}`,
   ]
     .filter(Boolean)

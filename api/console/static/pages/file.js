@@ -1,14 +1,14 @@
 // A file's card: its status with the reasons, its documents, its versions.
 
 import { h } from "../dom.js";
-import { rowsCounted, t, whole } from "../language.js";
+import { postingsCounted, rowsCounted, t, whole } from "../language.js";
 import { links } from "../links.js";
 import { announceChange } from "../live.js";
 import { allCompanies } from "../names.js";
 import { action } from "../parts/actions.js";
 import { ask, dateField } from "../parts/dialogs.js";
 import { errorOf, fileTable } from "../parts/files.js";
-import { companyCrumb, documentName, factList, heading, homeCrumb, section } from "../parts/headings.js";
+import { companyCrumb, documentName, factList, filterOf, heading, homeCrumb, isCard, section } from "../parts/headings.js";
 import { icon } from "../parts/icons.js";
 import { findingList, notice, toast } from "../parts/notices.js";
 import { region } from "../parts/region.js";
@@ -99,10 +99,11 @@ function documentPanel(report, hasPredecessor) {
       h("a.strong", { href: links.document(report.id) }, documentName(report)),
       documentBadges(report),
       h("span.spacer"),
-      hasPredecessor && h("a", { href: links.changes(report.id) }, t("What changed", "Что изменилось")),
+      hasPredecessor && !isCard(report) && h("a", { href: links.changes(report.id) }, t("What changed", "Что изменилось")),
       wayBackButton(report, "link"),
-      h("span.muted", [report.locator && `${t("sheet", "лист")} «${report.locator}»`, rowsCounted(report.entry_count)].filter(Boolean).join(" · ")),
+      h("span.muted", [report.locator && `${t("sheet", "лист")} «${report.locator}»`, (isCard(report) ? postingsCounted : rowsCounted)(report.entry_count)].filter(Boolean).join(" · ")),
     ),
+    report.filter && h("small", filterOf(report)),
     findingList([...report.warnings, ...report.checks], "warn", toRow),
   );
 }

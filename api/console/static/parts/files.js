@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { t, wording } from "../language.js";
 import { links } from "../links.js";
 import { moment } from "../periods.js";
-import { documentName } from "./headings.js";
+import { documentName, filterOf, isCard } from "./headings.js";
 import { moveButton, wayBackButton } from "./review.js";
 import { badge, documentBadges, fileStatus } from "./statuses.js";
 import { listTable } from "./tables.js";
@@ -23,6 +23,7 @@ export function outcomeOf(file, { offers = false } = {}) {
       h("a", { href: links.document(report.id) }, documentName(report)),
       " ",
       documentBadges(report),
+      report.filter && h("small", filterOf(report)),
       leftOut && h("small", report.warnings.map(wording).join(" ")),
       offers && report.counts && report.replaces_document_id && replacement(report),
     );
@@ -39,7 +40,7 @@ const replacement = (report) =>
   h(
     "div.row-actions",
     h("strong", t("It replaced an earlier version.", "Заменил прежнюю версию.")),
-    h("a", { href: links.changes(report.id) }, t("What changed", "Что изменилось")),
+    isCard(report) ? h("a", { href: links.document(report.replaces_document_id) }, t("Open the version before", "Открыть предыдущую версию")) : h("a", { href: links.changes(report.id) }, t("What changed", "Что изменилось")),
     wayBackButton(report, "link"),
   );
 

@@ -9,7 +9,14 @@ import { view } from "../view.js";
 
 export const accountName = (code) => (code ? t(`Account ${code}`, `Счёт ${code}`) : t("All accounts", "Все счета"));
 
-export const documentName = (report) => `${accountName(report.osv_account_code)}, ${periodOf(report)}`;
+export const cardName = (code) => (code ? t(`Card of account ${code}`, `Карточка счёта ${code}`) : t("Account card", "Карточка счёта"));
+
+export const isCard = (report) => report.document_type === "accountCard";
+
+export const documentName = (report) => `${(isCard(report) ? cardName : accountName)(report.osv_account_code)}, ${periodOf(report)}`;
+
+/** It tells apart the cards of one account for several counterparties. */
+export const filterOf = (report) => report.filter && `${t("filter", "отбор")}: ${report.filter}`;
 
 export const homeCrumb = [t("Home", "Главная"), links.report("")];
 

@@ -10,7 +10,7 @@ import { may } from "../session.js";
 import { followInstead } from "../uploads/queue.js";
 import { action } from "./actions.js";
 import { ask, reasonField } from "./dialogs.js";
-import { documentName } from "./headings.js";
+import { documentName, filterOf } from "./headings.js";
 import { notice, toast } from "./notices.js";
 import { listTable } from "./tables.js";
 
@@ -94,7 +94,7 @@ export function moveButton(file, kind) {
 export function documentTable(reports, ...more) {
   const columns = [
     [t("Company", "Организация"), (report) => nameOf(report.legal_entity_id), "text"],
-    [t("Document", "Документ"), (report) => h("a", { href: links.document(report.id) }, documentName(report)), "text"],
+    [t("Document", "Документ"), (report) => [h("a", { href: links.document(report.id) }, documentName(report)), report.filter && h("small", filterOf(report))], "text"],
   ];
   return listTable(t("Documents", "Документы"), [...columns, ...more], reports);
 }

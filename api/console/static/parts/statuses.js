@@ -44,9 +44,16 @@ function standingOf(report) {
   return report.counts ? null : NOT_COUNTED;
 }
 
+/** Of an account card against the trial balance of its days. */
+const CROSS_CHECKS = {
+  MATCH: status("good", "tick", t("Agrees with the trial balance", "Сходится с ОСВ")),
+  MISMATCH: status("bad", "unequal", t("Disagrees with the trial balance", "Расходится с ОСВ")),
+  UNKNOWN: status("lacking", "absent", t("Not compared with a trial balance", "С ОСВ не сверена")),
+};
+
 export function documentBadges(report) {
-  const standing = standingOf(report);
-  return h("span.badges", badge(CELL_STATUSES[report.status]), standing && badge(standing));
+  const more = standingOf(report) ?? CROSS_CHECKS[report.cross_check];
+  return h("span.badges", badge(CELL_STATUSES[report.status]), more && badge(more));
 }
 
 /** A processed file gets its tick only if none of its documents needs someone. */

@@ -7,7 +7,7 @@ import { get } from "../rest.js";
 import { view } from "../view.js";
 import { region } from "./region.js";
 
-const PAGE_ROWS = 100;
+export const PAGE_ROWS = 100;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** A table that scrolls by itself, under its headings. The arrow keys move between its links. */

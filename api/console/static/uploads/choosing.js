@@ -9,13 +9,13 @@ import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
 import { upload } from "./queue.js";
 
-export function uploadButton(companyId) {
+export function uploadButton(companyId, kind = "primary") {
   const onclick = () => {
     picker.value = "";
     picker.onchange = () => offer([...picker.files], companyId);
     picker.click();
   };
-  return h("button.primary", { "data-key": "upload", onclick }, icon("upload"), t("Upload files", "Загрузить файлы"));
+  return h("button", { class: kind, "data-key": `upload ${companyId}`, onclick }, icon("upload"), t("Upload files", "Загрузить файлы"));
 }
 
 // One for the whole console: a page may be drawn anew while the picker is open.
