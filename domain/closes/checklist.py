@@ -36,8 +36,12 @@ async def open_points(closing: Closing, user: User, period_end: date, *, whole_g
     """Of the companies that the user sees."""
     rows = await rows_of(closing.books(), user, period_end)
     points = Points(period_end, {row.legal_entity_id: row for row in rows if row.is_member})
+    async with closing.books() as stored:
+        stray = set(await stored.stray_documents(period_end))
     async with closing.uow() as uow:
         documents = await uow.documents.of_period(*quarter_to(period_end))
+        stray -= {document.id for document in documents}
+        documents += filter(None, [await uow.documents.get(each) for each in stray])
         points.held(await uow.documents.tied_to_close(period_end))
     points.collect()
     points.check(documents, await list_breaks(closing.books(), user, period_end, None, Window(limit=1)))

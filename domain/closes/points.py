@@ -110,7 +110,7 @@ class Points:
                     points.append(_point(Step.COLLECT, told, legal_entity_id=entity_id))
 
     def check(self, documents: Sequence[Document], continuity: Continuity) -> None:
-        """`documents` are the period's, current or waiting."""
+        """`documents` are the period's, current or waiting, and those sent for it that count for none."""
         for document in self._of_members(documents):
             unchecked = document.status is DocumentStatus.NEEDS_CHECK or document.held_for
             if unchecked and document.held_for != self.period_end:

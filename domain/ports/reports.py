@@ -77,6 +77,9 @@ class Books(Protocol):
     async def unfinished_files(self, user: User, period_end: date) -> list[tuple[UUID, FileStatus]]:
         """The entity and status of each file in work or in `ERROR` that does not expect another period."""
 
+    async def stray_documents(self, period_end: date) -> list[UUID]:
+        """Those that were sent for the period and need a check, but end on another day or on none."""
+
     async def pending_files(self, entity_ids: Collection[UUID], window: Window) -> Page[FileCard]: ...
 
     async def versions(self, user: User, file_id: UUID, window: Window) -> Page[FileCard] | None: ...

@@ -17,6 +17,7 @@ from domain.books.projection import KeptBooks
 from domain.model.access import User
 from domain.model.cards import FileCard, Page, Window
 from domain.model.directory import LegalEntity
+from domain.model.documents import DocumentStatus
 from domain.model.files import UNFINISHED, FileStatus
 from domain.model.recognition import OSV_DOCUMENT
 from domain.ports.ledger import Ledger
@@ -39,6 +40,7 @@ from infra.postgres.schema import account, document, legal_entity, osv_entry, st
 from infra.postgres.visibility import visible
 
 _UNFINISHED = stored_file.c.status.in_((*UNFINISHED, FileStatus.ERROR))
+_IN_PLAY = document.c.replaced_by_document_id.is_(None) & document.c.withdrawn_at.is_(None)
 _LATEST_FIRST = stored_file.c.uploaded_at.desc(), stored_file.c.id.desc()
 
 
@@ -191,28 +193,29 @@ class PostgresBooks(Repository):
         return Page[UnlinkedCounterparty](items=items, total=rows[0].total)
 
     async def unfinished_files(self, user: User, period_end: date) -> list[tuple[UUID, FileStatus]]:
-        # A failed file that names no period is taken to be of the close that was under way when it came.
-        sent = stored_file.alias("sent")
-        closed_by_then = sa.exists().where(
-            COUNTED,
-            document.c.legal_entity_id == stored_file.c.legal_entity_id,
-            document.c.stored_file_id == sent.c.id,
-            sent.c.uploaded_at < stored_file.c.uploaded_at,
-            (document.c.period_quarter.is_not(None) & (document.c.period_end > period_end))
-            | document.c.signed_for.contains([period_end]),
-        )
-        had_begun = sa.cast(stored_file.c.uploaded_at, sa.Date) >= quarter_start(period_end)
-        likely = (stored_file.c.status != FileStatus.ERROR) | (had_begun & ~closed_by_then)
+        likely = (stored_file.c.status != FileStatus.ERROR) | _came_during_the_close(period_end)
         expected = sa.func.coalesce(stored_file.c.expected_period_end == period_end, likely)
         query = sa.select(stored_file.c.legal_entity_id, stored_file.c.status)
         return await self._tuples(
             query.where(_UNFINISHED, expected, visible(stored_file.c.legal_entity_id, user))
         )
 
-    async def pending_files(self, entity_ids: Collection[UUID], window: Window) -> Page[FileCard]:
-        unplaced = sa.select(document.c.stored_file_id).where(
-            ~COUNTS, document.c.replaced_by_document_id.is_(None), document.c.withdrawn_at.is_(None)
+    async def stray_documents(self, period_end: date) -> list[UUID]:
+        undated = document.c.period_end.is_(None)
+        expected = stored_file.c.expected_period_end == period_end
+        query = sa.select(document.c.id).join_from(
+            document, stored_file, document.c.stored_file_id == stored_file.c.id
         )
+        stray = query.where(
+            _IN_PLAY,
+            document.c.status == DocumentStatus.NEEDS_CHECK,
+            document.c.period_end.is_distinct_from(period_end),
+            sa.func.coalesce(expected, undated & _came_during_the_close(period_end)),
+        )
+        return list(await self._connection.scalars(stray))
+
+    async def pending_files(self, entity_ids: Collection[UUID], window: Window) -> Page[FileCard]:
+        unplaced = sa.select(document.c.stored_file_id).where(~COUNTS, _IN_PLAY)
         pending = _UNFINISHED | stored_file.c.id.in_(unplaced)
         return await self._files(pending & among(stored_file.c.legal_entity_id, entity_ids), window)
 
@@ -235,6 +238,24 @@ class PostgresBooks(Repository):
 
     async def _tuples(self, query: sa.Executable) -> list[Any]:
         return [tuple(row) for row in await self._connection.execute(query)]
+
+
+def _came_during_the_close(period_end: date) -> sa.ColumnElement[bool]:
+    """A file that tells no period is taken to be of the close that was under way when it came."""
+    sent = stored_file.alias("sent")
+    closed_by_then = (
+        sa.exists()
+        .where(
+            COUNTED,
+            document.c.legal_entity_id == stored_file.c.legal_entity_id,
+            document.c.stored_file_id == sent.c.id,
+            sent.c.uploaded_at < stored_file.c.uploaded_at,
+            (document.c.period_quarter.is_not(None) & (document.c.period_end > period_end))
+            | document.c.signed_for.contains([period_end]),
+        )
+        .correlate(stored_file)
+    )
+    return (sa.cast(stored_file.c.uploaded_at, sa.Date) >= quarter_start(period_end)) & ~closed_by_then
 
 
 def _arrays(sources: Sequence[Source]) -> dict[str, list[Any]]:
