@@ -53,6 +53,9 @@ def compose(reports: Sequence[Report], start: date | None, end: date) -> Composi
         *(each for report in sources for each in _about_the_source(shelf, report)),
     ]
     found += _unexplained_nulls(shelf, lines, found)
+    if start is None:
+        short = (each for each in used if each.span.start > quarter_start(end))
+        found += (finding(findings.PART_OF_A_QUARTER, account=each.account, span=each.span) for each in short)
     if len({line.start for line in lines}) > 1:
         found.append(finding(findings.MIXED_PERIODS))
     if not has_whole_chart:

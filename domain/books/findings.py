@@ -35,6 +35,12 @@ PERIOD_GAP = Wording(
     "No report on {what} covers {start} to {end}, so the turnovers are not known.",
     "Нет ведомости по {what} за {start:%d.%m.%Y} – {end:%d.%m.%Y}, поэтому обороты неизвестны.",
 )
+PART_OF_A_QUARTER = Wording(
+    PERIOD_GAP.code,
+    "The lines on {what} are for {start} to {end} alone: the reports do not cover the quarter's earlier days.",
+    "Строки по {what} даны только за {start:%d.%m.%Y} – {end:%d.%m.%Y}: более ранние дни квартала "
+    "покрыты ведомостями не полностью.",
+)
 CANNOT_CUT = Wording(
     "FIGURE_UNKNOWN",
     "The reports on {what} ({files}) run past {start} to {end}, so its turnovers cannot be taken from them. "

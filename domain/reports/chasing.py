@@ -4,12 +4,13 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import date
 from uuid import UUID
 
+from domain.books.model import BookFinding
 from domain.books.periods import quarter_start
 from domain.model.access import User
 from domain.model.findings import Finding, Wording
 from domain.osv.flat_table import Line
 from domain.ports.reports import OpenBooks, Table
-from domain.reports.cards import Cell, CompletenessRow, MissingReport, OwedBecause
+from domain.reports.cards import Cell, CompletenessRow, Gap, MissingReport, OwedBecause
 from domain.reports.completeness import rows_of
 
 _WHY = {
@@ -31,7 +32,11 @@ _WHY = {
     ),
 }
 _SENT_NOTHING = Wording("SENT_NOTHING", "The company has sent nothing.", "Организация ничего не прислала.")
-_GAP = Wording("PERIOD_GAP", "These dates are in no report.", "Эти даты не вошли ни в одну ведомость.")
+_GAP = Wording(
+    "PERIOD_GAP",
+    "No report covers {start} to {end}.",
+    "Ни одна ведомость не покрывает {start:%d.%m.%Y} – {end:%d.%m.%Y}.",
+)
 _FILTERED = Wording(
     "SOURCE_FILTERED", "Only a report with a filter came.", "Прислана только ведомость с отбором."
 )
@@ -59,16 +64,19 @@ def missing_in(row: CompletenessRow, period_end: date) -> Iterator[MissingReport
             why=why,
         )
 
+    def left_out(account: str | None, gap: Gap | BookFinding) -> MissingReport:
+        return report(account, _GAP(start=gap.date_from, end=gap.date_to), gap.date_from, gap.date_to)
+
     owed = [cell for cell in row.cells if cell.is_owed]
     for cell in owed:
-        yield from (report(cell.account, _GAP(), gap.date_from, gap.date_to) for gap in cell.gaps)
+        yield from (left_out(cell.account, gap) for gap in cell.gaps)
         if not cell.gaps:
             yield report(cell.account, _why(cell))
     # Months that stop before the period's end leave no cell in it, and the rest of them is owed all the same.
     settled = {cell.account for cell in row.cells} | {cell.account for cell in row.nothing_to_report}
     stopped = [gap for gap in row.findings if gap.code == _GAP.code and gap.account not in settled]
     for gap in stopped if row.is_member else ():
-        yield report(gap.account, _GAP(), gap.date_from, gap.date_to)
+        yield left_out(gap.account, gap)
     if row.sent_nothing and not (owed or stopped):
         yield report(None, _SENT_NOTHING())
 

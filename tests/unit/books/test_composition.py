@@ -9,6 +9,7 @@ import pytest
 
 from cli.generator import Line, from_lines, invent_inn, month, spoil
 from domain.books.accounts import AccountTree
+from domain.books.composition import compose
 from domain.books.model import Detail, Figure, LineKind
 from domain.model.directory import LegalEntity
 from tests.support.books import books_of, mapped
@@ -101,6 +102,16 @@ def test_missing_months_are_named_and_the_turnover_is_not_known():
     (gap,) = composed.found("PERIOD_GAP")
     assert (gap.account, gap.date_from, gap.date_to) == ("62", date(2026, 4, 1), date(2026, 5, 31))
     assert [value(composed.lines[0], figure) for figure in Figure] == [100, None, 160]
+
+
+@pytest.mark.parametrize(("months", "since"), [((APRIL, JUNE), JUNE.start), ((APRIL, MAY, JUNE), None)])
+def test_without_a_start_lines_that_fall_short_of_the_quarter_say_so(months, since):
+    reports = [mapped(sales(10 * each.start.month, 10, each), ALPHA) for each in months]
+
+    found = compose(reports, None, Q2.end).summary.findings
+
+    gaps = [(each.account, each.date_from) for each in found if each.code == "PERIOD_GAP"]
+    assert gaps == ([("62", since)] if since else [])
 
 
 def test_a_quarter_is_the_half_year_less_the_first_and_says_so():
