@@ -6,6 +6,7 @@ from datetime import date
 from uuid import UUID
 
 from domain.consolidation.cards import Adjustment, Consolidation, ConsolidationRecord, GroupLine
+from domain.consolidation.drift import drift_of
 from domain.consolidation.eliminations import Part
 from domain.consolidation.sheet import Combination, combination_of
 from domain.consolidation.workbook import workbook_of
@@ -20,7 +21,9 @@ from domain.reports.cards import windowed
 async def get_consolidation(group: Group, user: User, period_end: date) -> Consolidation:
     await group.require_whole(user, period_end)
     combination = await _combination(group, period_end)
-    return combination.sheet(*await _entered(group, period_end))
+    sheet = combination.sheet(*await _entered(group, period_end))
+    sheet.findings[:0] = await drift_of(group.uow(), sheet)
+    return sheet
 
 
 async def list_eliminations(
@@ -56,7 +59,9 @@ async def list_adjustments(
 async def export_consolidation(group: Group, user: User, period_end: date) -> tuple[str, bytes]:
     """The file's name and bytes."""
     await group.require_whole(user, period_end)
-    workbook = workbook_of(await whole_consolidation(group, period_end))
+    record = await whole_consolidation(group, period_end)
+    record.sheet.findings[:0] = await drift_of(group.uow(), record.sheet)
+    workbook = workbook_of(record)
     return f"{workbook.name}.xlsx", await asyncio.to_thread(group.write_workbook, workbook)
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from domain.books.findings import in_words
+from domain.books.model import Detail
 from domain.consolidation.cards import (
     Adjustment,
     AdjustmentLine,
@@ -36,6 +37,13 @@ UNRECONCILED = Wording(
     "debit {debit}, credit {credit}. Pairs: {pairs}.",
     "В своде остались внутригрупповые долги, по которым стороны не сходятся: дебет {debit}, кредит {credit}. "
     "Пар: {pairs}.",
+)
+SHARE_NOT_ELIMINATED = Wording(
+    "SHARE_NOT_ELIMINATED",
+    "The share of {holder} in {issuer} is named in the books of one of them only, so it stays in both the "
+    "investments and the capital. Look among the unlinked counterparties on 58 and 80.",
+    "Доля {holder} в {issuer} указана в учёте только одной из них, поэтому осталась и во вложениях, и в "
+    "капитале. Проверьте несвязанных контрагентов на счетах 58 и 80.",
 )
 NO_COMPANIES = Wording(
     "NO_COMPANIES",
@@ -81,6 +89,14 @@ class Combination:
             credit=sum((part.credit for part in debts), _ZERO),
         )
         self._unreconciled_pairs = len({frozenset((part.entity_id, part.party_id)) for part in debts})
+        met = set(_holdings(self.removed))
+        # Capital that is not split by owner has a finding of its own.
+        self._lone_shares = [
+            (holder, issuer)
+            for holder, issuer in dict.fromkeys(_holdings(self.left))
+            if (holder, issuer) not in met
+            and members.sides[issuer].quarter.books.detail("80") is Detail.BY_COUNTERPARTY
+        ]
         self._printed_names: dict[str, str | None] = {}
         self._shares = self._by_account()
         self._sums = {
@@ -164,6 +180,9 @@ class Combination:
     def _findings(self) -> Iterator[GroupFinding]:
         if not self._scope.included:
             yield GroupFinding(**NO_COMPANIES().model_dump())
+        for holder, issuer in self._lone_shares:
+            finding = SHARE_NOT_ELIMINATED(holder=self._names[holder], issuer=self._names[issuer])
+            yield GroupFinding(**finding.model_dump(), legal_entity_id=issuer)
         if self._unreconciled_pairs:
             left = self._unreconciled
             finding = UNRECONCILED(
@@ -200,6 +219,14 @@ class Combination:
             unreconciled=list(map(self.balance, self.left)),
             adjustments=list(adjustments),
         )
+
+
+def _holdings(parts: Iterable[Part]) -> Iterator[tuple[UUID, UUID]]:
+    """Who holds a share in whom, by the holder's row or by the row of the capital."""
+    for part in parts:
+        if part.kind is SettlementClass.INVESTMENT:
+            is_share = root_of(part.line.account) != "80"
+            yield (part.entity_id, part.party_id) if is_share else (part.party_id, part.entity_id)
 
 
 def _sum(amounts: Iterable[DebitCredit]) -> DebitCredit:

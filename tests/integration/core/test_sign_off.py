@@ -12,7 +12,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
-from cli.generator import write
+from cli.generator import quarter, write
 from cli.generator.journal import invent_group
 from domain.model.messages import CloseNotice
 from domain.usecases.replay import remap_file
@@ -232,3 +232,41 @@ async def test_period_is_not_signed_with_links_that_a_queued_re_mapping_is_about
     assert set(codes((await sign(desk, 409))["detail"]["blockers"])) == {"LINKS_OUTDATED"}
     await desk.drain()
     await sign(desk)
+
+
+async def test_report_that_counts_for_no_period_blocks_the_close_it_was_sent_for(desk, entities):
+    await load(desk, entities)
+    parent = GROUP.companies[0]
+    earlier = write(GROUP.report(parent, quarter(QUARTER.end.year - 1, 4), "62"))
+    undated = write(GROUP.report(parent, QUARTER, "60"), "csv").replace("1 квартал 2026".encode(), b"")
+    misdated = await desk.load(entities[0], earlier, data=PERIOD)
+    strays = [
+        await desk.rest.document(each)
+        for each in (misdated, await desk.load(entities[0], undated, "ОСВ.csv"))
+    ]
+    assert [codes(each["warnings"]) for each in strays] == [["PERIOD_MISMATCH"], ["PERIOD_UNKNOWN"]]
+
+    blockers = (await sign(desk, 409))["detail"]["blockers"]
+
+    assert {(each["code"], each["document_id"]) for each in blockers} == {
+        ("DOCUMENT_NEEDS_CHECK", each["id"]) for each in strays
+    }
+    for each in strays:
+        await desk.rest.json("POST", f"/documents/{each['id']}/withdraw", json={"reason": "Не тот файл"})
+    assert (await sign(desk))["blockers"] == []
+
+
+async def test_live_consolidation_of_a_signed_period_says_when_it_is_not_the_signed_one(desk, entities):
+    await load(desk, entities)
+    await sign(desk)
+    subsidiary = f"/legal-entities/{entities[1]['id']}"
+
+    await desk.rest.json("PATCH", subsidiary, json={"member_to": str(QUARTER.start)})
+
+    assert codes((await desk.rest.read("/consolidation", **PERIOD))["findings"]) == ["NOT_AS_SIGNED"]
+    exported = await desk.rest.get("/consolidation/export", params=PERIOD)
+    assert "подписаны в версии 1" in str(
+        [*openpyxl.load_workbook(BytesIO(exported.content))["Замечания"].values]
+    )
+    await desk.rest.json("PATCH", subsidiary, json={"member_to": None})
+    assert (await desk.rest.read("/consolidation", **PERIOD))["findings"] == []

@@ -131,6 +131,25 @@ async def test_account_that_is_not_split_by_counterparty_is_named(holding, alpha
     assert "60, 80" in findings[0].message
 
 
+@pytest.mark.parametrize(
+    ("issuer", "owner", "expected"),
+    [
+        ("Бета", "Альфа", []),
+        ("Бета", "УК Альфа-Групп", ["SHARE_NOT_ELIMINATED"]),
+        ("ТД Бета-Торг", "Альфа", ["SHARE_NOT_ELIMINATED"]),
+    ],
+)
+async def test_share_that_only_one_side_names_is_a_finding(holding, alpha, beta, issuer, owner, expected):
+    holding.entities.pop()
+    holding.send_chart(alpha, owed("58.01.1", issuer, 150))
+    holding.send_chart(beta, owed("80.09", owner, -100))
+
+    findings = (await holding.consolidation()).sheet.findings
+
+    assert codes(findings) == expected
+    assert all(f"share of {alpha.name} in {beta.name}" in each.message for each in findings)
+
+
 async def test_empty_period_says_so(holding):
     assert codes((await holding.consolidation()).sheet.findings) == ["NO_WHOLE_CHART"] * 3 + ["NO_COMPANIES"]
 
