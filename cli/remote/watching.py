@@ -31,6 +31,10 @@ _RETRY_SECONDS = 5
 _SOON_SECONDS = 0.5
 _TICK_MILLISECONDS = 250
 _BEING_WRITTEN = (".tmp", ".part", ".partial", ".crdownload", ".filepart")
+_CHANGED_BACK = (
+    "It has changed into a version that was sent before, and is not sent again. "
+    "To return to that version, give the file itself to `oborotka ingest`."
+)
 
 _Stamp = tuple[int, int]
 """A file's size and the time of its last change."""
@@ -57,6 +61,7 @@ class Watcher:
         self._entity_id: UUID | None = None
         self._settling: dict[Path, tuple[_Stamp, float]] = {}
         self._done: dict[Path, _Stamp] = {}
+        self._contents: dict[str, str] = {}
         self._unplaced: set[Path] = set()
         self._troubles: set[str] = set()
         self.outcomes = Outcomes(client)
@@ -152,7 +157,10 @@ class Watcher:
         with source.open() as content:
             content.seek(0)
             sha256 = hashlib.file_digest(cast(BufferedIOBase, content), "sha256").hexdigest()
+            was, self._contents[source.label] = self._contents.get(source.label, sha256), sha256
             if self._sent.has(sha256, [entity.id for entity in self._entities]):
+                if was != sha256:
+                    self.outcomes.report(source.label, DUPLICATE.code, _CHANGED_BACK)
                 return
             answer = self._client.drop(source.name, content, self._entity_id, self._period_end, True)
         code = answer.refusal.code if answer.refusal else None

@@ -29,13 +29,27 @@ DUPLICATE = Wording(
     "This file is already uploaded, as «{name}».",
     "Этот файл уже загружен под именем «{name}».",
 )
+REPLACED_SINCE = Wording(
+    DUPLICATE.code,
+    "This file was uploaded before, as «{name}», and a later one has replaced it. "
+    "To return to it, withdraw the later one.",
+    "Этот файл уже загружался под именем «{name}» и заменён более поздним. "
+    "Чтобы вернуться к нему, отзовите более поздний.",
+)
+WITHDRAWN_SINCE = Wording(
+    DUPLICATE.code,
+    "This file is already uploaded, as «{name}», but a document of it is withdrawn and does not count. "
+    "To make it count, restore it.",
+    "Этот файл уже загружен под именем «{name}», но его документ отозван и не учитывается. "
+    "Чтобы учесть его, отмените отзыв.",
+)
 
 _CHUNK = 1 << 20
 
 
 class Duplicate(Conflict):
-    def __init__(self, original: StoredFile) -> None:
-        super().__init__(DUPLICATE(name=original.name))
+    def __init__(self, original: StoredFile, wording: Wording = DUPLICATE) -> None:
+        super().__init__(wording(name=original.name))
         self.file_id = original.id
 
 
@@ -108,11 +122,11 @@ async def refuse_duplicate(uow: UnitOfWork, file: StoredFile, *, skip_known: boo
 
     With `skip_known`, a copy that is superseded is a duplicate too. One that failed never is.
     """
-    original = await uow.files.lock_content(file.legal_entity_id, file.sha256)
-    if original is None and skip_known:
-        original = await uow.files.superseded_copy(file.legal_entity_id, file.sha256)
-    if original:
-        raise Duplicate(original)
+    if original := await uow.files.lock_content(file.legal_entity_id, file.sha256):
+        withdrawn = any(each.is_withdrawn for each in await uow.documents.of_file(original.id))
+        raise Duplicate(original, WITHDRAWN_SINCE if withdrawn else DUPLICATE)
+    if skip_known and (original := await uow.files.superseded_copy(file.legal_entity_id, file.sha256)):
+        raise Duplicate(original, REPLACED_SINCE)
 
 
 def upload_event(file: StoredFile, entity: LegalEntity) -> UploadEvent:

@@ -118,6 +118,20 @@ async def test_dropping_a_folder_again_brings_no_old_version_back(office, alpha)
     assert (await office.upload(alpha, owing(-1))).accepted
 
 
+async def test_refusal_of_a_known_file_says_if_it_does_not_count(office, alpha):
+    *_, last = [await office.load(alpha, owing(-n)) for n in (1, 2, 3)]
+    await withdraw(office, last)
+
+    receipts = [await office.upload(alpha, owing(-n), skip_known=True) for n in (1, 2, 3)]
+
+    told = [each.message for receipt in receipts for each in receipt.rejected]
+    assert [("replaced" in each, "withdrawn" in each) for each in told] == [
+        (True, False),
+        (False, False),
+        (False, True),
+    ]
+
+
 async def test_corrected_expected_period_lets_the_document_count_at_once(office, alpha):
     old = await office.load(alpha, owing(-1))
     new = await office.load(alpha, owing(-2), period_end=Q2_END)

@@ -127,3 +127,14 @@ def test_a_folder_that_goes_away_is_named_and_then_watched_again(api, folder, st
     away.rename(folder)
     minute()
     assert api.names == ["a.csv"]
+
+
+def test_a_file_that_changes_back_is_not_sent_and_says_so(api, folder, start, capsys):
+    minute = start()
+
+    for second, content in enumerate([b"alpha 1", b"alpha 2", b"alpha 1", b"alpha 1"]):
+        save(folder / "a.csv", content, second)
+        minute()
+
+    assert [content for _, content, _ in api.received] == [b"alpha 1", b"alpha 2"]
+    assert capsys.readouterr().out.count("changed into a version that was sent before") == 1
