@@ -26,8 +26,8 @@ Account = Annotated[Label | None, Query(description="An account or a sub-account
 
 class NewLine(BaseModel, extra="forbid"):
     account: Label
-    debit: Annotated[EnteredAmount, Field(ge=Decimal(0))] | None = None
-    credit: Annotated[EnteredAmount, Field(ge=Decimal(0))] | None = None
+    debit: Annotated[EnteredAmount, Field(ge=0)] | None = None
+    credit: Annotated[EnteredAmount, Field(ge=0)] | None = None
     increase: bool = Field(
         default=False, description="Add to this side of the account, and leave its opposite balance as it is."
     )

@@ -5,7 +5,6 @@ A program may build its `Backend` without a `group`. The list, the rows and the 
 
 from dataclasses import replace
 from datetime import date
-from decimal import Decimal
 from typing import Annotated
 from uuid import UUID
 
@@ -50,7 +49,7 @@ class NewExplanation(BaseModel):
 
 @with_config(ConfigDict(extra="forbid"))
 class SettingsChanges(TypedDict, total=False):
-    tolerance: Annotated[EnteredAmount, Field(ge=Decimal(0))]
+    tolerance: Annotated[EnteredAmount, Field(ge=0)]
     classes: Annotated[list[ClassRule], Field(max_length=MAX_CLASS_RULES)] | None
 
 

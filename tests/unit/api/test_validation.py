@@ -2,7 +2,6 @@
 
 import re
 from datetime import date
-from decimal import Decimal
 from typing import Annotated
 from uuid import UUID
 
@@ -14,12 +13,13 @@ from pydantic_core._pydantic_core import list_all_errors
 
 from api import errors
 from api.backend import Label
+from api.routes.entered import EnteredAmount
 from api.validation import field_problem
 from domain.model.access import Role
 
 
 class Line(BaseModel):
-    debit: Annotated[Decimal, Field(ge=0, decimal_places=2)]
+    debit: Annotated[EnteredAmount, Field(ge=0)]
 
 
 class Form(BaseModel, extra="forbid"):
@@ -55,7 +55,7 @@ async def refusal(**request):
         ({"since": "2026-02-30"}, "since", "YYYY-MM-DD", "ГГГГ-ММ-ДД"),
         ({"entity_id": "7"}, "entity_id", "not an identifier", "не идентификатор"),
         ({"lines": [{}]}, "debit", "Fill this in.", "Заполните поле."),
-        ({"lines": [{"debit": "1,5"}]}, "debit", "Enter a number", "Введите число"),
+        ({"lines": [{"debit": "1,500"}]}, "debit", "Enter a number", "Введите число"),
         ({"lines": [{"debit": "-1"}]}, "debit", "0 or more", "не меньше 0"),
         ({"lines": [{"debit": "0.001"}]}, "debit", "2 decimal places", "не больше 2"),
         ({"lines": []}, "lines", "at least 1", "не меньше 1"),
