@@ -22,8 +22,8 @@ function draw({ period_end: period, items, amount, is_complete: complete }) {
     [t("Revenue with VAT", "Выручка с НДС"), (sale) => (sale.amount === null ? h("span.unknown", t("the seller's cards are needed", "нужны карточки продавца")) : figure(sale.amount)), "amount"],
   ];
   const about = t(
-    "The credit of 90.01 in the sellers' cards as they stand today. It is not eliminated by itself: enter it as an adjustment.",
-    "Кредит счёта 90.01 по нынешним карточкам продавцов. Автоматически не исключается: введите корректировку.",
+    "Sales within the group: the credit of 90.01 in the sellers' cards as they stand today. They are not eliminated: enter them as an adjustment.",
+    "Продажи внутри группы — кредит счёта 90.01 по нынешним карточкам продавцов. Автоматически они не исключаются: введите корректировку.",
   );
   return [
     h("div.toolbar", h("p.muted.spacer", about), h("div.total", h("small", complete ? t("Total", "Итого") : t("Found so far", "Найдено по карточкам")), " ", h("strong", figure(amount)))),

@@ -78,7 +78,7 @@ function neededCards(cards) {
 }
 
 function tieOut(trace) {
-  const term = (sign, label, amount) => [sign && h("span.muted", sign), " ", h("div", h("small", label), " ", h("strong", amount)), " "];
+  const term = (sign, label, amount) => h("div.term", sign && h("span.muted", sign), h("div", h("small", label), " ", h("strong", amount)));
   const { unexplained: rest, period_start: start } = trace;
   return h(
     "div.panel.tie-out",

@@ -18,10 +18,10 @@ import { blockerList, STEP_PAGES } from "./blockers.js";
 import { earlierVersions, signButton, signedPanel } from "./signing.js";
 
 const STEPS = {
-  collect: [t("Collect the reports", "Собрать ведомости"), t("Every company has sent what it owes.", "Каждая организация сдала всё, что от неё ожидается."), t("Completeness", "Комплектность")],
-  check: [t("Check them", "Проверить"), t("The sheets add up, agree with each other, and open where the last period closed.", "Ведомости сходятся, согласуются между собой и начинаются с остатков прошлого периода."), t("Continuity", "Перенос остатков")],
-  reconcile: [t("Reconcile the group", "Сверить расчёты внутри группы"), t("Each pair of companies agrees, or its difference is explained.", "Остатки каждой пары сходятся, либо расхождение объяснено."), t("Reconciliation", "Сверка ВГО")],
-  consolidate: [t("Consolidate", "Консолидировать"), t("The companies' books are added up, and what they owe each other is eliminated.", "Остатки организаций сложены, а взаимные расчёты исключены."), t("Consolidation", "Консолидация")],
+  collect: [t("Collect the reports", "Собрать ведомости"), t("Every company must send what it owes.", "Каждая организация должна сдать всё, что от неё ожидается."), t("Completeness", "Комплектность")],
+  check: [t("Check them", "Проверить"), t("The sheets must add up, agree with each other, and open where the last period closed.", "Ведомости должны сходиться, согласовываться между собой и начинаться с остатков прошлого периода."), t("Continuity", "Перенос остатков")],
+  reconcile: [t("Reconcile the group", "Сверить расчёты внутри группы"), t("Each pair of companies must agree, or have its difference explained.", "Остатки каждой пары должны сойтись, иначе расхождение нужно объяснить."), t("Reconciliation", "Сверка ВГО")],
+  consolidate: [t("Consolidate", "Консолидировать"), t("The companies' books are added up, and what they owe each other is eliminated.", "Остатки организаций складываются, а взаимные расчёты исключаются."), t("Consolidation", "Консолидация")],
   sign: [t("Sign", "Подписать"), t("An admin signs the period, and its figures no longer change.", "Администратор подписывает период, и его цифры больше не меняются.")],
 };
 const STATUSES = {
@@ -65,6 +65,8 @@ function stepItem({ step, status, blockers, blocker_count: blocking, remarks, re
   const period = checklist.period_end;
   const shown = step === "sign" && status === "BLOCKED" && !blocking ? WAITING : STATUSES[status];
   const count = status === "BLOCKED" ? blocking : status === "ATTENTION" && remarked;
+  const isOfBranch = step === "reconcile" && checklist.steps.some((each) => each.status === "HIDDEN");
+  const unseen = isOfBranch && t(" Pairs with a company that you do not see are not checked here.", " Пары с недоступными вам организациями здесь не проверяются.");
   const buttons = [
     step === "check" && !checklist.close && confirmAllButton({ period_end: period }),
     step === "sign" && !checklist.close && signButton(checklist),
@@ -76,7 +78,7 @@ function stepItem({ step, status, blockers, blocker_count: blocking, remarks, re
     h("span.mark", { "aria-hidden": "true" }, status === "DONE" ? icon("tick") : index + 1),
     h(
       "div.stack",
-      h("div.toolbar", h("div.spacer", h("div.title", h("h2", title), badge({ ...shown, label: count ? `${shown.label}: ${whole(count)}` : shown.label })), h("small", aim)), buttons),
+      h("div.toolbar", h("div.spacer", h("div.title", h("h2", title), badge({ ...shown, label: count ? `${shown.label}: ${whole(count)}` : shown.label })), h("small", aim, unseen)), buttons),
       blockerList(`${step} blockers`, blockers, "bad", period, blocking),
       blockerList(`${step} remarks`, remarks, "warn", period, remarked),
     ),

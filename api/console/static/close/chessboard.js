@@ -47,7 +47,7 @@ export class Chessboard {
     this.element.ariaRowCount = this.#companies.length + 1;
     this.element.ariaColCount = this.#columns.length + 1;
     this.#head.replaceChildren(
-      h("div.name", { role: "columnheader" }, t("Books of ↓ toward →", "В учёте ↓ по контрагенту →")),
+      h("div.name", { role: "columnheader" }, t("Books of ↓ toward →", "В учёте ↓ по контрагенту\u00a0→")),
       ...this.#columns.map(({ name }) => h("div", { role: "columnheader", title: name }, h("span", shortName(name)))),
     );
     this.viewport.show(this.#companies.length);

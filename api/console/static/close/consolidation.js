@@ -1,6 +1,6 @@
 // The consolidated trial balance: accounts down; companies, sum, eliminations, adjustments and the group across.
 
-import { figure, formatAmount, isZero, sum } from "../amounts.js";
+import { figure, sum } from "../amounts.js";
 import { h } from "../dom.js";
 import { t, wording } from "../language.js";
 import { links } from "../links.js";
@@ -44,7 +44,7 @@ export const consolidationFrame = (visit, body) =>
         page(COLUMN_NAMES.eliminations, "eliminations"),
         page(t("Unreconciled", "Не исключено"), "unreconciled"),
         page(COLUMN_NAMES.adjustments, "adjustments"),
-        [t("Sales within the group", "Продажи внутри группы"), links.report("consolidation/sales", period)],
+        [t("Sales", "Продажи"), links.report("consolidation/sales", period)],
       ];
       const [tools, content] = body(period, signal);
       return [h("div.tabbed", subsections(pages), tools), content];
@@ -67,20 +67,17 @@ export const sideCells = (sides, href, kind = "") =>
 export const consolidationPage = (visit) =>
   consolidationFrame(visit, (period, signal) => {
     const sheet = region(signal, () => loadSheet(period, signal), draw);
-    const search = searchBox(t("Find a company", "Найти организацию"), t("Columns: company or INN", "Колонки: организация или ИНН"), sheet.redraw);
+    const search = searchBox(t("Find a company", "Найти организацию"), t("Company or INN", "Организация или ИНН"), sheet.redraw);
     return [[checkFilter("totals", t("Without the companies", "Без организаций"), sheet.redraw), search], sheet];
   });
 
 function draw(sheet) {
-  const { period_end: period, unreconciled } = sheet;
+  const { period_end: period } = sheet;
   const toBooks = ({ legal_entity_id: id }) => id && h("a", { href: links.books(id, period) }, t("Its books", "Её учёт"));
-  const stays = t(
-    `Balances within the group that were not eliminated: debit ${formatAmount(unreconciled.debit)}, credit ${formatAmount(unreconciled.credit)}. `,
-    `Не исключены внутригрупповые остатки: дебет ${formatAmount(unreconciled.debit)}, кредит ${formatAmount(unreconciled.credit)}. `,
-  );
+  const stays = sheet.findings.find(({ code }) => code === "UNRECONCILED");
   return [
-    findingList(sheet.findings, "warn", toBooks),
-    !(isZero(unreconciled.debit) && isZero(unreconciled.credit)) && notice("warn", stays, h("a", { href: links.report("consolidation/unreconciled", period) }, t("Show them", "Показать"))),
+    findingList(sheet.findings.filter((each) => each !== stays), "warn", toBooks),
+    stays && notice("warn", wording(stays), " ", h("a", { href: links.report("consolidation/unreconciled", period) }, t("Show them", "Показать"))),
     sheet.currency && notice("past", t(`The amounts are in ${sheet.currency}.`, `Суммы указаны в ${sheet.currency}.`)),
     sheet.items.length ? sheetTable(sheet) : empty(t("Nothing to consolidate yet", "Консолидировать пока нечего"), t("A company is included once it has sent a report on its whole chart.", "Организация входит в консолидацию, когда сдаст общую ведомость по всем счетам.")),
     h(

@@ -13,7 +13,7 @@ import { region } from "../parts/region.js";
 import { listTable, pagedRegion, sidedTable } from "../parts/tables.js";
 import { view } from "../view.js";
 import { COLUMN_NAMES, consolidationFrame, loadSheet, sideCells } from "./consolidation.js";
-import { CLASS_NAMES } from "./pairs.js";
+import { CLASS_NAMES, named } from "./pairs.js";
 
 /** Says that a list is of one account, with the way to all. */
 export const oneAccount = () =>
@@ -35,11 +35,11 @@ function sharesOf({ period_end: period, items, companies }, redraw) {
   const names = new Map(companies.map((each) => [each.legal_entity_id, each.name]));
   const to = (page, query) => links.report(`consolidation/${page}`, period, { account, ...query });
   const row = ({ legal_entity_id: id, name, combined, eliminations }) =>
-    h("tr", h("td.text", shortName(name)), sideCells(combined, links.lines(id, period, account)), sideCells(eliminations, to("eliminations", { company: id })), h("td.first", { colspan: 2 }), h("td.first", { colspan: 2 }));
+    h("tr", h("td.text.pinned", shortName(name)), sideCells(combined, links.lines(id, period, account)), sideCells(eliminations, to("eliminations", { company: id })), h("td.first", { colspan: 2 }), h("td.first", { colspan: 2 }));
   const rows = item.companies.map((share) => ({ ...share, name: names.get(share.legal_entity_id) })).sort(byName).map(row);
-  const total = h("tr.sum", h("td", t("Total", "Итого")), sideCells(item.combined), sideCells(item.eliminations, to("eliminations")), sideCells(item.adjustments, to("adjustments")), sideCells(item.consolidated));
+  const total = h("tr.sum", h("td.pinned", t("Total", "Итого")), sideCells(item.combined), sideCells(item.eliminations, to("eliminations")), sideCells(item.adjustments, to("adjustments")), sideCells(item.consolidated));
   const groups = [[t("In its books", "В учёте")], ...Object.values(COLUMN_NAMES).slice(1).map((label) => [label])];
-  return [chooser, sidedTable(accountName(account), [[t("Company", "Организация")]], groups, rows, total)];
+  return [chooser, sidedTable(accountName(account), [[t("Company", "Организация"), "pinned"]], groups, rows, total)];
 }
 
 export const eliminationsPage = (visit) => linePage(visit, "eliminations", COLUMN_NAMES.eliminations, t("Nothing was eliminated", "Исключений нет"));
@@ -52,7 +52,7 @@ const linePage = (visit, route, title, none) =>
       [t("In the books of", "В учёте"), (line) => shortName(line.entity_name)],
       [t("Toward", "По контрагенту"), (line) => h("a", { href: links.pair(line.legal_entity_id, line.counterparty_id, period) }, shortName(line.counterparty_name))],
       [t("Account", "Счёт"), (line) => line.account_code, "tight"],
-      [t("Source row", "Строка ведомости"), (line) => [h("a", { href: links.document(line.document_id, line.row_number) }, line.contract ?? t("no contract named", "договор не указан")), h("small", CLASS_NAMES[line.class])], "text"],
+      [t("Source row", "Строка ведомости"), (line) => [h("a", { href: links.document(line.document_id, line.row_number) }, named(line.contract) ?? t("no contract named", "договор не указан")), h("small", CLASS_NAMES[line.class])], "text"],
       [SIDE_NAMES[0], (line) => figure(line.debit, { blankZero: true }), "amount"],
       [SIDE_NAMES[1], (line) => figure(line.credit, { blankZero: true }), "amount"],
     ];

@@ -15,7 +15,7 @@ import { column, listTable, table } from "../parts/tables.js";
 import { day } from "../periods.js";
 import { get, getAll } from "../rest.js";
 import { explanationsOf } from "./explanations.js";
-import { balanceOf, CLASS_NAMES, owedBy, pairName, sidesOf, statusOf } from "./pairs.js";
+import { balanceOf, CLASS_NAMES, named, owedBy, pairName, sidesOf, statusOf } from "./pairs.js";
 import { standingClose } from "./signing.js";
 
 const DIFFERENCE = t("Difference", "Разница");
@@ -112,8 +112,8 @@ function currencies(pair) {
 
 function sideColumn(side, rows, period) {
   const source = (row) => [
-    h("a", { href: links.document(row.document_id, row.row_number) }, row.name || row.counterparty_name),
-    h("small", [row.counterparty_name !== row.name && row.counterparty_name, row.file_name, row.row_number && `${t("row", "строка")}\u00a0${row.row_number}`].filter(Boolean).join(" · ")),
+    h("a", { href: links.document(row.document_id, row.row_number) }, named(row.name) ?? row.counterparty_name),
+    h("small", [named(row.name) && row.counterparty_name !== row.name && row.counterparty_name, row.file_name, row.row_number && `${t("row", "строка")}\u00a0${row.row_number}`].filter(Boolean).join(" · ")),
     row.class === "INVESTMENT" && h("small", t("an investment: outside the balance", "вложение в капитал: в сальдо не входит")),
     row.document_status === "NEEDS_CHECK" && badge(CELL_STATUSES.NEEDS_CHECK),
   ];

@@ -46,6 +46,9 @@ export function statusOf(pair) {
   return { ...status, label: RESOLUTIONS[pair.resolution] ?? (inTwoCurrencies ? t("Two currencies", "Разные валюты") : status.label) };
 }
 
+/** Null for «<...>», which 1C prints for an empty analytic. */
+export const named = (text) => (text && text !== "<...>" ? text : null);
+
 export const pairName = (pair) => `${shortName(pair.entity_a_name)} — ${shortName(pair.entity_b_name)}`;
 
 /** A pair as each of its two companies sees it. */

@@ -86,5 +86,6 @@ function actionOf({ action, object_id: id }) {
 /** A record made before descriptions were kept in Russian shows the name of what it is about. */
 function detailsOf({ description, description_ru: russian, reason, before_value: before, after_value: after }) {
   const state = after ?? before;
-  return [t(description, russian ?? state?.name ?? state?.email), reason && h("small", `${t("Reason", "Причина")}: ${reason}`)];
+  const card = state?.slot?.startsWith("accountCard/") && h("span.tag", t("account card", "карточка счёта"));
+  return [t(description, russian ?? state?.name ?? state?.email), card, reason && h("small", `${t("Reason", "Причина")}: ${reason}`)];
 }

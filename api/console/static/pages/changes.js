@@ -1,13 +1,13 @@
 // What changed in a document since the version before, row by row.
 
-import { figure, FIGURES, PAIR_NAMES, SIDE_NAMES } from "../amounts.js";
+import { figure, FIGURES, SIX_COLUMNS } from "../amounts.js";
 import { h } from "../dom.js";
 import { indicatorName, t, whole } from "../language.js";
 import { links } from "../links.js";
 import { documentName, heading } from "../parts/headings.js";
 import { empty } from "../parts/notices.js";
 import { region } from "../parts/region.js";
-import { column, pagedRegion, table } from "../parts/tables.js";
+import { pagedRegion, sidedTable } from "../parts/tables.js";
 import { view } from "../view.js";
 import { loadDocument } from "./document.js";
 
@@ -30,30 +30,25 @@ function changeList(id, { items, counts, against_document_id: beforeId, total_ch
   if (!beforeId) return empty(t("This is the first version", "Это первая версия"), t("There is nothing to compare it with.", "Сравнивать не с чем."));
   const earlier = h("a", { href: links.document(beforeId) }, t("Open the version before", "Открыть предыдущую версию"));
   if (!items.length && !total) return empty(t("No row changed", "Строки не изменились"), null, earlier);
-  const head = h(
-    "tr",
-    column(t("Row", "Стр."), "amount"),
-    column(t("Name", "Наименование"), "pinned"),
-    column(t("Change", "Изменение")),
-    PAIR_NAMES.map((pair) => SIDE_NAMES.map((side) => column([h("small", pair), " ", side], "amount"))),
-  );
+  const leading = [[t("Row", "Стр.")], [t("Name", "Наименование"), "pinned"], [t("Change", "Изменение")]];
+  const amounts = (change) => FIGURES.map((name, index) => h("td.amount", { class: index % 2 ? null : "first" }, versionsOf(change, name)));
   const line = (change) => {
     const href = change.after ? links.document(id, change.after.row_number) : links.document(beforeId, change.before.row_number);
     const inn = change.changed_fields.includes("counterparty_inn") && `${t("INN", "ИНН")} ${change.before.counterparty_inn ?? "—"} → ${change.after.counterparty_inn ?? "—"}`;
     const indicator = !["BU", "SUM"].includes(change.data_type) && h("span.tag", indicatorName(change.data_type));
     return h(
       "tr",
-      h("td.amount.muted", numbersOf(change)),
+      h("td.tight.muted", numbersOf(change)),
       h("td.text.pinned", h("a", { href }, change.name || "…"), indicator, h("small", change.path.join(" › ")), inn && h("small", inn)),
       h("td.tight", kindBadge(change.kind)),
-      FIGURES.map((name) => h("td.amount", versionsOf(change, name))),
+      amounts(change),
     );
   };
   const summary = Object.keys(KINDS).map((kind) => counts[kind] > 0 && kindBadge(kind, counts[kind]));
-  const totalLine = total && h("tr.sum", h("td"), h("td.text.pinned", t("Total («Итого»)", "Итого")), h("td.tight", kindBadge(kindOf(total))), FIGURES.map((name) => h("td.amount", versionsOf(total, name))));
+  const totalLine = total && h("tr.sum", h("td"), h("td.text.pinned", t("Total («Итого»)", "Итого")), h("td.tight", kindBadge(kindOf(total))), amounts(total));
   return [
     h("div.toolbar", summary, !items.length && t("No row changed, but the sheet's total did.", "Строки не изменились, но изменился итог ведомости."), h("span.spacer"), earlier),
-    table(TITLE, head, [items.map(line), totalLine]),
+    sidedTable(TITLE, leading, SIX_COLUMNS, [items.map(line), totalLine]),
   ];
 }
 

@@ -11,7 +11,7 @@ import { selectFilter } from "./filters.js";
 import { empty } from "./notices.js";
 import { region } from "./region.js";
 
-export const innOf = (company) => `${t("INN", "ИНН")} ${company.inn}`;
+export const innOf = (company) => `${t("INN", "ИНН")}\u00a0${company.inn}`;
 
 /** What tells a company from its namesakes: «ООО · Урал · ИНН 7701234567». */
 export const companyFacts = (company) => [legalForm(company.name), company.branch, innOf(company)].filter(Boolean).join(" · ");

@@ -53,7 +53,7 @@ export function fileTable(label, files, { companyName, shownId } = {}) {
     [t("Version", "Версия"), (file) => file.version_no, "amount"],
     [t("Uploaded", "Загружен"), (file) => moment(file.uploaded_at), "tight"],
     [t("Status", "Статус"), (file) => badge(fileStatus(file)), "tight"],
-    [t("Result", "Результат"), (file) => outcomeOf(file), "text"],
+    [t("Result", "Результат"), (file) => outcomeOf(file), "outcomes"],
   ];
   return listTable(label, columns, files);
 }

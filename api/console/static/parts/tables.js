@@ -18,9 +18,11 @@ export function table(label, head, rows, kind, total) {
 
 export const column = (title, kind) => h("th", { scope: "col", class: kind }, title);
 
-/** `columns` are `[title, cell(item), class]`; a false one is left out. */
+/** `columns` are `[title, cell(item), class]`; a false one is left out. Beside amounts, the first `text` column stays in sight. */
 export function listTable(label, columns, items) {
-  const shown = columns.filter(Boolean);
+  const given = columns.filter(Boolean);
+  const names = given.some(([, , kind]) => kind === "amount") && given.find(([, , kind]) => kind === "text");
+  const shown = given.map((each) => (each === names ? [each[0], each[1], "text pinned"] : each));
   const row = (item) => h("tr", shown.map(([, cell, kind]) => h("td", { class: kind }, cell(item))));
   return table(label, h("tr", shown.map(([title, , kind]) => column(title, kind))), items.map(row));
 }
