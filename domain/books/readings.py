@@ -125,10 +125,12 @@ class Part:
     @cached_property
     def fields(self) -> frozenset[str] | None:
         """The grouping fields that all of its reports have here. None: they have analytics, and no rows."""
+        held = {each: list(self.reading.shelf.leaves(each, self.account)) for each in self.reading.reports}
+        # A month whose whole chart lacks the account adds nothing to any line, and needs no report by account.
+        only_those_with_rows = not self.reading.is_derived and any(held.values())
         common: frozenset[str] | None = None
-        for report in self.reading.reports:
-            leaves = list(self.reading.shelf.leaves(report, self.account))
-            if leaves or not report.has_analytics:
+        for report, leaves in held.items():
+            if leaves or not (report.has_analytics or only_those_with_rows):
                 own = frozenset(name for leaf in leaves for name in leaf.place.fields)
                 common = own if common is None else common & own
         return common

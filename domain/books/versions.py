@@ -9,7 +9,7 @@ from domain.books.periods import quarter_of
 from domain.reports.books import Source
 
 # Raise it with any change to what `compose` gives: every stored set of books then goes stale.
-_RULES = 1
+_RULES = 2
 
 
 def relevant(sources: Iterable[Source], span: Span) -> list[Source]:

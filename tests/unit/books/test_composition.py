@@ -96,6 +96,18 @@ def test_consecutive_months_add_up():
     assert (line.counterparty_id, codes(composed)) == (BETA.id, [])
 
 
+def test_month_whose_whole_chart_lacks_the_account_needs_no_report_on_it():
+    paid = Line("62.01", "Бета", debit=10, credit=10)
+    cash = [Line("51", opening=5), Line("84.01", opening=-5)]
+    composed = books(
+        *(chart(*cash, *([] if each is MAY else [paid]), period=each) for each in (APRIL, MAY, JUNE)),
+        *(report(paid, account="62", period=each) for each in (APRIL, JUNE)),
+    )
+
+    (line,) = [each for each in composed.lines if each.account == "62.01"]
+    assert (line.counterparty_id, line.turnover_debit, codes(composed)) == (BETA.id, 20, [])
+
+
 def test_missing_months_are_named_and_the_turnover_is_not_known():
     composed = books(sales(0, 100, Q1), sales(150, 10, JUNE))
 
