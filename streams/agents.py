@@ -19,6 +19,7 @@ from domain.model.messages import (
 from domain.ports.objects import ObjectStore
 from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Gate
+from domain.usecases.first_mapping import map_together
 from domain.usecases.follow_up import follow_up
 from domain.usecases.intake import take_in
 from domain.usecases.mapping import MapLarge, Mapper
@@ -30,6 +31,8 @@ from streams.declare import Replies, Stream, agent
 from streams.turns import CURRENT_TURN
 
 NewUnitOfWork = Callable[[], UnitOfWork]
+
+_MAPPED_TOGETHER = 12
 
 
 @agent(Topic.UPLOADS, group=Agent.INTAKE)
@@ -59,9 +62,9 @@ async def record_statuses(reports: Stream[RecognitionReport], batches: Batches[R
 
 
 @agent(Topic.RESULTS, group=Agent.MAPPER)
-async def map_results(reports: Stream[RecognitionReport], uow: NewUnitOfWork, mapper: Mapper) -> Replies:
+async def map_results(reports: Stream[RecognitionReport], batches: Batches[RecognitionReport]) -> Replies:
     async for report in reports:
-        yield await mapper.serve(uow(), report)
+        yield report.status != "processing" and await batches.handle_aside(report)
 
 
 @agent(Topic.RESULTS, group=Agent.REMAPPER)
@@ -106,8 +109,13 @@ def mapper(
     uow: NewUnitOfWork, objects: ObjectStore, concurrency: int, map_large: MapLarge | None = None
 ) -> Route[RecognitionReport]:
     mapper = Mapper(objects, CURRENT_TURN, map_large)
+    batches = Batches[RecognitionReport](
+        lambda reports: map_together(uow(), objects, reports),
+        lambda report: mapper.serve(uow(), report),
+        _MAPPED_TOGETHER,
+    )
     return replace(
-        map_results.route(concurrency, uow, mapper),
+        map_results.route(concurrency, batches),
         wants=lambda report: not report.bulk,
         give_up=lambda report, reason: mapper.give_up(uow(), report, reason),
     )

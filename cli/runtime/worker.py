@@ -64,6 +64,7 @@ async def _parser(wiring: Wiring, pipeline: Pipeline, count: int, seconds: float
         slow_lane=pool.slow_lane,
         is_deleted=lambda file_id: was_deleted(wiring.uow(), file_id),
         turn=CURRENT_TURN,
+        silent_seconds=1,
     )
     # Twice a lane, so that one file is fetched or stored while another is read.
     return agents.parser(pipeline, parser, 2 * count)

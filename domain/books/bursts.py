@@ -12,6 +12,8 @@ from domain.ports.turns import Turn
 LONGEST_WAIT_SECONDS = 10.0
 # Each takes a connection, and has a quarter's rows in memory.
 _REFRESHED_AT_ONCE = 2
+# Of outcomes that come this close together, only the last asks whether more will follow.
+_TOGETHER_SECONDS = 0.02
 
 
 @dataclass
@@ -19,6 +21,7 @@ class _Burst:
     is_over: asyncio.Event = field(default_factory=asyncio.Event)
     refreshing: asyncio.Lock = field(default_factory=asyncio.Lock)
     is_refreshed: bool = False
+    arrivals: int = 0
 
 
 class Bursts:
@@ -38,9 +41,10 @@ class Bursts:
     async def refreshed(self, entity_id: UUID, turn: Turn) -> None:
         """Returns once a refresh that began after this call has succeeded. If one fails, the next caller tries."""
         burst = self._open.setdefault(entity_id, _Burst())
-        more_will_come = await self._has_files_in_work(entity_id)
+        arrival = burst.arrivals = burst.arrivals + 1
         await turn.stand_aside()
-        if more_will_come:
+        await asyncio.sleep(_TOGETHER_SECONDS)
+        if burst.arrivals != arrival or await self._has_files_in_work(entity_id):
             with suppress(TimeoutError):
                 await asyncio.wait_for(burst.is_over.wait(), self._wait_seconds)
         burst.is_over.set()

@@ -31,6 +31,7 @@ class _TrialBalance:
             for account in self._lines
             if account in with_lines or any(column.covers(account) for column in columns.values())
         }
+        self._whole = {account: self._sums(account, self._lines[account]) for account in shown}
         self._children: defaultdict[str | None, list[str]] = defaultdict(list)
         for account in sorted(shown, key=lambda account: (self._tree.is_off_balance(account), account)):
             above = (each for each in shelf.tree.lineage(account)[1:] if each in shown)
@@ -38,14 +39,14 @@ class _TrialBalance:
 
     def under(self, parent: str | None) -> Iterator[AccountBalance]:
         for account in self._children[parent]:
-            whole, children = self._sums(account, self._lines[account]), self._children[account]
+            whole, children = self._whole[account], self._children[account]
             own = [line for line in self._lines[account] if line.account == account]
             mismatched = [line for line in own if line.kind is LineKind.MISMATCH]
             yield self._item(account, parent, whole, is_leaf=not children and not mismatched)
             yield from self.under(account)
             if children or mismatched:
                 mismatch = self._sums(account, mismatched)
-                parts = [mismatch, *(self._sums(child, self._lines[child]) for child in children)]
+                parts = [mismatch, *(self._whole[child] for child in children)]
                 rest = {figure: _less_known(whole[figure], [p[figure] for p in parts]) for figure in Figure}
                 if any(amount for sides in rest.values() for amount in sides):
                     kind = LineKind.UNSPLIT if children else LineKind.ROW

@@ -4,7 +4,7 @@ Locks last until the transaction ends and are taken in this order: file, content
 `save(new, was=old)` writes only the fields that differ, so holders of different locks can share a row.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from types import TracebackType
 from typing import Protocol, Self
@@ -29,7 +29,7 @@ class Files(Protocol):
     async def with_job(self, file_id: UUID, job_id: UUID) -> tuple[StoredFile, Job] | None:
         """None unless the file exists and the job is one of its own."""
 
-    async def lock(self, file_id: UUID) -> None:
+    async def lock(self, file_id: UUID, *more: UUID) -> None:
         """Guards the file's verdict, its jobs, and the content of its documents. It need not exist."""
 
     async def try_lock_all(self, file_ids: Collection[UUID]) -> set[UUID]:
@@ -44,10 +44,13 @@ class Files(Protocol):
     async def lock_content(self, entity_id: UUID, sha256: str) -> StoredFile | None:
         """Returns the entity's file with these bytes that is neither superseded nor failed."""
 
+    async def lock_contents(self, entity_id: UUID, digests: Collection[str]) -> dict[str, StoredFile]:
+        """`lock_content` for each of these."""
+
     async def superseded_copy(self, entity_id: UUID, sha256: str) -> StoredFile | None:
         """The entity's latest superseded file with these bytes."""
 
-    async def add(self, file: StoredFile) -> None: ...
+    async def add(self, file: StoredFile, *more: StoredFile) -> None: ...
 
     async def save(self, file: StoredFile, was: StoredFile) -> None: ...
 
@@ -59,7 +62,7 @@ class Files(Protocol):
 
     async def verdict(self, file_id: UUID) -> Verdict | None: ...
 
-    async def add_verdict(self, verdict: Verdict) -> None: ...
+    async def add_verdict(self, verdict: Verdict, *more: Verdict) -> None: ...
 
 
 class Jobs(Protocol):
@@ -68,7 +71,7 @@ class Jobs(Protocol):
     async def current_of(self, file_ids: Collection[UUID]) -> list[Job]:
         """The current job of each of these files."""
 
-    async def add(self, job: Job) -> None: ...
+    async def add(self, job: Job, *more: Job) -> None: ...
 
     async def save(self, job: Job, was: Job) -> None: ...
 
@@ -109,6 +112,9 @@ class Documents(Protocol):
         Returns `file` and all that is tied to its documents, to `series`, or to a current document with a cross-check.
         """
 
+    async def try_lock_family(self, files: Sequence[StoredFile], series: Collection[str]) -> Family | None:
+        """`lock_family` for several files of one entity. None, without waiting, if another holds its slots."""
+
     async def whole_family(self, entity_id: UUID) -> Family:
         """All the entity's mapped files. The caller holds its slots, or the closes' lock alone."""
 
@@ -118,7 +124,7 @@ class Documents(Protocol):
     async def tied_to_close(self, period_end: date) -> list[Document]:
         """Those that are signed or held for the period."""
 
-    async def add(self, document: Document, /) -> None: ...
+    async def add(self, document: Document, /, *more: Document) -> None: ...
 
     async def save(self, document: Document, /, was: Document) -> None: ...
 
@@ -128,6 +134,9 @@ class Documents(Protocol):
     async def entries(self, document_id: UUID) -> list[AnyRow]: ...
 
     async def add_entries(self, document_id: UUID, entries: Sequence[AnyRow]) -> None: ...
+
+    async def add_all_entries(self, entries: Mapping[UUID, Sequence[AnyRow]]) -> None:
+        """By document."""
 
     async def remove_entries(self, document_id: UUID) -> None: ...
 
@@ -179,7 +188,7 @@ class Users(Protocol):
 
 
 class AuditLog(Protocol):
-    async def record(self, record: AuditRecord) -> None:
+    async def record(self, record: AuditRecord, *more: AuditRecord) -> None:
         """Does nothing if a record with that id exists."""
 
 

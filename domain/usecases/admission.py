@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -122,11 +123,27 @@ async def refuse_duplicate(uow: UnitOfWork, file: StoredFile, *, skip_known: boo
 
     With `skip_known`, a copy that is superseded is a duplicate too. One that failed never is.
     """
-    if original := await uow.files.lock_content(file.legal_entity_id, file.sha256):
+    if duplicate := (await duplicates_among(uow, [file], skip_known=skip_known)).get(file.id):
+        raise duplicate
+
+
+async def duplicates_among(
+    uow: UnitOfWork, files: Sequence[StoredFile], *, skip_known: bool = False
+) -> dict[UUID, Duplicate]:
+    """`refuse_duplicate` for files of one entity. A file may also repeat an earlier one of them."""
+    entity_id, duplicates = files[0].legal_entity_id, {}
+    known = {}
+    for sha256, original in (await uow.files.lock_contents(entity_id, {f.sha256 for f in files})).items():
         withdrawn = any(each.is_withdrawn for each in await uow.documents.of_file(original.id))
-        raise Duplicate(original, WITHDRAWN_SINCE if withdrawn else DUPLICATE)
-    if skip_known and (original := await uow.files.superseded_copy(file.legal_entity_id, file.sha256)):
-        raise Duplicate(original, REPLACED_SINCE)
+        known[sha256] = Duplicate(original, WITHDRAWN_SINCE if withdrawn else DUPLICATE)
+    for file in files:
+        if file.sha256 in known:
+            duplicates[file.id] = known[file.sha256]
+        elif skip_known and (superseded := await uow.files.superseded_copy(entity_id, file.sha256)):
+            duplicates[file.id] = Duplicate(superseded, REPLACED_SINCE)
+        else:
+            known[file.sha256] = Duplicate(file)
+    return duplicates
 
 
 def upload_event(file: StoredFile, entity: LegalEntity) -> UploadEvent:
@@ -150,21 +167,30 @@ async def admit(uow: UnitOfWork, file: StoredFile, bucket: str, sender: str | No
 
     `sender` is the system that announced it, as its upload event names it.
     """
+    await admit_all(uow, [file], bucket, sender)
+
+
+async def admit_all(
+    uow: UnitOfWork, files: Sequence[StoredFile], bucket: str, sender: str | None = None
+) -> None:
+    """`admit` for one or more files, in as few statements as for one."""
+    jobs = [file.new_job(1, file.accepted_at) for file in files]
+    await uow.files.add_verdict(*(Verdict(f.id, f.name, f.legal_entity_id, f.accepted_at) for f in files))
+    await uow.files.add(*files)
+    await uow.jobs.add(*jobs)
+    await uow.audit.record(*(_upload_record(file, sender) for file in files))
+    await uow.outbox.put(*(file.request(job, bucket) for file, job in zip(files, jobs, strict=True)))
+
+
+def _upload_record(file: StoredFile, sender: str | None) -> AuditRecord:
     sent, sent_ru = (f", sent by «{sender}»", f", отправитель «{sender}»") if sender else ("", "")
-    job = file.new_job(1, file.accepted_at)
-    await uow.files.add_verdict(Verdict(file.id, file.name, file.legal_entity_id, file.accepted_at))
-    await uow.files.add(file)
-    await uow.jobs.add(job)
-    await uow.audit.record(
-        AuditRecord(
-            Action.FILE_UPLOAD,
-            file.uploaded_by,
-            file.id,
-            f"Uploaded «{file.name}»{sent}.",
-            file.accepted_at,
-            file.legal_entity_id,
-            after_value=FileState.of(file).model_copy(update={"sender": sender}),
-            description_ru=f"Загружен файл «{file.name}»{sent_ru}.",
-        )
+    return AuditRecord(
+        Action.FILE_UPLOAD,
+        file.uploaded_by,
+        file.id,
+        f"Uploaded «{file.name}»{sent}.",
+        file.accepted_at,
+        file.legal_entity_id,
+        after_value=FileState.of(file).model_copy(update={"sender": sender}),
+        description_ru=f"Загружен файл «{file.name}»{sent_ru}.",
     )
-    await uow.outbox.put(file.request(job, bucket))

@@ -59,6 +59,8 @@ class Parser:
     slow_lane: SlowLane | None = None
     is_deleted: Callable[[UUID], Awaitable[bool]] | None = None
     turn: Turn = ALONE
+    # A file that is recognised sooner is never reported as `processing`.
+    silent_seconds: float = 0
 
     async def serve(self, request: RecognitionRequest) -> bool:
         """Publish the job's result, recognising the file only if the bucket has none yet.
@@ -149,6 +151,8 @@ class Parser:
                 return
 
     async def _keep_acknowledging(self, request: RecognitionRequest) -> None:
+        if self.silent_seconds:
+            await asyncio.sleep(min(self.silent_seconds, self.heartbeat_seconds))
         while True:
             with suppress(Outage):
                 await self._report(request, status="processing")

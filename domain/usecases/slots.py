@@ -1,7 +1,7 @@
 """Locking a file with the others that share its slots, deciding which documents are current, and storing that."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from uuid import UUID
 
 from domain.closes.holding import settle_around_closes
@@ -32,8 +32,18 @@ async def settle(
     return await cross_checked(uow, before, after, new_rows or {})
 
 
-async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UUID | None = None) -> None:
-    """Write what differs, audit new replacements, and tell of the files other than `cause` that moved."""
+async def store_family(
+    uow: UnitOfWork,
+    before: Family,
+    after: Family,
+    cause: UUID | None = None,
+    *,
+    causes: Collection[UUID] = (),
+) -> None:
+    """Write what differs, audit new replacements, and tell of the files other than `cause` that moved.
+
+    `causes` are several such files, which the caller has locked.
+    """
     for document in before.documents.values():
         if document.id not in after.documents:
             await uow.documents.remove(document)
@@ -50,11 +60,12 @@ async def store_family(uow: UnitOfWork, before: Family, after: Family, cause: UU
     for document in changed:
         if document.id in stored:
             await uow.documents.save(document, was=stored[document.id])
-        else:
-            await uow.documents.add(document)
+    if added := [document for document in changed if document.id not in stored]:
+        await uow.documents.add(*added)
 
     touched = {document.stored_file_id for document in changed}
-    for file in after.files.values():
+    await uow.files.save_all([(after.files[each], before.files[each]) for each in causes])
+    for file in (each for each in after.files.values() if each.id not in causes):
         await uow.files.save(file, was=before.files[file.id])
         if file.id != cause and (file.id in touched or file != before.files[file.id]):
             await uow.outbox.put(file.outcome("RELINKED", uow.now(), documents=after.of_file(file.id)))

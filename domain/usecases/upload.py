@@ -1,6 +1,6 @@
 """A user uploads files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import IO
@@ -11,10 +11,11 @@ from pydantic import BaseModel, Field
 from domain.model.access import Role, User, found
 from domain.model.directory import LegalEntity
 from domain.model.errors import Outage, Refused
+from domain.model.files import StoredFile
 from domain.model.findings import Wording
 from domain.model.object_keys import display_name
 from domain.ports.records import UnitOfWork
-from domain.usecases.admission import Claim, Duplicate, Gate, admit, refuse_duplicate, upload_event
+from domain.usecases.admission import Claim, Duplicate, Gate, admit_all, duplicates_among, upload_event
 
 NO_STORAGE = Wording(
     "STORAGE_UNAVAILABLE",
@@ -26,6 +27,10 @@ NO_DATABASE = Wording(
     "The database did not answer. Upload this file again: if it did get in, it will be refused as a duplicate.",
     "База данных не ответила. Загрузите файл ещё раз: если он всё же принят, повтор будет отклонён как дубликат.",
 )
+
+_STEP = timedelta(microseconds=1)
+# Recognition of the first files of a long request begins while the later ones are stored.
+_RECORDED_TOGETHER = 10
 
 
 @dataclass(frozen=True)
@@ -80,34 +85,47 @@ async def upload_files(
     `skip_known` rejects whatever the company has sent before, so that an old version never comes back.
     """
     receipt, sent_at = Receipt(), uow.now()
-    for position, sent in enumerate(files):
-        name, uploaded_at = display_name(sent.name), sent_at + timedelta(microseconds=position)
-        claim = Claim(uuid4(), entity.id, name, uploaded_at, user.audit_id, period_end)
-        try:
-            await _upload(uow, gate, entity, claim, sent, skip_known)
-        except Refused as refusal:
-            original = refusal.file_id if isinstance(refusal, Duplicate) else None
-            receipt.rejected.append(Rejected(name=name, file_id=original, **refusal.finding.model_dump()))
+    claims = [
+        Claim(uuid4(), entity.id, display_name(sent.name), sent_at + at * _STEP, user.audit_id, period_end)
+        for at, sent in enumerate(files)
+    ]
+    refusals: dict[UUID, Refused] = {}
+    for start in range(0, len(files), _RECORDED_TOGETHER):
+        kept = []
+        for at in range(start, min(start + _RECORDED_TOGETHER, len(files))):
+            try:
+                kept.append(await gate.keep(claims[at], files[at].content, files[at].size, uow.now()))
+            except Refused as refusal:
+                refusals[claims[at].file_id] = refusal
+            except Outage:
+                refusals[claims[at].file_id] = Refused(NO_STORAGE())
+        if kept:
+            refusals |= await _record(uow, gate, entity, kept, skip_known)
+    for claim in claims:
+        if refused := refusals.get(claim.file_id):
+            original = refused.file_id if isinstance(refused, Duplicate) else None
+            receipt.rejected.append(
+                Rejected(name=claim.name, file_id=original, **refused.finding.model_dump())
+            )
         else:
-            receipt.accepted.append(Accepted(file_id=claim.file_id, name=name))
+            receipt.accepted.append(Accepted(file_id=claim.file_id, name=claim.name))
     return receipt
 
 
-async def _upload(
-    uow: UnitOfWork, gate: Gate, entity: LegalEntity, claim: Claim, sent: SentFile, skip_known: bool
-) -> None:
-    try:
-        file = await gate.keep(claim, sent.content, sent.size, uow.now())
-    except Outage as outage:
-        raise Refused(NO_STORAGE()) from outage
+async def _record(
+    uow: UnitOfWork, gate: Gate, entity: LegalEntity, files: list[StoredFile], skip_known: bool
+) -> Mapping[UUID, Refused]:
+    """In one transaction. Returns why each of the others was not admitted."""
     try:
         async with uow:
-            await refuse_duplicate(uow, file, skip_known=skip_known)
-            await admit(uow, file, gate.objects.bucket)
-            await uow.outbox.put(upload_event(file, entity))
-            await uow.commit()
-    except Duplicate:
-        await gate.discard(file)
-        raise
-    except Outage as outage:
-        raise Refused(NO_DATABASE()) from outage
+            duplicates = await duplicates_among(uow, files, skip_known=skip_known)
+            if new := [file for file in files if file.id not in duplicates]:
+                await admit_all(uow, new, gate.objects.bucket)
+                await uow.outbox.put(*(upload_event(file, entity) for file in new))
+                await uow.commit()
+    except Outage:
+        return {file.id: Refused(NO_DATABASE()) for file in files}
+    for file in files:
+        if file.id in duplicates:
+            await gate.discard(file)
+    return duplicates

@@ -75,8 +75,8 @@ class Repository:
     async def _one(self, kind: type[Record], query: sa.Executable, **values: object) -> Record | None:
         return next(iter(await self._all(kind, query, **values)), None)
 
-    async def _insert(self, table: sa.Table, record: "DataclassInstance") -> None:
-        await self._connection.execute(_insert_into(table), as_row(record))
+    async def _insert(self, table: sa.Table, *records: "DataclassInstance") -> None:
+        await self._connection.execute(_insert_into(table), list(map(as_row, records)))
 
     async def _update(self, table: sa.Table, record: Record, was: Record) -> None:
         row = as_row(record)
@@ -95,6 +95,14 @@ class Repository:
         """An advisory lock until the transaction ends: it writes nothing, and needs no row."""
         await self._connection.execute(_SHARED_LOCK if shared else _LOCK, {"name": "/".join(map(str, name))})
 
+    async def _lock_all(self, *kind: object, keys: Collection[object]) -> None:
+        """`_lock` for each key, in one order for all callers."""
+        names = sorted("/".join(map(str, (*kind, key))) for key in keys)
+        await self._connection.execute(_LOCKS, {"names": names})
 
+
+_LOCKS = sa.text(
+    "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(CAST(:names AS text[])) name"
+)
 _LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 _SHARED_LOCK = sa.text("SELECT pg_advisory_xact_lock_shared(hashtextextended(:name, 0))")

@@ -1,6 +1,7 @@
 """Documents and their entries."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from uuid import UUID
 
@@ -25,7 +26,7 @@ from infra.postgres.visibility import visible
 _FAMILY_FILES = sa.text(
     """
     WITH RECURSIVE tied (file_id) AS (
-        (SELECT CAST(:file_id AS uuid)
+        (SELECT unnest(CAST(:file_ids AS uuid[]))
          UNION SELECT stored_file_id FROM document WHERE legal_entity_id = :entity_id
              AND (series = ANY(:series) OR (cross_check IS NOT NULL AND is_current AND signed_for = '{}')))
         UNION
@@ -37,6 +38,11 @@ _FAMILY_FILES = sa.text(
     SELECT stored_file.* FROM stored_file WHERE id = ANY(ARRAY(SELECT file_id FROM tied))
     """
 ).columns(**{column.name: column.type for column in stored_file.columns})
+# CASE fixes the order: the closes' lock comes before the slots'.
+_TRY_SLOTS = sa.text(
+    "SELECT CASE WHEN pg_advisory_xact_lock_shared(hashtextextended(:closes, 0)) IS NOT NULL "
+    "THEN pg_try_advisory_xact_lock(hashtextextended(:slots, 0)) END"
+)
 _IN_PLAY = document.c.replaced_by_document_id.is_(None) & document.c.withdrawn_at.is_(None)
 _OF_FILES = document.select().where(
     document.c.stored_file_id == sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid)))
@@ -87,10 +93,19 @@ class PostgresDocuments(Repository):
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
         await self._lock(CLOSES_LOCK, shared=True)
         await self._lock("slots", file.legal_entity_id)
-        files = await self._all(
-            StoredFile, _FAMILY_FILES, file_id=file.id, entity_id=file.legal_entity_id, series=list(series)
+        return await self._tied_to([file], series)
+
+    async def try_lock_family(self, files: Sequence[StoredFile], series: Collection[str]) -> Family | None:
+        names = {"closes": CLOSES_LOCK, "slots": f"slots/{files[0].legal_entity_id}"}
+        return (
+            await self._tied_to(files, series) if await self._connection.scalar(_TRY_SLOTS, names) else None
         )
-        return await self._family_of(files)
+
+    async def _tied_to(self, files: Sequence[StoredFile], series: Collection[str]) -> Family:
+        ids, entity_id = [file.id for file in files], files[0].legal_entity_id
+        return await self._family_of(
+            await self._all(StoredFile, _FAMILY_FILES, file_ids=ids, entity_id=entity_id, series=list(series))
+        )
 
     async def whole_family(self, entity_id: UUID) -> Family:
         mapped = stored_file.select().where(
@@ -112,8 +127,8 @@ class PostgresDocuments(Repository):
         tied = (document.c.held_for == period_end) | document.c.signed_for.contains([period_end])
         return await self._all(Document, document.select().where(tied))
 
-    async def add(self, added: Document, /) -> None:
-        await self._insert(document, added)
+    async def add(self, added: Document, /, *more: Document) -> None:
+        await self._insert(document, added, *more)
 
     async def save(self, saved: Document, /, was: Document) -> None:
         await self._update(document, saved, was)
@@ -126,8 +141,15 @@ class PostgresDocuments(Repository):
         return await table.read(self._connection, document_id) if table else []
 
     async def add_entries(self, document_id: UUID, entries: Sequence[AnyRow]) -> None:
-        if entries:
-            await TABLE_OF_ROW[type(entries[0])].write(self._connection, document_id, entries)
+        await self.add_all_entries({document_id: entries})
+
+    async def add_all_entries(self, entries: Mapping[UUID, Sequence[AnyRow]]) -> None:
+        by_table: defaultdict[RowTable, dict[UUID, Sequence[AnyRow]]] = defaultdict(dict)
+        for document_id, rows in entries.items():
+            if rows:
+                by_table[TABLE_OF_ROW[type(rows[0])]][document_id] = rows
+        for table, own in by_table.items():
+            await table.write(self._connection, own)
 
     async def remove_entries(self, document_id: UUID) -> None:
         # A new recognition may give a sheet another type, and the document is saved before its rows.

@@ -32,9 +32,9 @@ _TRY_LOCKS = sa.text(
 ).columns(id=sa.Uuid)
 _ADD_OBJECT = s3_object.insert().inline()
 _VERDICT = upload_verdict.select().where(upload_verdict.c.file_id == sa.bindparam("id"))
-_LIVE_COPY = stored_file.select().where(
+_LIVE_COPIES = stored_file.select().where(
     stored_file.c.legal_entity_id == sa.bindparam("entity_id"),
-    stored_file.c.sha256 == sa.bindparam("sha256"),
+    stored_file.c.sha256 == sa.any_(sa.bindparam("digests", type_=ARRAY(sa.Text))),
     stored_file.c.status != FileStatus.SUPERSEDED,
     stored_file.c.status != FileStatus.ERROR,
 )
@@ -65,15 +65,19 @@ class PostgresFiles(Repository):
             map(_file_and_job, await self._connection.execute(_FILES_AND_JOBS, {"ids": list(job_ids)}))
         )
 
-    async def lock(self, file_id: UUID) -> None:
-        await self._lock("file", file_id)
+    async def lock(self, file_id: UUID, *more: UUID) -> None:
+        await self._lock_all("file", keys=(file_id, *more))
 
     async def try_lock_all(self, file_ids: Collection[UUID]) -> set[UUID]:
         return set(await self._connection.scalars(_TRY_LOCKS, {"ids": list(file_ids)}))
 
     async def lock_content(self, entity_id: UUID, sha256: str) -> StoredFile | None:
-        await self._lock("content", entity_id, sha256)
-        return await self._one(StoredFile, _LIVE_COPY, entity_id=entity_id, sha256=sha256)
+        return (await self.lock_contents(entity_id, [sha256])).get(sha256)
+
+    async def lock_contents(self, entity_id: UUID, digests: Collection[str]) -> dict[str, StoredFile]:
+        await self._lock_all("content", entity_id, keys=digests)
+        copies = await self._all(StoredFile, _LIVE_COPIES, entity_id=entity_id, digests=list(digests))
+        return {copy.sha256: copy for copy in copies}
 
     async def superseded_copy(self, entity_id: UUID, sha256: str) -> StoredFile | None:
         query = stored_file.select().where(
@@ -83,9 +87,10 @@ class PostgresFiles(Repository):
         )
         return await self._one(StoredFile, query.order_by(stored_file.c.uploaded_at.desc()).limit(1))
 
-    async def add(self, file: StoredFile) -> None:
-        await self._connection.execute(_ADD_OBJECT, {"key": file.object_key, "file_id": file.id})
-        await self._insert(stored_file, file)
+    async def add(self, file: StoredFile, *more: StoredFile) -> None:
+        objects = [{"key": each.object_key, "file_id": each.id} for each in (file, *more)]
+        await self._connection.execute(_ADD_OBJECT, objects)
+        await self._insert(stored_file, file, *more)
 
     async def save(self, file: StoredFile, was: StoredFile) -> None:
         await self._update(stored_file, file, was)
@@ -114,8 +119,8 @@ class PostgresFiles(Repository):
     async def verdict(self, file_id: UUID) -> Verdict | None:
         return await self._one(Verdict, _VERDICT, id=file_id)
 
-    async def add_verdict(self, verdict: Verdict) -> None:
-        await self._insert(upload_verdict, verdict)
+    async def add_verdict(self, verdict: Verdict, *more: Verdict) -> None:
+        await self._insert(upload_verdict, verdict, *more)
 
 
 class PostgresJobs(Repository):
@@ -130,8 +135,8 @@ class PostgresJobs(Repository):
         )
         return await self._all(Job, query.order_by(stored_file.c.uploaded_at.desc()))
 
-    async def add(self, job: Job) -> None:
-        await self._insert(recognition_job, job)
+    async def add(self, job: Job, *more: Job) -> None:
+        await self._insert(recognition_job, job, *more)
 
     async def save(self, job: Job, was: Job) -> None:
         await self._update(recognition_job, job, was)

@@ -17,7 +17,7 @@ from infra.postgres.schema import audit_log, dead_letter, outbox
 OUTBOX_CHANNEL = "oborotka_outbox"
 OUTCOMES_CHANNEL = "oborotka_outcomes"
 
-_RECORD = insert(audit_log).on_conflict_do_nothing(index_elements=[audit_log.c.id])
+_RECORD = insert(audit_log).on_conflict_do_nothing(index_elements=[audit_log.c.id]).inline()
 _PUT = outbox.insert().inline()
 # A delayed message is dated ahead, so its age counts only from when it is due.
 _PUT_LATER = _PUT.values(created_at=sa.func.statement_timestamp() + sa.bindparam("delay", type_=sa.Interval))
@@ -39,8 +39,8 @@ _NOTIFY = sa.select(
 
 
 class PostgresAuditLog(Repository):
-    async def record(self, record: AuditRecord) -> None:
-        await self._connection.execute(_RECORD, as_row(record))
+    async def record(self, record: AuditRecord, *more: AuditRecord) -> None:
+        await self._connection.execute(_RECORD, list(map(as_row, (record, *more))))
 
 
 class PostgresOutbox(Repository):

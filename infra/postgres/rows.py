@@ -1,6 +1,6 @@
 """The rows of documents. Any type's are stored as its `RowFormat` says; trial balances have faster paths."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
 import sqlalchemy as sa
@@ -12,7 +12,7 @@ from domain.model.mapping import DOCUMENT_TYPES
 from domain.model.rows import AnyRow, RowFormat
 from domain.osv.entry import ENTRIES, Entry
 from infra.postgres.columns import among
-from infra.postgres.entry_copy import copy_entries
+from infra.postgres.entry_copy import copy_all_entries
 from infra.postgres.schema import osv_entry
 
 
@@ -26,11 +26,11 @@ class RowTable:
         query = sa.select(*column[self._rows.row._fields]).where(column.document_id == document_id)
         return list(map(self._rows.row._make, await connection.execute(query.order_by(column.row_number))))
 
-    async def write(self, connection: AsyncConnection, document_id: UUID, rows: Sequence[AnyRow]) -> None:
-        """In the connection's transaction, which an earlier statement must have begun."""
+    async def write(self, connection: AsyncConnection, rows: Mapping[UUID, Sequence[AnyRow]]) -> None:
+        """By document. In the connection's transaction, which an earlier statement must have begun."""
         driver = (await connection.get_raw_connection()).driver_connection
         assert driver is not None and driver.is_in_transaction()
-        records = ((document_id, *row) for row in rows)
+        records = ((document_id, *row) for document_id, own in rows.items() for row in own)
         await driver.copy_records_to_table(self._rows.table, records=records, columns=self._table.c.keys())
 
     async def remove(self, connection: AsyncConnection, document_id: UUID) -> None:
@@ -64,8 +64,8 @@ class _EntryTable(RowTable):
     async def read(self, connection: AsyncConnection, document_id: UUID) -> list[AnyRow]:
         return [Entry(*row) for row in await connection.execute(_ENTRIES, {"id": document_id})]
 
-    async def write(self, connection: AsyncConnection, document_id: UUID, rows: Sequence[AnyRow]) -> None:
-        await copy_entries(connection, document_id, rows)
+    async def write(self, connection: AsyncConnection, rows: Mapping[UUID, Sequence[AnyRow]]) -> None:
+        await copy_all_entries(connection, rows)
 
     async def mentions(
         self,

@@ -3,7 +3,7 @@
 It is also the faster format here, because asyncpg takes long to turn a Decimal into the binary one.
 """
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from itertools import islice
 from uuid import UUID
 
@@ -18,15 +18,15 @@ async def copy_rows(
     connection: AsyncConnection,
     table: str,
     columns: Sequence[str],
-    owner: UUID,
-    rows: Iterable[Sequence[object]],
+    rows: Mapping[UUID, Iterable[Sequence[object]]],
 ) -> None:
-    """`owner` fills the first column. In the connection's transaction, which an earlier statement must have begun."""
+    """A key fills its rows' first column. In the connection's transaction, which an earlier statement must have begun."""
 
     async def batches() -> AsyncIterator[bytes]:
-        remaining = iter(rows)
-        while batch := list(islice(remaining, _BATCH)):
-            yield encode_rows(owner, batch)
+        for owner, own in rows.items():
+            remaining = iter(own)
+            while batch := list(islice(remaining, _BATCH)):
+                yield encode_rows(owner, batch)
 
     driver = (await connection.get_raw_connection()).driver_connection
     assert driver is not None and driver.is_in_transaction()

@@ -132,7 +132,7 @@ class _Shelf(Repository):
         await self._connection.execute(_ADD, row)
         lines = ((at, *_line_values(line)) for at, line in enumerate(composed.lines))
         await copy_rows(
-            self._connection, books_line.name, ("books_id", "position", *_LINE_FIELDS), own_id, lines
+            self._connection, books_line.name, ("books_id", "position", *_LINE_FIELDS), {own_id: lines}
         )
 
     async def drop(self, span: Span) -> None:

@@ -44,7 +44,11 @@ class MemoryDocuments(Repository):
         return self._where(lambda document: not document.is_set_aside and has_one(document))
 
     async def lock_family(self, file, series=()):
-        own, tied, series = await self.of_entities([file.legal_entity_id]), {file.id}, set(series)
+        return await self.try_lock_family([file], series)
+
+    async def try_lock_family(self, files, series):
+        own = await self.of_entities([files[0].legal_entity_id])
+        tied, series = {file.id for file in files}, set(series)
         tied |= {d.stored_file_id for d in own if d.cross_check and d.is_current and not d.signed_for}
         while True:
             series |= {document.series for document in own if document.stored_file_id in tied}
@@ -68,9 +72,10 @@ class MemoryDocuments(Repository):
     async def tied_to_close(self, period_end):
         return self._where(lambda document: period_end in (document.held_for, *document.signed_for))
 
-    async def add(self, document, /):
-        self._insert(self._tables.documents, document.id, document)
-        self._require_one_current(document.id)
+    async def add(self, *documents):
+        for document in documents:
+            self._insert(self._tables.documents, document.id, document)
+            self._require_one_current(document.id)
 
     async def save(self, document, /, was):
         self._update(self._tables.documents, document, was)
@@ -92,6 +97,10 @@ class MemoryDocuments(Repository):
 
     async def add_entries(self, document_id, entries):
         self._insert(self._tables.entries, document_id, tuple(entries))
+
+    async def add_all_entries(self, entries):
+        for document_id, rows in entries.items():
+            await self.add_entries(document_id, rows)
 
     async def remove_entries(self, document_id):
         self._tables.entries.pop(document_id, None)

@@ -14,7 +14,7 @@ class MemoryFiles(Repository):
         job = self._tables.jobs.get(job_id)
         return (self._tables.files[file_id], job) if job and job.stored_file_id == file_id else None
 
-    async def lock(self, file_id):
+    async def lock(self, *file_ids):
         pass
 
     async def try_lock_all(self, file_ids):
@@ -36,12 +36,16 @@ class MemoryFiles(Repository):
         copies = (file for file in self._in_order(entity_id) if file.sha256 == sha256)
         return next((f for f in copies if f.status not in (FileStatus.SUPERSEDED, FileStatus.ERROR)), None)
 
+    async def lock_contents(self, entity_id, digests):
+        return {each: copy for each in digests if (copy := await self.lock_content(entity_id, each))}
+
     async def superseded_copy(self, entity_id, sha256):
         copies = (file for file in reversed(self._in_order(entity_id)) if file.sha256 == sha256)
         return next((file for file in copies if file.status is FileStatus.SUPERSEDED), None)
 
-    async def add(self, file):
-        self._insert(self._tables.files, file.id, file)
+    async def add(self, *files):
+        for file in files:
+            self._insert(self._tables.files, file.id, file)
 
     async def save(self, file, was):
         self._update(self._tables.files, file, was)
@@ -58,8 +62,9 @@ class MemoryFiles(Repository):
     async def verdict(self, file_id):
         return self._tables.verdicts.get(file_id)
 
-    async def add_verdict(self, verdict):
-        self._insert(self._tables.verdicts, verdict.file_id, verdict)
+    async def add_verdict(self, *verdicts):
+        for verdict in verdicts:
+            self._insert(self._tables.verdicts, verdict.file_id, verdict)
 
 
 class MemoryJobs(Repository):
@@ -71,8 +76,9 @@ class MemoryJobs(Repository):
         latest_first = sorted(files, key=lambda file: file.upload_order, reverse=True)
         return [self._tables.jobs[file.current_recognition_job_id] for file in latest_first]
 
-    async def add(self, job):
-        self._insert(self._tables.jobs, job.id, job)
+    async def add(self, *jobs):
+        for job in jobs:
+            self._insert(self._tables.jobs, job.id, job)
 
     async def save(self, job, was):
         self._update(self._tables.jobs, job, was)

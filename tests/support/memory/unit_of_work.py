@@ -81,8 +81,9 @@ class MemoryUsers(Repository):
 
 
 class MemoryAuditLog(Repository):
-    async def record(self, record):
-        self._tables.audit.setdefault(record.id, record)
+    async def record(self, *records):
+        for record in records:
+            self._tables.audit.setdefault(record.id, record)
 
 
 class MemoryOutbox(Repository):

@@ -3,20 +3,27 @@ from uuid import uuid4
 
 import pytest
 
+from domain.books import bursts
 from domain.books.bursts import Bursts
 from domain.ports.turns import ALONE
 
 COMPANY = uuid4()
 
 
+@pytest.fixture(autouse=True)
+def no_gathering(monkeypatch):
+    monkeypatch.setattr(bursts, "_TOGETHER_SECONDS", 0)
+
+
 class Company:
     def __init__(self, files, wait_seconds=60):
         self.files, self.stored, self.composed = files, 0, []
-        self.may_compose, self.failures = asyncio.Event(), 0
+        self.may_compose, self.failures, self.questions = asyncio.Event(), 0, 0
         self.may_compose.set()
         self.bursts = Bursts(self._refresh, self._has_files_in_work, wait_seconds)
 
     async def _has_files_in_work(self, _entity_id):
+        self.questions += 1
         return self.stored < self.files
 
     async def _refresh(self, _entity_id):
@@ -40,6 +47,12 @@ async def test_files_that_were_sent_together_are_composed_once_and_settled_only_
     assert not any(each.done() for each in outcomes)
     await asyncio.gather(*outcomes, await company.store_a_file())
     assert company.composed == [3]
+
+
+async def test_outcomes_that_come_together_ask_once_whether_more_will():
+    company = Company(files=0)
+    await asyncio.gather(*(company.bursts.refreshed(COMPANY, ALONE) for _ in range(3)))
+    assert (company.questions, company.composed) == (1, [0])
 
 
 async def test_a_stuck_file_holds_the_books_back_only_for_a_while():

@@ -1,0 +1,41 @@
+"""Small files in one transaction, on Postgres."""
+
+import asyncio
+
+from cli.generator import generate, quarter, write
+from domain.model.messages import RecognitionReport, RecognitionRequest
+from domain.usecases.first_mapping import map_together
+
+
+async def recognized(desk, *uploads):
+    for entity, report in uploads:
+        await desk.rest.upload(entity, write(report))
+    await desk.deliver(*await desk.take(RecognitionRequest))
+    return [each for each in await desk.take(RecognitionReport) if each.status != "processing"]
+
+
+async def test_files_that_come_together_share_a_transaction_and_each_has_its_own_rows(desk, alpha):
+    sheets = [generate(seed, rows=10 + 10 * seed, period=quarter(2026, 1 + seed // 2)) for seed in range(4)]
+    reports = await recognized(desk, *((alpha, each) for each in sheets))
+
+    assert await asyncio.gather(*map(desk.mapper, reports)) == [True] * 4
+
+    stored = await desk.sql(
+        "SELECT f.status, count(*), min(e.xmin::text) FROM stored_file f JOIN document d ON d.stored_file_id = f.id "
+        "JOIN osv_entry e ON e.document_id = d.id GROUP BY f.id ORDER BY f.uploaded_at"
+    )
+    statuses, rows, transactions = zip(*stored, strict=True)
+    assert statuses == ("SUPERSEDED", "PROCESSED") * 2
+    assert (list(rows), len(set(transactions))) == ([len(each.entries) for each in sheets], 1)
+
+
+async def test_a_company_whose_slots_are_locked_holds_up_no_other(desk, alpha):
+    beta = await desk.rest.add_entity("Бета")
+    busy, free = await recognized(desk, (alpha, generate(1)), (beta, generate(2)))
+
+    async with desk.uow() as holder:
+        await holder.documents.lock_family(await holder.files.get(busy.file_id))
+        assert await map_together(desk.uow(), desk.objects, [busy, free]) == [None, True]
+
+    assert (await desk.rest.card(busy.file_id))["documents"] == []
+    assert await desk.mapper(busy) is True
