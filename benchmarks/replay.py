@@ -4,6 +4,7 @@ from benchmarks.checks import require_stored
 from benchmarks.deployment import deployed
 from benchmarks.figures import Series, heading, require_equal, show, show_rate, show_ratio
 from benchmarks.workload import quarter_files
+from domain.model.agents import Agent
 from domain.model.messages import RecognitionReport
 from infra.postgres.schema import metadata
 
@@ -24,7 +25,7 @@ async def run(bench):
         await deployment.until(_ALL_RECOGNIZED, pause=0.1)
         system.workers[0].stop()
         reports = await system.messages(RecognitionReport)
-        mapper = system.new_worker("mapper")
+        mapper = system.new_worker("mapper,books,outbox")
         for number in range(bench.size.closes):
             if number:
                 await _unmap(system, reports)
@@ -32,6 +33,8 @@ async def run(bench):
             with first.timing():
                 await system.start(mapper)
                 await deployment.all_finished()
+                await deployment.books_ready()
+            await system.drained([Agent.MAPPER])
             mapper.stop()
             await require_stored(deployment.sql, uploaded)
             before = sorted(await deployment.sql(_ROW_VERSIONS))
@@ -58,7 +61,7 @@ async def _replay(system, files, *options):
 
 async def _unmap(system, reports):
     """Back to where every result waits for the mapper, without recognising the files again."""
-    await system.sql("TRUNCATE document, osv_entry, outbox CASCADE")
+    await system.sql("TRUNCATE document, osv_entry, outbox, books, books_line CASCADE")
     await system.sql("UPDATE stored_file SET status = 'PROCESSING'")
     for report in reports:
         await system.log.publish(report.envelope())

@@ -10,6 +10,7 @@ from domain.drops.receipt import DroppedFile
 from domain.model.cards import EntityCard, FileCard
 from domain.model.errors import NotFound
 from domain.model.files import UNFINISHED, FileStatus
+from domain.model.recognition import ACCOUNT_CARD
 from domain.usecases.admission import DUPLICATE
 
 NOT_PLACED = "NOT_PLACED"
@@ -84,8 +85,11 @@ def describe(card: FileCard, owner: str) -> str:
         period = (
             f"{document.period_start or '…'} to {document.period_end}" if document.period_end else "no period"
         )
+        kind, rows = (
+            ("card of account", "postings") if document.document_type == ACCOUNT_CARD else ("account", "rows")
+        )
         lines.append(
-            f"{document.status} account {document.osv_account_code or 'all'}, {period}, {document.entry_count} rows"
+            f"{document.status} {kind} {document.osv_account_code or 'all'}, {period}, {document.entry_count} {rows}"
         )
         findings = [*document.warnings, *document.checks]
         lines += [f"  {finding.code}: {finding.message}" for finding in findings[:_FINDINGS_SHOWN]]

@@ -139,7 +139,8 @@ class KeptBooks:
                 if self._refresh_large and rows > _LARGE_ROWS and not rebuild:
                     elsewhere = self._refresh_large
                 else:
-                    await self._store_anew(shelf, entity_id, span, sources)
+                    stored = await shelf.get(span) if kept.get(span) == version else None
+                    await self._store_anew(shelf, entity_id, span, sources, unless=stored)
         if elsewhere:
             await elsewhere(entity_id)
 
@@ -211,10 +212,19 @@ class KeptBooks:
             return await self._store_anew(shelf, entity_id, span, sources)
 
     async def _store_anew(
-        self, shelf: CompanyShelf, entity_id: UUID, span: Span, sources: list[Source]
+        self,
+        shelf: CompanyShelf,
+        entity_id: UUID,
+        span: Span,
+        sources: list[Source],
+        unless: Books | None = None,
     ) -> Books:
+        """`unless` is what is stored, where it may be right already."""
         books = await self._composed(shelf, entity_id, span, sources)
-        await (shelf.put(books) if books.version != version_of([]) else shelf.drop(span))
+        if books.version == version_of([]):
+            await shelf.drop(span)
+        elif books != unless:
+            await shelf.put(books)
         return books
 
     async def _composed(

@@ -111,6 +111,7 @@ async def _decide(
         after = await settle(uow, before, before.updated(decision(was, before)))
         document, file = after.documents[document_id], after.files[file_id]
         (done, done_ru), account = _DONE[action], document.osv_account_code
+        on_ru = f"по счёту {account}" if account else "по всем счетам"
         await uow.audit.record(
             AuditRecord(
                 action,
@@ -122,7 +123,7 @@ async def _decide(
                 related_object_id=file.id,
                 before_value=DocumentState.model_validate(was),
                 after_value=DocumentState.model_validate(document),
-                description_ru=f"{done_ru} счёт {account or '(все)'} из файла «{file.name}».",
+                description_ru=f"{done_ru} документ {on_ru} из файла «{file.name}».",
                 reason=reason,
             )
         )

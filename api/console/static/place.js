@@ -10,7 +10,12 @@ const places = new Map(JSON.parse(sessionStorage.getItem(KEY)));
 let entry = null;
 let returning = new AbortController();
 
-const keyed = () => [...document.querySelectorAll("main, main [data-key]")].map((node) => [node.dataset.key ?? "main", node]);
+/** A table's own key is its label, which the language switch changes. So tables go by their order. */
+function keyed() {
+  let tables = 0;
+  const keyOf = (node) => (node.matches(".scroller") ? `table ${tables++}` : (node.dataset.key ?? "main"));
+  return [...document.querySelectorAll("main, main [data-key]")].map((node) => [keyOf(node), node]);
+}
 
 /** Call while the page that is being left is still on the screen. */
 export function leavePlace() {

@@ -3,7 +3,7 @@
 import itertools
 
 from cli.generator import Line, from_lines, quarter
-from cli.generator.journal import FEATURES, Company, invent_group
+from tests.support.trading import trading_group
 
 Q2 = quarter(2026, 2)
 _numbers = itertools.count(1)
@@ -21,9 +21,7 @@ class Branch:
     async def trading_pair(self, year, invoices=1):
         """Two companies, and their journal for the year's first quarter, whose `companies` are in the same order."""
         companies = [await self.company(), await self.company()]
-        members = [Company(each["name"], each["inn"], each["name"]) for each in companies]
-        options = {"year": year, "quarters": 1, "invoices": invoices, "outsiders": 0, "without": FEATURES}
-        return companies, invent_group(1, members, **options)
+        return companies, trading_group(companies, year, invoices)
 
     async def token(self, role="editor"):
         return await token_of(self.rest, role, self.name)

@@ -54,7 +54,7 @@ async def test_exports_open_under_a_russian_locale_and_an_empty_one_is_refused(c
         assert any(str(cell).endswith(NAMES[1]) for cell in debit), name
         assert "BU" not in credit and "SUM" not in credit, name
 
-    await go(page, "?period=2020-03-31")
+    await go(page, "completeness?period=2020-03-31")
     await expect(page.get_by_label("Период")).to_have_value("2020-03-31")
     await button(page, "Excel").click()
     await expect(page.locator(".toast")).to_contain_text("нет")

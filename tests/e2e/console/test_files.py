@@ -69,8 +69,7 @@ async def test_a_replacement_shows_what_changed_and_can_be_withdrawn_and_restore
     await page.go_back()
     await page.get_by_role("link", name="History").click()
     await page.get_by_role("combobox", name="Action").select_option(label="Document withdrawn")
-    await expect(page.locator("tbody tr")).to_contain_text(["Не та база"])
-    await expect(page.locator("tbody tr")).to_contain_text("@example.com")
+    await expect(page.locator("tbody tr")).to_have_text([re.compile("@example.com.*Не та база")])
 
 
 async def test_a_version_replaced_under_an_open_dialog_is_not_confirmed(console, branch):
@@ -104,7 +103,7 @@ async def test_confirming_all_leaves_out_remarks_and_other_periods(console, bran
         report_of(company, Line("60.01", "Икс", credit=1), sheet_name="60"),
         report_of(company, Line("62.01", "Икс", debit=1), sheet_name="62"),
         spoil(report_of(company, Line("76.05", "Икс", "Договор", debit=1), sheet_name="76")),
-        report_of(company, period=quarter(2026, 1), sheet_name="Первый квартал"),
+        report_of(company, Line("66.01", "Икс", credit=1), period=quarter(2026, 1), sheet_name="66"),
     ]
     card = await branch.processed(company, write(sheets))
     page = await console(await branch.token(), "?period=2026-06-30")

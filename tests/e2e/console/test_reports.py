@@ -95,7 +95,7 @@ async def test_the_difference_is_traced_to_its_invoice_and_explained_by_it(conso
     await page.go_back()
     await expect(postings).to_have_count(13)
 
-    await go(page, "consolidation/sales")
+    page = await console(ADMIN_TOKEN, "consolidation/sales?period=2026-06-30")
     await expect(page.get_by_text("The sum is not complete.")).to_be_visible()
     await expect(page.get_by_role("row", name="Альфа Холдинг Гамма Трейд")).to_contain_text("1 851 799,91")
 

@@ -4,19 +4,21 @@ import time
 
 from playwright.async_api import expect
 
-from cli.generator import Line, quarter, write
+from cli.generator import Line, quarter
 from tests.e2e.console.driving import button, go, report_of, row_of
 
 
 async def test_back_a_reload_and_the_language_switch_keep_the_view(console, branch):
     company = await branch.company()
     lines = [Line("60.01", f"Поставщик {number:03}", credit=1000 - number) for number in range(250)]
-    first = report_of(company, period=quarter(2026, 1))
-    await branch.processed(company, write([first, report_of(company, *lines, sheet_name="Второй")]))
+    await branch.processed(company, report_of(company, period=quarter(2026, 1)))
+    await branch.processed(company, report_of(company, *lines))
     page = await console(await branch.token(), "unlinked?period=2026-06-30")
     scroller, selected = page.locator("main .scroller"), page.get_by_role("row", selected=True)
 
+    whole_list = await row_of(page, "Поставщик 099").element_handle()
     await page.get_by_label("Find a counterparty").fill("поставщик")
+    await whole_list.wait_for_element_state("hidden")
     await row_of(page, "Поставщик 099").scroll_into_view_if_needed()
     await button(page, "Next").click()
     await expect(row_of(page, "Поставщик 100")).to_be_in_viewport()

@@ -12,12 +12,15 @@ import pytest
 
 from cli.generator import Line, from_lines, generate, quarter
 from domain.model.access import hash_token
+from tests.support.trading import TRADED, UNBOOKED, load_trade
 
 PERIOD = {"period_end": "2026-06-30"}
 QUERY = {**PERIOD, "alias": "Первая буква"}
 WHY = {"reason": "Проверка"}
 ENDLESS = "text/event-stream"
 ENTRY = [{"account": "60", "debit": "424242"}, {"account": "62", "credit": "424242"}]
+# Without separators: Moscow's balance, the pair's difference, the explained part, an adjustment, an invoice.
+SECRET_FIGURES = ("987654", "987554", "555555", "424242", str(UNBOOKED))
 
 FOR_THE_WHOLE_GROUP = re.compile(r"/consolidation|/adjustments|/closes/\{id\}/")
 EDITORS_MAY = {
@@ -47,7 +50,7 @@ async def moscow(desk, alpha):
     link = await rest.json(
         "POST", f"{own}/links", 201, json={"name": "Тайная связь", "counterparty_id": kazan["id"]}
     )
-    files = []
+    card, files = await load_trade(desk, alpha, kazan), []
     for number, opening in ((1, "-1000"), (2, "-2000"), (2, "-987654.32")):
         lines = [Line("60.01", "Бета ООО", opening=opening), Line("60.01", "Тайный поставщик", opening=-7)]
         files.append(await desk.load(alpha, from_lines(lines, period=quarter(2026, number)), "Секрет.xlsx"))
@@ -70,14 +73,14 @@ async def moscow(desk, alpha):
             "links": link["id"],
             "files": files[-1],
             "documents": documents[-1],
+            "cards": card,
             "users": (await rest.read("/me"))["id"],
             "explanations": explanation["id"],
             "adjustments": adjustment["id"],
             "closes": close["id"],
         },
         "kazan": kazan["id"],
-        # The two figures without their separators: Moscow's balance, and the pair's difference.
-        "secrets": [*files, *documents, "Секрет.xlsx", "987654", "987554", "555555", "424242", "Тайн"],
+        "secrets": [*files, *documents, card, "Секрет.xlsx", "Тайн", *SECRET_FIGURES],
     }
 
 
@@ -107,7 +110,9 @@ async def walk(desk, moscow, headers, ids=None):
         "entity_b_id": moscow["kazan"],
     }
     for path, operations in desk.app.openapi()["paths"].items():
-        url = re.sub(r"([a-z-]+)/\{\w*id\}", lambda match: f"{match[1]}/{ids[match[1]]}", path)
+        url = path.replace("{id}/postings", f"{ids['cards']}/postings")
+        url = re.sub(r"([a-z-]+)/\{\w*id\}", lambda match: f"{match[1]}/{ids[match[1]]}", url)
+        query["period_end"] = str(TRADED.end) if "/postings" in path else PERIOD["period_end"]
         assert "{" not in url, f"teach this test the parameters of {path}"
         for verb, operation in operations.items():
             method, is_signed_in = verb.upper(), headers["Authorization"].startswith("Bearer obo_")
@@ -167,6 +172,8 @@ async def test_auditor_reads_everything_a_viewer_their_branch_and_neither_change
         for key, each in answers.items()
         if key[0] == "GET"
     }
+    # The postings of a pair are both companies'.
+    reads |= {key: 404 for key in reads if key[1].startswith("/reconciliation/postings")}
     assert {key: status for key, status in own.items() if key[0] == "GET"} == reads
     assert {status for key, status in own.items() if key[0] != "GET"} <= {403, 404}
 

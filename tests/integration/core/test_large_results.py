@@ -8,7 +8,7 @@ import pytest
 from cli.generator import generate
 from cli.runtime.mapping_process import MappingProcess, MappingProcessFailed
 from domain.books import projection
-from domain.usecases import mapping
+from domain.usecases import first_mapping, mapping
 from infra.postgres.books.store import PostgresBookStore
 from streams import agents
 from tests.support.rest import eventually, leaf_totals
@@ -20,6 +20,7 @@ async def test_large_result_is_stored_whole_despite_a_killed_process_and_one_pas
     desk, alpha, monkeypatch
 ):
     monkeypatch.setattr(mapping, "SMALL_RESULT_BYTES", 100)
+    monkeypatch.setattr(first_mapping, "SHARED_RESULT_BYTES", 100)
     monkeypatch.delattr(mapping, "map_result")
     sound = await desk.recognized(await desk.request(alpha, REPORT))
     # Few bytes that take hundreds of megabytes once parsed.

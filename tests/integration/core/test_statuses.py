@@ -13,7 +13,7 @@ from domain.model.errors import Outage
 from domain.model.messages import DeadLetterNotice, RecognitionReport, RecognitionRequest, Topic
 from domain.model.recognition import RecognitionResult, RecognizedDocument
 from domain.ports.log import RejectedForGood
-from domain.usecases import crash_loop, outbox
+from domain.usecases import crash_loop, first_mapping, outbox
 from domain.usecases.dead_letters import bury
 from domain.usecases.mapping import MAPPING_ATTEMPTS
 from domain.usecases.recognition import was_deleted
@@ -38,15 +38,15 @@ async def statuses(desk, request):
 
 
 def break_storing(monkeypatch, *errors):
-    """Make the next attempts fail after their rows are written."""
-    errors, add_entries = list(errors), PostgresDocuments.add_entries
+    """Make the next attempts fail after their rows are written: each in its batch, and then alone."""
+    errors, add_entries = [error for error in errors for _ in range(2)], PostgresDocuments.add_all_entries
 
     async def failing(*arguments):
         await add_entries(*arguments)
         if errors:
             raise errors.pop(0)
 
-    monkeypatch.setattr(PostgresDocuments, "add_entries", failing)
+    monkeypatch.setattr(PostgresDocuments, "add_all_entries", failing)
 
 
 async def test_file_goes_from_uploaded_through_processing_to_processed(desk, request_):
@@ -335,6 +335,7 @@ async def test_only_a_file_that_was_deleted_counts_as_deleted(desk, request_):
 async def test_large_result_that_kills_worker_after_worker_ends_in_an_error(desk, request_, monkeypatch):
     report, deaths = await desk.recognized(request_), 2 * crash_loop.MOST_MAPPERS
     monkeypatch.setattr(crash_loop, "LARGE_RESULT_BYTES", 1)
+    monkeypatch.setattr(first_mapping, "SHARED_RESULT_BYTES", 1)
     break_storing(monkeypatch, *[ConnectionResetError()] * deaths)
 
     for attempt in range(deaths):
@@ -370,7 +371,7 @@ async def test_delete_while_the_result_is_being_read_leaves_nothing(desk, reques
 
 
 async def test_delete_during_the_mapping_transaction_waits_and_statuses_do_not(desk, request_, monkeypatch):
-    report, add_entries = await desk.recognized(request_), PostgresDocuments.add_entries
+    report, add_entries = await desk.recognized(request_), PostgresDocuments.add_all_entries
     deleting = []
 
     async def add_then_meet_others(*arguments):
@@ -380,7 +381,7 @@ async def test_delete_during_the_mapping_transaction_waits_and_statuses_do_not(d
         while not await desk.sql("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"):
             assert not deleting[0].done()
 
-    monkeypatch.setattr(PostgresDocuments, "add_entries", add_then_meet_others)
+    monkeypatch.setattr(PostgresDocuments, "add_all_entries", add_then_meet_others)
     await desk.mapper(report)
 
     assert (await deleting[0]).status_code == 204

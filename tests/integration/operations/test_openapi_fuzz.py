@@ -16,6 +16,7 @@ from schemathesis import GenerationMode
 from cli.generator import Line, from_lines, quarter
 from tests.integration.operations.driving import report, served
 from tests.support.installation import ADMIN_TOKEN
+from tests.support.trading import TRADED, load_trade
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 5))
 SEED = int(os.environ.get("FUZZ_SEED", 1))
@@ -47,7 +48,9 @@ async def real_values(desk, alpha):
     documents = [
         row[0] for row in await desk.sql("SELECT id::text FROM document ORDER BY root_closing_credit")
     ]
+    card = await load_trade(desk, alpha, beta)
     return {
+        "postings": {"documents": [card, *documents], "period_end": [str(TRADED.end), "2026-03-31"]},
         **dict.fromkeys(["legal-entities", "entity_id", "entity_a_id"], entities),
         "entity_b_id": entities[::-1],
         **dict.fromkeys(["files", "object_id"], files),
@@ -63,6 +66,8 @@ def fuzz(operation, url, real):
     statuses, random = Counter(), Random(SEED)
     cases = operation.as_strategy() | operation.as_strategy(generation_mode=GenerationMode.NEGATIVE)
     collection = operation.path.split("/")[1]
+    if "/postings" in operation.path:
+        real = real | real["postings"]
 
     @seed(SEED)
     @settings(
