@@ -21,7 +21,7 @@ from domain.ports.records import UnitOfWork
 from domain.usecases.admission import Gate
 from domain.usecases.first_mapping import map_together
 from domain.usecases.follow_up import follow_up
-from domain.usecases.intake import take_in
+from domain.usecases.intake import pass_over_decided, take_in
 from domain.usecases.mapping import MapLarge, Mapper
 from domain.usecases.recognition import Parser
 from domain.usecases.statuses import update_status, update_statuses
@@ -36,9 +36,9 @@ _MAPPED_TOGETHER = 12
 
 
 @agent(Topic.UPLOADS, group=Agent.INTAKE)
-async def take_in_uploads(events: Stream[UploadEvent], uow: NewUnitOfWork, gate: Gate) -> Replies:
+async def take_in_uploads(events: Stream[UploadEvent], batches: Batches[UploadEvent]) -> Replies:
     async for event in events:
-        yield await take_in(uow(), gate, event)
+        yield await batches.handle_aside(event)
 
 
 @agent(Topic.REQUESTS, group=Agent.RECOGNIZER)
@@ -90,7 +90,10 @@ async def keep_books(outcomes: Stream[Outcome], ledger: KeptBooks) -> Replies:
 
 
 def intake(uow: NewUnitOfWork, gate: Gate) -> Route[UploadEvent]:
-    return take_in_uploads.route(3, uow, gate)
+    batches = Batches[UploadEvent](
+        lambda events: pass_over_decided(uow(), events), lambda event: take_in(uow(), gate, event)
+    )
+    return take_in_uploads.route(3, batches)
 
 
 def parser(pipeline: Pipeline, parser: Parser, concurrency: int) -> Route[RecognitionRequest]:

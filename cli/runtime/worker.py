@@ -17,9 +17,11 @@ from domain.books.projection import KeptBooks
 from domain.model.agents import Agent
 from domain.model.errors import Outage, Refused
 from domain.model.messages import Envelope, Pipeline
+from domain.ports.objects import ObjectStore
 from domain.usecases.dead_letters import bury
 from domain.usecases.recognition import Parser, was_deleted
 from domain.usecases.watchdog import Watchdog
+from infra.fresh_results import FreshResults
 from infra.postgres.books.store import PostgresBookStore
 from infra.postgres.journals import OUTBOX_CHANNEL
 from recognizer.pool import SandboxPool
@@ -44,7 +46,9 @@ async def _install_tesseract() -> None:
         raise Outage(str(refusal)) from refusal
 
 
-async def _parser(wiring: Wiring, pipeline: Pipeline, count: int, seconds: float) -> Route[Any]:
+async def _parser(
+    wiring: Wiring, objects: ObjectStore, pipeline: Pipeline, count: int, seconds: float
+) -> Route[Any]:
     settings = wiring.settings
     pool = SandboxPool(
         partial(Sandbox, settings.recognizer_memory_mb, seconds),
@@ -57,7 +61,7 @@ async def _parser(wiring: Wiring, pipeline: Pipeline, count: int, seconds: float
         await pool.start()
     parser = Parser(
         pool,
-        await wiring.objects(),
+        objects,
         wiring.log,
         settings.max_file_bytes,
         heartbeat_seconds=settings.job_silence_seconds / 5,
@@ -70,21 +74,31 @@ async def _parser(wiring: Wiring, pipeline: Pipeline, count: int, seconds: float
     return agents.parser(pipeline, parser, 2 * count)
 
 
-async def _route(wiring: Wiring, agent: Agent, large: MappingProcess, ledger: KeptBooks) -> Route[Any]:
+async def _route(
+    wiring: Wiring, agent: Agent, large: MappingProcess, ledger: KeptBooks, fresh: FreshResults | None
+) -> Route[Any]:
     settings = wiring.settings
     match agent:
         case Agent.INTAKE:
             return agents.intake(wiring.uow, await wiring.gate())
         case Agent.RECOGNIZER:
             return await _parser(
-                wiring, "table", settings.recognizer_concurrency, settings.recognizer_seconds
+                wiring,
+                fresh or await wiring.objects(),
+                "table",
+                settings.recognizer_concurrency,
+                settings.recognizer_seconds,
             )
         case Agent.OCR:
-            return await _parser(wiring, "ocr", settings.ocr_concurrency, settings.ocr_seconds)
+            return await _parser(
+                wiring, await wiring.objects(), "ocr", settings.ocr_concurrency, settings.ocr_seconds
+            )
         case Agent.STATUS:
             return agents.status(wiring.uow)
         case Agent.MAPPER:
-            return agents.mapper(wiring.uow, await wiring.objects(), settings.mapper_concurrency, large.map)
+            return agents.mapper(
+                wiring.uow, fresh or await wiring.objects(), settings.mapper_concurrency, large.map
+            )
         case Agent.REMAPPER:
             return agents.remapper(wiring.uow, await wiring.objects(), large.map)
         case Agent.FOLLOW_UP:
@@ -108,12 +122,13 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
         await mapping_process.refresh_books(entity_id)
 
     ledger = KeptBooks(PostgresBookStore(wiring.database), refresh_large)
+    fresh = FreshResults(await wiring.objects()) if {Agent.RECOGNIZER, Agent.MAPPER} <= parts else None
     apps = []
     for agent in Agent:
         if agent in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)
             membership = Membership(topic, group, cluster.client_options, settings.kafka_session_seconds)
-            route = await _route(wiring, agent, mapping_process, ledger)
+            route = await _route(wiring, agent, mapping_process, ledger, fresh)
             route = replace(observed(route), set_aside_seconds=settings.set_aside_seconds)
             apps.append(AgentApp(route, membership, dead_letter))
     chores: list[Callable[[], Awaitable[None]]] = []

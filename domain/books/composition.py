@@ -180,7 +180,7 @@ def _about_the_source(shelf: Shelf, report: Report) -> Iterator[BookFinding]:
     if source.filter:
         yield finding(findings.FILTERED, [report], source.account)
     for account, leaves in report.leaves.items():
-        if not all(sides.is_known for leaf in leaves for sides in leaf.figures.values()):
+        if any(debit is None or credit is None for leaf in leaves for debit, credit in leaf.figures.values()):
             yield finding(findings.UNREADABLE, [report], account)
     if source.account is None and not source.filter:
         on_balance = [leaf for leaf in all_leaves([report]) if not shelf.tree.is_off_balance(leaf.account)]

@@ -8,7 +8,8 @@ import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from cachetools import LRUCache
@@ -29,6 +30,8 @@ from domain.ports.ledger import BookStore, CompanyShelf, WhichLines
 from domain.ports.turns import Turn
 from domain.reports.books import Source
 
+T = TypeVar("T")
+
 BOOKS_DIFFER = Wording(
     "BOOKS_DIFFER",
     "The stored books for {start} to {end} are not what the documents give. `oborotka replay` rebuilds them.",
@@ -41,6 +44,8 @@ _OTHER_PERIODS = 16
 _CACHED_ROWS = 20_000
 _CACHED_ACCOUNTS = 50_000
 _LARGE_ROWS = 20_000
+# With fewer, the loop waits longer for the interpreter's lock than the work itself would hold it up.
+_THREAD_FROM_ROWS = 3000
 _FILLED_AT_ONCE = 20
 _ATTEMPTS = 5
 _logger = logging.getLogger(__name__)
@@ -237,7 +242,8 @@ class KeptBooks:
             except _DocumentChanged:
                 sources = await shelf.sources()
             else:
-                return await asyncio.to_thread(compose_books, entity_id, span, reports)
+                rows = sum(report.source.entry_count for report in reports)
+                return await _computed(partial(compose_books, entity_id, span, reports), rows)
         raise Outage("The company's documents keep changing")
 
     async def _report(self, shelf: CompanyShelf, source: Source) -> Report:
@@ -247,10 +253,14 @@ class KeptBooks:
         rows = await shelf.rows(source) if source.entry_count else []
         if source.entry_count and not rows:
             raise _DocumentChanged
-        report = await asyncio.to_thread(read_report, source, rows)
+        report = await _computed(partial(read_report, source, rows), len(rows))
         if source.entry_count < _CACHED_ROWS:
             self._reports[key] = report
         return report
+
+
+async def _computed(work: Callable[[], T], rows: int) -> T:
+    return work() if rows < _THREAD_FROM_ROWS else await asyncio.to_thread(work)
 
 
 def _is_quarter(span: Span) -> bool:

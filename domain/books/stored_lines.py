@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from uuid import UUID
 
-from domain.books.amounts import add_up
+from domain.books.amounts import UNKNOWN, add_up
 from domain.books.columns import Column
 from domain.books.composition import Composition
 from domain.books.lines import Line
@@ -38,7 +38,7 @@ def _book_line(lines: list[Line], closing: Column, *, is_a_row: bool) -> BookLin
     opening, turnover, balance = (
         map(line.sides, FIGURES)
         if len(lines) == 1
-        else [add_up([each.sides(figure) for each in lines]) for figure in FIGURES]
+        else [add_up([each.figures.get(figure, UNKNOWN) for each in lines]) for figure in FIGURES]
     )
     return BookLine(
         line.account,

@@ -62,6 +62,9 @@ class Files(Protocol):
 
     async def verdict(self, file_id: UUID) -> Verdict | None: ...
 
+    async def decided(self, file_ids: Collection[UUID]) -> set[UUID]:
+        """Those that have a verdict."""
+
     async def add_verdict(self, verdict: Verdict, *more: Verdict) -> None: ...
 
 

@@ -1,6 +1,7 @@
 """Taking in a file that an upstream system has put into the bucket and announced by an event."""
 
 import logging
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
@@ -48,6 +49,13 @@ FROM_THE_FUTURE = Wording(
     "uploaded_at is {at}, which is ahead of our clock: the file would outrank every upload until then.",
     "uploaded_at равно {at}, это время ещё не наступило: файл вытеснял бы все загрузки до этого момента.",
 )
+
+
+async def pass_over_decided(uow: UnitOfWork, events: Sequence[UploadEvent]) -> list[bool | None]:
+    """False for each event whose file has its verdict, as every HTTP upload has, and None for those to take in."""
+    async with uow:
+        decided = await uow.files.decided([event.file_id for event in events])
+    return [False if event.file_id in decided else None for event in events]
 
 
 async def take_in(uow: UnitOfWork, gate: Gate, event: UploadEvent) -> bool:

@@ -32,6 +32,9 @@ _TRY_LOCKS = sa.text(
 ).columns(id=sa.Uuid)
 _ADD_OBJECT = s3_object.insert().inline()
 _VERDICT = upload_verdict.select().where(upload_verdict.c.file_id == sa.bindparam("id"))
+_DECIDED = sa.select(upload_verdict.c.file_id).where(
+    upload_verdict.c.file_id == sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid)))
+)
 _LIVE_COPIES = stored_file.select().where(
     stored_file.c.legal_entity_id == sa.bindparam("entity_id"),
     stored_file.c.sha256 == sa.any_(sa.bindparam("digests", type_=ARRAY(sa.Text))),
@@ -118,6 +121,9 @@ class PostgresFiles(Repository):
 
     async def verdict(self, file_id: UUID) -> Verdict | None:
         return await self._one(Verdict, _VERDICT, id=file_id)
+
+    async def decided(self, file_ids: Collection[UUID]) -> set[UUID]:
+        return set(await self._connection.scalars(_DECIDED, {"ids": list(file_ids)}))
 
     async def add_verdict(self, verdict: Verdict, *more: Verdict) -> None:
         await self._insert(upload_verdict, verdict, *more)

@@ -172,6 +172,7 @@ async def test_files_documents_and_closes(office):
         await files.remove(family.files[apart], NOW)
         assert (await documents.entries(gone.id), await jobs.current_of([apart])) == ([], [])
         assert (await files.verdict(apart)).deleted_at
+        assert await files.decided([old, apart, uuid4()]) == {old, apart}
 
 
 @both

@@ -62,6 +62,9 @@ class MemoryFiles(Repository):
     async def verdict(self, file_id):
         return self._tables.verdicts.get(file_id)
 
+    async def decided(self, file_ids):
+        return self._tables.verdicts.keys() & set(file_ids)
+
     async def add_verdict(self, *verdicts):
         for verdict in verdicts:
             self._insert(self._tables.verdicts, verdict.file_id, verdict)
