@@ -15,7 +15,7 @@ from domain.model.recognition import RecognitionResult, RecognizedDocument
 from domain.ports.log import RejectedForGood
 from domain.usecases import crash_loop, first_mapping, outbox
 from domain.usecases.dead_letters import bury
-from domain.usecases.mapping import MAPPING_ATTEMPTS
+from domain.usecases.mapping import MAPPING_ATTEMPTS, Mapper
 from domain.usecases.recognition import was_deleted
 from infra.postgres.documents import PostgresDocuments
 from streams import agents
@@ -370,21 +370,25 @@ async def test_delete_while_the_result_is_being_read_leaves_nothing(desk, reques
     assert await desk.sql("SELECT 1 FROM stored_file UNION ALL SELECT 1 FROM osv_entry") == []
 
 
-async def test_delete_during_the_mapping_transaction_waits_and_statuses_do_not(desk, request_, monkeypatch):
+@pytest.mark.parametrize("alone", [True, False], ids=["alone, as a large file is", "in a batch"])
+async def test_delete_waits_for_the_mapping_transaction_and_a_status_waits_for_no_long_one(
+    desk, request_, monkeypatch, alone
+):
     report, add_entries = await desk.recognized(request_), PostgresDocuments.add_all_entries
     deleting = []
 
     async def add_then_meet_others(*arguments):
         await add_entries(*arguments)
-        await desk.status(report)
+        if alone:
+            await desk.status(report)
         deleting.append(asyncio.create_task(desk.rest.delete(f"/files/{request_.file_id}")))
         while not await desk.sql("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"):
             assert not deleting[0].done()
 
     monkeypatch.setattr(PostgresDocuments, "add_all_entries", add_then_meet_others)
-    await desk.mapper(report)
+    assert await (Mapper(desk.objects).serve(desk.uow(), report) if alone else desk.mapper(report))
 
-    assert (await deleting[0]).status_code == 204
+    assert [(await each).status_code for each in deleting] == [204]
     assert await desk.sql("SELECT 1 FROM stored_file UNION ALL SELECT 1 FROM osv_entry") == []
 
 
