@@ -9,13 +9,14 @@ import tempfile
 from collections.abc import AsyncIterator, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import IO, Any
+from typing import IO
 
 import xlsxwriter
 
 from domain.osv.flat_table import Line, Value
 from domain.ports.reports import Table
 from domain.reports.cards import ExportFormat
+from infra.xlsx_rows import RowSheet
 
 # Where a formula could begin. A Russian Excel splits lines at semicolons, and then ignores our quotes.
 _FORMULA_START = re.compile(r'^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+@-])')
@@ -23,8 +24,6 @@ _FORMULA_START = re.compile(r'^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+@-])')
 # character after such a code keeps it text, and needs no formula.
 _CODE = re.compile(r"0\d+|\d{12,}|\d{1,2}\.\d{1,2}(\.\d+)?")
 _SHEET_ROWS = 1_048_576
-_CELL_CHARACTERS = 32_767
-_CUT = "… [обрезано, всего знаков: {}]"
 _CHUNK_BYTES = 1 << 18
 
 
@@ -70,18 +69,6 @@ def _russian_cell(value: Value) -> Value:
     return _csv_cell(value)
 
 
-def write_text(sheet: Any, row: int, column: int, text: str, *style: object) -> None:
-    """Never a formula. Text past what a cell holds is cut, and says so."""
-    if len(text) > _CELL_CHARACTERS:
-        mark = _CUT.format(len(text))
-        text = text[: _CELL_CHARACTERS - len(mark)] + mark
-    if text.startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter would take it for its own markup, and write it unescaped.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
-    else:
-        sheet.write_string(row, column, text, *style)
-
-
 class XlsxWriter:
     """Lines past Excel's row limit go on to a further sheet. `target` is complete after `finish`."""
 
@@ -90,31 +77,23 @@ class XlsxWriter:
             target, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
         )
         self._columns = columns
-        self._caption = self._book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1})
-        self._money = self._book.add_format({"num_format": "#,##0.00########"})
-        self._date = self._book.add_format({"num_format": "dd.mm.yyyy"})
+        self._formats = (
+            self._book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1}),
+            self._book.add_format({"num_format": "#,##0.00########"}),
+            self._book.add_format({"num_format": "dd.mm.yyyy"}),
+        )
         self._open_sheet("Данные")
 
     def _open_sheet(self, name: str) -> None:
-        self._sheet = self._book.add_worksheet(name)
+        self._sheet: RowSheet = self._book.add_worksheet(name, RowSheet)
         self._sheet.set_column(0, len(self._columns) - 1, 20)
         self._sheet.freeze_panes(1, 0)
-        for column, caption in enumerate(self._columns):
-            write_text(self._sheet, 0, column, caption, self._caption)
-        self._row = 1
+        self._sheet.begin(self._columns, *self._formats)
 
     def write(self, line: Sequence[Value]) -> None:
-        if self._row == _SHEET_ROWS:
+        if self._sheet.rows_written == _SHEET_ROWS:
             self._open_sheet(f"Данные {len(self._book.worksheets()) + 1}")
-        for column, value in enumerate(line):
-            if isinstance(value, str):
-                write_text(self._sheet, self._row, column, value)
-            elif isinstance(value, date):
-                self._sheet.write_datetime(self._row, column, value, self._date)
-            elif value is not None:
-                style = self._money if isinstance(value, Decimal) else None
-                self._sheet.write_number(self._row, column, value, style)
-        self._row += 1
+        self._sheet.append(line)
 
     def finish(
         self, control_totals: Iterable[Sequence[Value]] = (), further_columns: Sequence[str] = ()

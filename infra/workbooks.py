@@ -9,7 +9,7 @@ from typing import Any
 import xlsxwriter
 
 from domain.consolidation.workbook import Formula, Row, Sheet, Workbook
-from infra.spreadsheets import write_text
+from infra.xlsx_rows import fitted
 
 _MONEY = {"num_format": "#,##0.00"}
 _TOTAL = {"bold": True, "top": 1}
@@ -38,7 +38,7 @@ def _write_sheet(book: Any, sheet: Sheet) -> None:
     for number, captions in enumerate(sheet.header):
         for column, text in enumerate(captions):
             if text:
-                write_text(page, number, column, text, caption)
+                _write_text(page, number, column, text, caption)
             else:
                 page.write_blank(number, column, None, caption)
     number = len(sheet.header)
@@ -54,8 +54,18 @@ def _write_row(page: Any, number: int, row: Row, plain: object, money: object, d
         if isinstance(cell, Formula):
             page.write_formula(number, column, cell.text, money, cell.value)
         elif isinstance(cell, str):
-            write_text(page, number, column, cell, plain)
+            _write_text(page, number, column, cell, plain)
         elif isinstance(cell, date):
             page.write_datetime(number, column, cell, day)
         elif cell is not None:
             page.write_number(number, column, cell, money if isinstance(cell, Decimal) else plain)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: object) -> None:
+    """Never a formula."""
+    text = fitted(text)
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take it for its own markup, and write it unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, column, text, *style)

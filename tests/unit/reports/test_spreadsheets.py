@@ -2,10 +2,13 @@
 
 import csv
 import io
+from datetime import date
 from decimal import Decimal
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from infra import spreadsheets
 from infra.spreadsheets import CsvWriter, XlsxWriter
@@ -43,6 +46,43 @@ def test_every_name_is_the_same_text_in_a_workbook():
     assert [(cell.value, cell.data_type, cell.hyperlink) for cell in sheet["A"][1:]] == [
         (name, "s", None) for name in HOSTILE
     ]
+
+
+def test_a_sheet_is_what_xlsxwriter_would_write_cell_by_cell():
+    texts = ["ООО «Альфа» & <Ко>", ' "a" ', "А\x01\x0b\uffffБ", "_x0041_", "a\nb", "😀", ""]
+    amounts = ["0.00", "-1500.50", "1", "1E+3", "0.0000000001", "99999999999999.99", "123456789012345678.90"]
+    lines = [[text, Decimal(amount)] for text, amount in zip(texts, amounts, strict=True)]
+    lines += [[None, 1], [date(2026, 3, 31), date(1900, 1, 1)], [texts[0]]]
+    with xlsxwriter.Workbook(reference := io.BytesIO(), {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.set_column(0, 1, 20)
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, ["Имя", "Сумма"], book.add_format({"bold": True}))
+        styles = {
+            Decimal: book.add_format({"num_format": "0.00"}),
+            date: book.add_format({"num_format": "d"}),
+        }
+        for row, line in enumerate(lines, 1):
+            for column, value in enumerate(line):
+                write = sheet.write_string if isinstance(value, str) else sheet.write
+                write(row, column, value, styles.get(type(value)))
+
+    ours, theirs = (
+        ZipFile(each).read("xl/worksheets/sheet1.xml").decode().replace(' xml:space="preserve"', "")
+        for each in (written(XlsxWriter, lines), reference)
+    )
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("letter", ["я", "😀"])
+def test_text_that_a_cell_cannot_hold_is_cut_and_says_so(letter):
+    fits = letter * (32_767 // (len(letter.encode("utf-16-le")) // 2))
+
+    sheet = openpyxl.load_workbook(written(XlsxWriter, [[fits], [fits + letter]])).active
+
+    assert sheet["A2"].value == fits
+    assert sheet["A3"].value.endswith(f"{letter}… [обрезано, всего знаков: {len(fits) + 1}]")
+    assert len(sheet["A3"].value.encode("utf-16-le")) <= 2 * 32_767
 
 
 def test_control_characters_do_not_break_a_workbook():
