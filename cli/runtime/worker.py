@@ -31,6 +31,7 @@ from streams.app import AgentApp
 from streams.chores import Chore, run_books_fill, run_relay, run_watchdog
 from streams.consume import Route
 from streams.faust_patches.transport import Membership
+from streams.right_of_way import RightOfWay
 from streams.turns import CURRENT_TURN
 from streams.worker import Worker
 
@@ -123,12 +124,16 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
 
     ledger = KeptBooks(PostgresBookStore(wiring.database), refresh_large)
     fresh = FreshResults(await wiring.objects()) if {Agent.RECOGNIZER, Agent.MAPPER} <= parts else None
-    apps = []
+    right_of_way, apps = RightOfWay(), []
     for agent in Agent:
         if agent in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)
             membership = Membership(topic, group, cluster.client_options, settings.kafka_session_seconds)
             route = await _route(wiring, agent, mapping_process, ledger, fresh)
+            if agent in (Agent.RECOGNIZER, Agent.MAPPER):
+                route = right_of_way.given_to(route)
+            elif agent is Agent.REMAPPER:
+                route = right_of_way.yielded_by(route)
             route = replace(observed(route), set_aside_seconds=settings.set_aside_seconds)
             apps.append(AgentApp(route, membership, dead_letter))
     chores: list[Callable[[], Awaitable[None]]] = []

@@ -1,0 +1,35 @@
+"""A worker's agents share one loop, so bulk work pauses while a live file is passing through."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from streams.consume import M, Route
+
+# Longer than a small file takes from one agent to the next.
+QUIET_SECONDS = 0.1
+# So bulk work goes on through the busiest close, at two files a second.
+LONGEST_PAUSE_SECONDS = 0.5
+
+
+class RightOfWay:
+    """It goes by when live messages begin, so a scan that is read for minutes holds nothing up."""
+
+    def __init__(self) -> None:
+        self._quiet_from = 0.0
+
+    def given_to(self, route: Route[M]) -> Route[M]:
+        async def handle(message: M) -> object:
+            self._quiet_from = time.monotonic() + QUIET_SECONDS
+            return await route.handle(message)
+
+        return replace(route, handle=handle)
+
+    def yielded_by(self, route: Route[M]) -> Route[M]:
+        async def handle(message: M) -> object:
+            latest = time.monotonic() + LONGEST_PAUSE_SECONDS
+            while (pause := min(self._quiet_from, latest) - time.monotonic()) > 0:  # noqa: ASYNC110
+                await asyncio.sleep(pause)
+            return await route.handle(message)
+
+        return replace(route, handle=handle)
