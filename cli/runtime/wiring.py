@@ -25,6 +25,7 @@ from infra.postgres.live import PostgresLive
 from infra.postgres.migrate import is_migrated
 from infra.postgres.reads import PostgresReads
 from infra.postgres.reports.books import Library
+from infra.postgres.reports.counted import CountedSources
 from infra.postgres.unit_of_work import PostgresUnitOfWork
 from infra.s3 import open_objects
 from infra.settings import BadSetting, Settings
@@ -57,13 +58,17 @@ class Wiring:
         return PostgresUnitOfWork(self.database, self._directory_cache)
 
     @cached_property
+    def _counted(self) -> CountedSources:
+        return CountedSources()
+
+    @cached_property
     def ledger(self) -> KeptBooks:
-        return KeptBooks(PostgresBookStore(self.database))
+        return KeptBooks(PostgresBookStore(self.database, self._counted))
 
     @cached_property
     def library(self) -> Library:
         roots = self.settings.settlement_roots
-        return Library(self.database, roots, ledger=self.ledger, class_table=lambda: self.group.class_table())
+        return Library(self.database, roots, lambda: self.group.class_table(), self.ledger, self._counted)
 
     @cached_property
     def group(self) -> Group:

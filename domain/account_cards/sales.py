@@ -69,7 +69,7 @@ def _sales(seller: Side, buyers: list[Side], books: dict[Span, Settlements], row
         return Sale(seller_id=seller.id, buyer_id=buyer.id, period_start=start, amount=amount, **names)
 
     def over_the_longest_span(buyer: Side) -> Sale:
-        for span, own in books.items():
+        for span, own in books.items() if rows else ():
             evidence = Evidence(
                 seller.entity, buyer.entity, span, own.toward(buyer.id).debts, rows, own.table
             )

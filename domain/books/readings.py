@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from domain.books.accounts import AccountTree
-from domain.books.amounts import NOTHING, UNKNOWN, Sides
+from domain.books.amounts import NOTHING, UNKNOWN, Sides, add_up
 from domain.books.model import Figure, LineKind
 from domain.books.parties import Parties
 from domain.books.reports import PARTY, Leaf, Report
@@ -118,8 +118,9 @@ class Part:
     @cached_property
     def total(self) -> Sides:
         total = UNKNOWN if self.is_void else NOTHING
-        for term, leaf in self.rows():
-            total = total.plus(leaf.figures[term.figure], term.sign)
+        for report, figure, sign in self.reading.terms:
+            leaves = self.reading.shelf.leaves(report, self.account)
+            total = total.plus(add_up([leaf.figures[figure] for leaf in leaves]), sign)
         return total
 
     @cached_property

@@ -10,7 +10,7 @@ from domain.consolidation.cards import GroupFinding
 from domain.model.documents import DocumentStatus
 from domain.model.findings import Finding, Wording
 from domain.reconciliation.classes import SettlementClass
-from domain.reconciliation.doubts import Doubts
+from domain.reconciliation.doubts import doubts_of
 from domain.reconciliation.sides import Side
 from domain.reports.books import root_of
 
@@ -113,7 +113,7 @@ def _doubts(side: Side, is_owned: bool) -> Iterator[Finding]:
     for finding in (*own.books.found("CHART_MISMATCH"), *own.books.found("REPORTS_DISAGREE")):
         yield IN_THE_BOOKS(company=company, finding=finding).model_copy(update={"code": finding.code})
     hides_owners = is_owned and own.books.detail("80") is not Detail.BY_COUNTERPARTY
-    if owed := [*Doubts(own).owed, *(["80"] if hides_owners else [])]:
+    if owed := [*doubts_of(own).owed, *(["80"] if hides_owners else [])]:
         yield REPORTS_OWED(company=company, accounts=", ".join(owed))
     accounts = {line.account for position in own.positions.values() for line in position.debts}
     if mixed := sorted(account for account in accounts if len(own.table.classes_within(account)) > 1):

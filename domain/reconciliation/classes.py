@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Collection, Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from domain.osv.accounts import normalize_account_code
@@ -92,6 +92,7 @@ def _sub_account(account: str) -> str:
     return account.partition(".")[2].partition(".")[0]
 
 
+@lru_cache(4096)
 def is_in_currency(account: str) -> bool:
     """1C numbers the twins of a sub-account 2x for foreign currency and 3x for у.е."""
     return _sub_account(account)[:1] in ("2", "3") or canonical(account) in ("62.ОТ.2", "62.ОТ.3")

@@ -15,7 +15,7 @@ from domain.reconciliation.currencies import compare_currencies
 from domain.reconciliation.doubts import warning_about
 from domain.reconciliation.halves import Half
 from domain.reconciliation.offsets import unmatched_by_class
-from domain.reconciliation.sides import Position, Settlements, Side, balance_of
+from domain.reconciliation.sides import NO_POSITION, Position, Settlements, Side, balance_of
 from domain.reconciliation.turnovers import common_span, judge_trade, own_span, turnover_of
 from domain.reports.books import total
 from domain.reports.cards import PairStatus
@@ -51,20 +51,25 @@ class Comparison:
         self.a, self.b, self.hidden = a, b, hidden
 
     def _halves(self) -> tuple[Half | None, Half | None]:
-        def half(own: Side, other: Side) -> Half | None:
-            theirs = Position() if self.hidden else other.quarter.toward(own.id)
-            return None if own.id == self.hidden else Half(own, other, theirs)
+        a, b = self._positions
+        if self.hidden is None:
+            return Half(self.a, self.b, a, b), Half(self.b, self.a, b, a)
+        if self.hidden == self.a.id:
+            return None, Half(self.b, self.a, b, a)
+        return Half(self.a, self.b, a, b), None
 
-        return half(self.a, self.b), half(self.b, self.a)
-
+    @cached_property
     def _positions(self) -> tuple[Position, Position]:
-        a, b = self._halves()
-        return a.position if a else Position(), b.position if b else Position()
+        a, b = self.a, self.b
+        return (
+            NO_POSITION if self.hidden == a.id else a.quarter.toward(b.id),
+            NO_POSITION if self.hidden == b.id else b.quarter.toward(a.id),
+        )
 
     @cached_property
     def unmatched(self) -> dict[SettlementClass, Decimal]:
         """By class, what the two sides' rows leave after the offsets. Empty if they cannot be added."""
-        a, b = self._positions()
+        a, b = self._positions
         if self.hidden or self.a.currency != self.b.currency or balance_of(a.debts + b.debts) is None:
             return {}
         return unmatched_by_class(a, b)
@@ -74,7 +79,7 @@ class Comparison:
         a, b = self._halves()
         return (a.has_answered(self.unmatched), b.has_answered(self.unmatched)) if a and b else (False, False)
 
-    @property
+    @cached_property
     def status(self) -> PairStatus:
         if self.hidden:
             return PairStatus.HIDDEN
@@ -90,7 +95,7 @@ class Comparison:
 
     @property
     def trades(self) -> bool:
-        return any(position.of(SettlementClass.TRADE) for position in self._positions())
+        return any(position.of(SettlementClass.TRADE) for position in self._positions)
 
     @cached_property
     def brief(self) -> ReconciledPair:
@@ -122,7 +127,7 @@ class Comparison:
 
     def details(self) -> dict[str, object]:
         """The fields that `brief` leaves empty."""
-        a, b = self._positions()
+        a, b = self._positions
         kinds = [kind for kind in SettlementClass if a.of(kind) or b.of(kind)]
         contracts = [self._contract(row) for row in align(a.debts, b.debts)]
         contracts.sort(key=lambda row: abs(row.difference or Decimal(0)), reverse=True)
@@ -160,7 +165,7 @@ class Comparison:
             )
         if not self.hidden and self.a.currency == self.b.currency == NOT_STATED:
             yield CURRENCY_NOT_STATED()
-        a, b = self._positions()
+        a, b = self._positions
         for row in compare_currencies(a.debts, b.debts):
             if row.difference:
                 yield CURRENCY_DIFFERS(
@@ -169,7 +174,7 @@ class Comparison:
 
     def _spans(self, kind: SettlementClass) -> tuple[Settlements | None, Settlements | None]:
         """The books that give each side's turnovers. Two sides are shown only over the same dates."""
-        a, b = (bool(position.of(kind)) for position in self._positions())
+        a, b = (bool(position.of(kind)) for position in self._positions)
         if not self.hidden and (common := common_span(self.a, self.b, kind)):
             return common
         return (

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from uuid import UUID
+from weakref import WeakKeyDictionary, proxy
 
 from domain.books.model import BookSource
 from domain.model.documents import DocumentStatus
 from domain.model.findings import Finding, Wording
-from domain.reconciliation.classes import DEBT_CLASSES
 from domain.reconciliation.sides import Position, Settlements, overlap
 from domain.reports.books import root_of
 from domain.reports.cards import PairWarning
@@ -59,6 +59,15 @@ REPORT_OWED = Wording(
     "Не сдана ведомость по счёту {account} с контрагентами, а на нём может быть часть этой задолженности.",
 )
 
+_OF_BOOKS: "WeakKeyDictionary[Settlements, Doubts]" = WeakKeyDictionary()
+
+
+def doubts_of(settlements: Settlements) -> "Doubts":
+    """Made once for all of a company's pairs, and gone with its books."""
+    if (doubts := _OF_BOOKS.get(settlements)) is None:
+        doubts = _OF_BOOKS[settlements] = Doubts(proxy(settlements))
+    return doubts
+
 
 class Doubts:
     """About one company's books. It reads nothing of any other company's."""
@@ -73,6 +82,12 @@ class Doubts:
             for finding in self._books.found("CHART_MISMATCH")
             if finding.account and settlements.table.may_hold_debts(finding.account)
         ]
+        self._mismatched = {root_of(finding.account or "") for finding in self._mismatches}
+        # Top-level accounts. One that disagrees with the whole chart was sent, and has its own warning.
+        self.owed = sorted(set(map(root_of, settlements.owed)) - self._mismatched)
+        self._has_weak_sources = any(
+            each.status is DocumentStatus.NEEDS_CHECK or each.filter for each in self._sources.values()
+        )
 
     def about(
         self, party_id: UUID, expected: Collection[str] = (), *, lacking: Collection[str] = ()
@@ -83,11 +98,10 @@ class Doubts:
         """
         position = self._own.toward(party_id)
         roots = {*expected, *position.roots}
-        mismatched = {root_of(finding.account or "") for finding in self._mismatches}
-        unsplit = [each for each in self._unsplit if root_of(each) in roots - mismatched]
-        told = {*mismatched, *map(root_of, unsplit), *lacking}
+        unsplit = [each for each in self._unsplit if root_of(each) in roots - self._mismatched]
+        told = {*self._mismatched, *map(root_of, unsplit), *lacking}
         warnings = [
-            *self._of_sources(position, roots),
+            *(self._of_sources(position, roots) if self._has_weak_sources else ()),
             *(
                 self._of_source(source, NO_BREAKDOWN, each)
                 for each in unsplit
@@ -95,18 +109,12 @@ class Doubts:
                 if not source.filter
             ),
             *self._of_lines(position),
-            *self._of_disagreements(party_id),
+            *self._of_disagreements(party_id, position),
             *self._of_the_chart(roots),
             *(self._warning(NO_REPORT(account=account)) for account in sorted(lacking)),
             *(self._warning(REPORT_OWED(account=root)) for root in self.owed if root not in told),
         ]
         return list(dict.fromkeys(warnings))
-
-    @property
-    def owed(self) -> list[str]:
-        """Top-level accounts. One that disagrees with the whole chart was sent, and has its own warning."""
-        mismatched = {root_of(finding.account or "") for finding in self._mismatches}
-        return sorted(set(map(root_of, self._own.owed)) - mismatched)
 
     def _on(self, account: str) -> list[BookSource]:
         """The reports that speak for the account: full before filtered, by account before the whole chart."""
@@ -123,17 +131,14 @@ class Doubts:
                 yield self._of_source(source, FILTERED)
 
     def _of_lines(self, position: Position) -> Iterator[PairWarning]:
-        for kind in DEBT_CLASSES:
-            for line in position.of(kind):
-                source = self._sources[line.document_id]
-                if line.balance is None:
-                    yield self._of_source(source, UNREADABLE, line.account)
-                if len(self._own.table.classes_within(line.account)) > 1:
-                    wording = VAT_MIXED_IN if line.account == "76" else CLASSES_MIXED
-                    yield self._of_source(source, wording, line.account)
+        for line in position.debts:
+            if line.balance is None:
+                yield self._of_source(self._sources[line.document_id], UNREADABLE, line.account)
+            if len(self._own.table.classes_within(line.account)) > 1:
+                wording = VAT_MIXED_IN if line.account == "76" else CLASSES_MIXED
+                yield self._of_source(self._sources[line.document_id], wording, line.account)
 
-    def _of_disagreements(self, party_id: UUID) -> Iterator[PairWarning]:
-        position = self._own.toward(party_id)
+    def _of_disagreements(self, party_id: UUID, position: Position) -> Iterator[PairWarning]:
         for finding in self._books.found("REPORTS_DISAGREE") if position.disputed else ():
             if party_id in finding.counterparty_ids and finding.account in position.disputed:
                 counted = {line.document_id for line in position.debts}

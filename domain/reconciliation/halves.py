@@ -6,7 +6,7 @@ from decimal import Decimal
 from domain.books.model import Detail
 from domain.reconciliation.cards import OwedReport
 from domain.reconciliation.classes import SettlementClass
-from domain.reconciliation.doubts import Doubts
+from domain.reconciliation.doubts import doubts_of
 from domain.reconciliation.mirrors import answers, claims_of, may_be_in_an_owed_report
 from domain.reconciliation.sides import Position, Side, balance_of
 from domain.reports.books import root_of
@@ -16,9 +16,8 @@ from domain.reports.cards import PairStatus, PairWarning
 class Half:
     """`theirs` is what the other company says of this one: empty for a user who may not know."""
 
-    def __init__(self, side: Side, other: Side, theirs: Position) -> None:
-        self.side, self._other_id, self._theirs = side, other.id, theirs
-        self.position = side.quarter.toward(other.id)
+    def __init__(self, side: Side, other: Side, position: Position, theirs: Position) -> None:
+        self.side, self._other_id, self.position, self._theirs = side, other.id, position, theirs
         self._claims = claims_of(theirs, side.quarter.table)
 
     def has_answered(self, unmatched: Mapping[SettlementClass, Decimal]) -> bool:
@@ -52,7 +51,7 @@ class Half:
             expected &= named
         is_open = status in (PairStatus.MISSING, PairStatus.DIFFERENT)
         lacking = {root for root in expected if is_open and not own.has_full_report(root)}
-        doubts = Doubts(own)
+        doubts = doubts_of(own)
         owed = {*doubts.owed, *(lacking if status is PairStatus.MISSING else ())}
         reports = [OwedReport(legal_entity_id=self.side.id, account=account) for account in sorted(owed)]
         return doubts.about(self._other_id, expected, lacking=lacking), reports

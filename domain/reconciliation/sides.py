@@ -1,8 +1,8 @@
 """What one company's books say of the others in the group."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from uuid import UUID
@@ -31,24 +31,29 @@ class Expected:
     empty: frozenset[str | None] = frozenset()
 
 
-@dataclass(slots=True)
 class Position:
-    """One company's lines toward another."""
+    """One company's lines toward another.
 
-    by_class: dict[SettlementClass, list[BookLine]] = field(default_factory=dict)
-    # The accounts on which two of its reports give the other company different balances.
-    disputed: set[str] = field(default_factory=set)
+    `disputed` are the accounts on which two of its reports give the other company different balances.
+    """
+
+    __slots__ = ("by_class", "debts", "disputed")
+
+    def __init__(
+        self, by_class: Mapping[SettlementClass, list[BookLine]], disputed: Collection[str] = ()
+    ) -> None:
+        self.by_class, self.disputed = by_class, disputed
+        self.debts = [line for kind in DEBT_CLASSES if kind in by_class for line in by_class[kind]]
 
     def of(self, kind: SettlementClass) -> list[BookLine]:
         return self.by_class.get(kind, [])
 
     @property
-    def debts(self) -> list[BookLine]:
-        return [line for kind in DEBT_CLASSES for line in self.of(kind)]
-
-    @property
     def roots(self) -> set[str]:
         return {root_of(line.account) for line in self.debts}
+
+
+NO_POSITION = Position({})
 
 
 class Settlements:
@@ -56,7 +61,8 @@ class Settlements:
 
     def __init__(self, books: Books, table: ClassTable, expected: Expected) -> None:
         self.books, self.table, self._expected = books, table, expected
-        positions: defaultdict[UUID, Position] = defaultdict(Position)
+        named: defaultdict[UUID, dict[SettlementClass, list[BookLine]]] = defaultdict(dict)
+        disputed: defaultdict[UUID, set[str]] = defaultdict(set)
         closing = {
             source.document_id for source in books.summary.sources if source.period_end == books.span.end
         }
@@ -67,13 +73,14 @@ class Settlements:
                 if line.balance is None and line.document_id not in closing:
                     self._unfinished.add(line.account)
                 else:
-                    positions[line.counterparty_id].by_class.setdefault(kind, []).append(line)
+                    named[line.counterparty_id].setdefault(kind, []).append(line)
         for finding in books.found("REPORTS_DISAGREE"):
             if finding.account and table.may_hold_debts(finding.account):
                 for party_id in finding.counterparty_ids:
-                    positions[party_id].disputed.add(finding.account)
-        positions.pop(books.legal_entity_id, None)
-        self.positions = dict(positions)
+                    disputed[party_id].add(finding.account)
+        named |= {each: {} for each in disputed if each not in named}
+        named.pop(books.legal_entity_id, None)
+        self.positions = {each: Position(lines, disputed.get(each, ())) for each, lines in named.items()}
         self._shown = {
             figure: {root for root in table.debt_roots if self._shows(root, figure)}
             for figure in (Figure.CLOSING, Figure.TURNOVER)
@@ -83,7 +90,7 @@ class Settlements:
         return (self.books.version, self.table, self._expected) == (version, table, expected)
 
     def toward(self, party_id: UUID) -> Position:
-        return self.positions.get(party_id) or Position()
+        return self.positions.get(party_id, NO_POSITION)
 
     def shown(self, figure: Figure = Figure.CLOSING) -> set[str]:
         """The top-level accounts on which a company that no line names has nothing."""

@@ -23,6 +23,7 @@ from infra.postgres.books.schema import books, books_line
 from infra.postgres.books.unlinked import unlinked_page
 from infra.postgres.columns import Repository, among
 from infra.postgres.database import Database, outages
+from infra.postgres.reports.counted import CountedSources
 from infra.postgres.reports.sources import COUNTED, SOURCES, read_rows
 from infra.postgres.schema import document, stored_file
 from infra.postgres.text_copy import copy_rows
@@ -50,18 +51,18 @@ def books_id(entity_id: UUID, span: Span) -> UUID:
 
 
 class PostgresBookStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, counted: CountedSources | None = None) -> None:
+        self._database, self._counted = database, counted or CountedSources()
 
     async def sources(self, entity_ids: Collection[UUID] | None, span: Span | None) -> list[Source]:
-        query = SOURCES.where(COUNTED)
-        if entity_ids is not None:
-            query = query.where(among(document.c.legal_entity_id, entity_ids))
-        if span:
+        own = sa.true() if entity_ids is None else among(document.c.legal_entity_id, entity_ids)
+        async with self._database.reading(snapshot=span is not None) as connection:
+            if span is None:
+                return [
+                    Source(**row._mapping) for row in await connection.execute(SOURCES.where(COUNTED, own))
+                ]
             last_year_end = date(span.start.year - 1, 12, 31) if span.start.year > 1 else date.min
-            query = query.where(document.c.period_end >= last_year_end)
-        async with self._database.reading() as connection:
-            return [Source(**row._mapping) for row in await connection.execute(query)]
+            return await self._counted.read(connection, own, document.c.period_end >= last_year_end)
 
     async def kept(self, entity_ids: Collection[UUID] | None) -> dict[tuple[UUID, Span], str]:
         query = _KEPT if entity_ids is None else _KEPT.where(among(books.c.legal_entity_id, entity_ids))

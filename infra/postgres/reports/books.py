@@ -33,6 +33,7 @@ from infra.postgres.counting import COUNTS
 from infra.postgres.database import Database
 from infra.postgres.reads import file_cards, read_window
 from infra.postgres.reports import sums
+from infra.postgres.reports.counted import CountedSources
 from infra.postgres.reports.memo import Memo, Rows, content
 from infra.postgres.reports.seams import figures_of, seam_rows
 from infra.postgres.reports.sources import COUNTED, SOURCES, read_rows
@@ -53,13 +54,14 @@ class Library:
         settlement_accounts: Collection[str] | None,
         class_table: Callable[[], Awaitable[ClassTable]] | None = None,
         ledger: Ledger | None = None,
+        counted: CountedSources | None = None,
     ) -> None:
         """`class_table` gives the admin's classes of accounts; without it the standard ones apply."""
         self._database = database
         self._settlement_accounts = settlement_accounts
         self._class_table = class_table or self._standard_classes
-        self._memo = Memo()
-        self.ledger = ledger or KeptBooks(PostgresBookStore(database))
+        self._memo, self._counted = Memo(), counted or CountedSources()
+        self.ledger = ledger or KeptBooks(PostgresBookStore(database, self._counted))
 
     async def _standard_classes(self) -> ClassTable:
         return ClassTable(debt_roots=self._settlement_accounts)
@@ -68,7 +70,7 @@ class Library:
     async def open(self) -> AsyncIterator[Books]:
         async with self._database.reading(snapshot=True) as connection:
             books = PostgresBooks(
-                connection, self._memo, self._settlement_accounts or ClassTable().debt_roots
+                connection, self._memo, self._settlement_accounts or ClassTable().debt_roots, self._counted
             )
             books.ledger, books.class_table = self.ledger, self._class_table
             yield books
@@ -78,9 +80,15 @@ class PostgresBooks(Repository):
     ledger: Ledger
     class_table: Callable[[], Awaitable[ClassTable]]
 
-    def __init__(self, connection: AsyncConnection, memo: Memo, settlement_accounts: Collection[str]) -> None:
+    def __init__(
+        self,
+        connection: AsyncConnection,
+        memo: Memo,
+        settlement_accounts: Collection[str],
+        counted: CountedSources | None = None,
+    ) -> None:
         super().__init__(connection)
-        self._memo = memo
+        self._memo, self._counted = memo, counted or CountedSources()
         self.settlement_accounts = settlement_accounts
         self.expectations = PostgresExpectations(connection)
 
@@ -107,12 +115,9 @@ class PostgresBooks(Repository):
         return await self._tuples(query.where(COUNTED, among(document.c.legal_entity_id, entity_ids)))
 
     async def current(self, entity_ids: Collection[UUID], period_ends: Collection[date]) -> list[Source]:
-        query = SOURCES.where(
-            COUNTED,
-            among(document.c.legal_entity_id, entity_ids),
-            among(document.c.period_end, period_ends),
-        )
-        return await self._all(Source, query.order_by(document.c.osv_account_code, document.c.id))
+        own, ending = among(document.c.legal_entity_id, entity_ids), among(document.c.period_end, period_ends)
+        sources = await self._counted.read(self._connection, own, ending)
+        return sorted(sources, key=lambda each: (each.account is None, each.account or "", each.id.int))
 
     async def source(self, user: User, document_id: UUID) -> Source | None:
         query = SOURCES.where(document.c.id == document_id, visible(document.c.legal_entity_id, user))

@@ -241,3 +241,22 @@ async def test_the_manuals_queries_give_the_balances(group):
 
     assert list(map(tuple, by_account)) == [("51", 0, 10, 0), ("62", 10, 0, 0)]
     assert list(map(tuple, by_pair)) == [(group.alpha.name, UUID(group.beta.id), 7)]
+
+
+async def test_sources_kept_in_memory_follow_every_change_to_a_document(group):
+    async def counted():
+        async with group.desk.wiring.library.open() as books:
+            return await books.current([UUID(group.alpha.id)], [Q2.end])
+
+    first = await group.alpha.sends(owed("62.01", "Покупатель ООО", 100), period=Q2)
+    (before,), (again,) = await counted(), await counted()
+    await group.confirm(first)
+    (confirmed,) = await counted()
+    other = await group.alpha.sends(owed("60.01", "Поставщик ООО", -5), period=Q2)
+    both = await counted()
+    await group.rest.json("DELETE", f"/files/{other['stored_file_id']}", 204)
+
+    assert again is before
+    assert (before.status, confirmed.status) == ("RECOGNIZED", "CONFIRMED")
+    assert [each.account for each in both] == ["60", "62"]
+    assert [each.account for each in await counted()] == ["62"]

@@ -30,7 +30,7 @@ function sharesOf({ period_end: period, items, companies }, redraw) {
   const item = items.find((each) => each.account === view.get("account"));
   const options = [["", t("Choose an account…", "Выберите счёт…")], ...items.map((each) => [each.account, `${each.account} ${each.name ?? ""}`])];
   const chooser = h("div.toolbar", selectFilter("account", t("Account", "Счёт"), options, redraw));
-  if (!item) return chooser;
+  if (!item) return [chooser, empty(t("Choose an account to see each company's part in it", "Выберите счёт, чтобы увидеть долю каждой организации"))];
   const { account } = item;
   const names = new Map(companies.map((each) => [each.legal_entity_id, each.name]));
   const to = (page, query) => links.report(`consolidation/${page}`, period, { account, ...query });

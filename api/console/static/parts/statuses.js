@@ -1,7 +1,7 @@
 // Every status has a word and a sign as well as a colour.
 
 import { h } from "../dom.js";
-import { t } from "../language.js";
+import { t, whole } from "../language.js";
 import { icon } from "./icons.js";
 
 const status = (tone, sign, label) => ({ tone, sign, label });
@@ -76,7 +76,7 @@ export function statusTiles(statuses, counts, chosen, choose) {
         "aria-pressed": String(name === chosen),
         onclick: () => choose(name === chosen ? null : name),
       },
-      h("strong", counts[name] ?? 0),
+      h("strong", whole(counts[name] ?? 0)),
       " ",
       h("span", icon(sign), label),
     );
