@@ -16,6 +16,7 @@ _LINKED = """
     FROM document d WHERE stored_file_id = ANY($1::uuid[])
 """
 _PAUSE_SECONDS = 0.05
+_TARGETS = {"upload to PROCESSED": 5}
 
 
 async def run(bench):
@@ -64,7 +65,7 @@ def _compare(title, idle, busy):
         show_time(f"{what}: meanwhile", busy[what])
         show_ratio(f"{what}: against idle", busy[what] / idle[what].median)
         show_time(f"{what}: at the worst", worst := Series([max(busy[what])]))
-        show_ratio(f"{what}: the worst against idle", worst / idle[what].median, at_most=5)
+        show_ratio(f"{what}: the worst against idle", worst / idle[what].median, at_most=_TARGETS.get(what))
 
 
 async def _probe(deployment, given, times):

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from streams.consume import M, Route
 
-# Longer than a small file takes from one agent to the next.
-QUIET_SECONDS = 0.1
+# Time for a small file to pass all the agents, and for the next of a folder to arrive.
+QUIET_SECONDS = 0.3
 # So bulk work goes on through the busiest close, at two files a second.
 LONGEST_PAUSE_SECONDS = 0.5
 

@@ -1,6 +1,7 @@
 """The counted documents of many companies, read again only where they have changed."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from datetime import date
 from itertools import chain
 from uuid import UUID
@@ -17,7 +18,7 @@ from infra.postgres.schema import document
 _KEPT_DOCUMENTS = 20_000
 # `xmin` is the transaction that last wrote a row, so any change to a period's documents changes their sum.
 # A file's name and time, which a source also holds, never change.
-_STAMP = sa.literal_column("sum(uuid_hash_extended(document.id, document.xmin::text::bigint))")
+_STAMP = sa.literal_column("sum(uuid_hash_extended(document.id, document.xmin::text::bigint))", sa.Numeric)
 _STAMPS = (
     sa.select(document.c.legal_entity_id, document.c.period_end, _STAMP)
     .where(COUNTED)
@@ -49,5 +50,7 @@ class CountedSources:
             return [found[each] for each in missing]
 
         stamps = await snapshot.execute(_STAMPS.where(*wanted))
-        periods = {(entity_id, end, stamp): (entity_id, end) for entity_id, end, stamp in stamps}
-        return list(chain.from_iterable(await self._memo.recall({**periods}, read_anew)))
+        periods: dict[Hashable, tuple[UUID, date]] = {
+            (entity_id, end, stamp): (entity_id, end) for entity_id, end, stamp in stamps
+        }
+        return list(chain.from_iterable(await self._memo.recall(periods, read_anew)))
