@@ -10,6 +10,7 @@ import logging
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import aiokafka
@@ -20,6 +21,7 @@ from faust.types import TP, Message
 from mode import Service, ServiceT
 
 from streams.faust_patches.offsets import OffsetLedger
+from streams.faust_patches.oldest_first import OldestFirst
 
 T = TypeVar("T")
 
@@ -62,6 +64,10 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
     """The aiokafka consumer lives in a thread of its own, so that heartbeats outlast a busy event loop."""
 
     logger = FAUST_LOGGER
+
+    @cached_property
+    def _order(self) -> OldestFirst[Any]:
+        return OldestFirst()
 
     def _create_worker_consumer(self, transport: driver.Transport) -> Any:
         assert isinstance(transport, Transport)
@@ -117,7 +123,8 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
 
     async def fetch(self, seconds: float) -> Fetched:
         consumer = self._ensure_consumer()
-        records = await consumer._fetcher.fetched_records((), seconds, FETCH_MESSAGES)
+        take = consumer._fetcher.fetched_records
+        records = await self._order.fetch(take, consumer.assignment(), seconds, FETCH_MESSAGES)
         assignment = consumer._subscription.subscription.assignment
         states = {partition: assignment.state_value(partition) for partition in assignment.tps}
         return Fetched(
