@@ -6,13 +6,11 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
-
-from pydantic import BaseModel
 
 from domain.model.errors import Outage, Refused
 from domain.model.findings import Finding, Wording
 from recognizer.sandbox_child import CRASHED_NEAR_THE_CAP
+from recognizer.sandbox_frames import Reply, Request, frame_head
 
 # The child reads files from strangers, so it is told nothing else: no address, key or password.
 _PASSED_VARIABLES = (
@@ -56,27 +54,6 @@ class Recognized:
     warnings: list[Finding]
 
 
-class Request(BaseModel):
-    """Goes to the child as one frame, and the file as the next."""
-
-    name: str
-    environment: dict[str, str]
-
-
-class Reply(BaseModel):
-    """Comes back as one frame, and the result's JSON as the next."""
-
-    outcome: Literal["done", "refused", "out_of_memory", "no_ocr_engine", "outage", "fault"]
-    findings: list[Finding] = []
-    needs_check: bool = False
-    detail: str = ""
-    worn_out: bool = False
-
-
-def frame_head(size: int) -> bytes:
-    return size.to_bytes(8)
-
-
 class Sandbox:
     """Keeps one warm child, and gives it one file at a time."""
 
@@ -114,7 +91,6 @@ class Sandbox:
                 raise
             if reply.worn_out:
                 await self.close()
-                self._child = await _Child.spawn(self._memory_mb)
         return self._unpack(reply, json)
 
     async def close(self) -> None:

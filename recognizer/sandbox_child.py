@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
-    from recognizer.sandbox import Reply
+    from recognizer.sandbox_frames import Reply
 
 _WARM_READERS = ("xlsx", "xls", "ods", "html", "text")
 # Python returns little of a peak to the system, so a worker that has grown this much is replaced.
@@ -50,7 +50,7 @@ def _serve(memory_mb: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    from recognizer.sandbox import Request, frame_head
+    from recognizer.sandbox_frames import Request, frame_head
 
     for module in ("recognize", *(f"readers.{reader}" for reader in _WARM_READERS)):
         import_module(f"recognizer.{module}")
@@ -77,7 +77,7 @@ def _serve(memory_mb: int) -> None:
 def _answer(data: bytes, name: str) -> tuple["Reply", bytes]:
     from domain.model.errors import Outage, Refused
     from recognizer.recognize import recognize
-    from recognizer.sandbox import Reply
+    from recognizer.sandbox_frames import Reply
 
     try:
         recognition = recognize(data, name)

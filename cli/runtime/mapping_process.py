@@ -21,7 +21,7 @@ from uuid import UUID
 from structlog.contextvars import bind_contextvars, clear_contextvars
 
 from cli.runtime.collector import spare_the_collector
-from cli.runtime.wiring import Wiring
+from cli.runtime.stores import Stores
 from domain.model.changes import MappingReport
 from domain.model.errors import Outage, Refused
 from domain.model.files import Job
@@ -32,7 +32,7 @@ from infra.logs import configure_logging
 from infra.settings import Settings
 
 T = TypeVar("T")
-_Work: TypeAlias = Callable[[Wiring], Awaitable[T]]
+_Work: TypeAlias = Callable[[Stores], Awaitable[T]]
 
 OUT_OF_MEMORY = Wording(
     "MEMORY_LIMIT",
@@ -130,29 +130,29 @@ def _serve(settings: Settings, worker_id: UUID, pipe: Connection) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (settings.mapper_memory_mb * 2**20,) * 2)
 
     async def serve() -> None:
-        async with Wiring(settings) as wiring:
+        async with Stores(settings) as stores:
             spare_the_collector()
             while True:
-                pipe.send(await _answer(wiring, await asyncio.to_thread(pipe.recv)))
+                pipe.send(await _answer(stores, await asyncio.to_thread(pipe.recv)))
 
     with suppress(EOFError, BrokenPipeError):
         asyncio.run(serve())
 
 
-async def _map(job: Job, wiring: Wiring) -> MappingReport:
+async def _map(job: Job, stores: Stores) -> MappingReport:
     bind_contextvars(file_id=str(job.stored_file_id))
-    return await map_job(wiring.uow(), await wiring.objects(), job)
+    return await map_job(stores.uow(), await stores.objects(), job)
 
 
-async def _refresh_books(entity_id: UUID, wiring: Wiring) -> None:
-    await wiring.ledger.refresh(entity_id)
+async def _refresh_books(entity_id: UUID, stores: Stores) -> None:
+    await stores.ledger.refresh(entity_id)
 
 
-async def _answer(wiring: Wiring, work: _Work[T]) -> T | Exception:
+async def _answer(stores: Stores, work: _Work[T]) -> T | Exception:
     """Errors are made anew, because a driver's own may not survive pickling."""
     clear_contextvars()
     try:
-        return await work(wiring)
+        return await work(stores)
     except Refused as refusal:
         return Refused(refusal.finding)
     except Outage as outage:

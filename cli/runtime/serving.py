@@ -13,10 +13,7 @@ import uvicorn
 from fastapi import FastAPI
 from starlette.types import ASGIApp
 
-from api.app import create_app
-from api.cors import allowing_origins
 from api.health import health_router
-from api.heavy import HeavyLimits
 from api.metrics import RequestMetrics, metrics_router
 from cli.maintenance.status import status_of
 from cli.runtime.collector import spare_the_collector
@@ -61,6 +58,11 @@ def _stop_signal() -> asyncio.Event:
 
 
 async def serve_api(wiring: Wiring, host: str, port: int) -> None:
+    # Here, and the agents in `serve_worker`, so that neither process holds the other's code.
+    from api.app import create_app
+    from api.cors import allowing_origins
+    from api.heavy import HeavyLimits
+
     await check_api(wiring)
     settings, backend = wiring.settings, await wiring.backend()
     heavy = HeavyLimits(settings.heavy_concurrency, settings.heavy_wait_seconds)

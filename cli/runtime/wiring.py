@@ -1,70 +1,31 @@
-"""The one place where ports meet their implementations. A service is connected when first asked for."""
+"""Where ports meet their implementations, with `stores.py`. A service is connected when first asked for."""
 
-from contextlib import AsyncExitStack
 from datetime import timedelta
 from functools import cached_property, partial
-from typing import Self
 
 from api.backend import Backend
+from cli.runtime.stores import Stores
 from domain.account_cards.pairs import AccountCards
-from domain.books.projection import KeptBooks
 from domain.model.errors import Outage
-from domain.ports.objects import ObjectStore
-from domain.ports.records import UnitOfWork
 from domain.reconciliation.group import Group
 from domain.usecases.admission import Gate
 from infra.kafka.cluster import Cluster
 from infra.kafka.log import KafkaLog
 from infra.postgres.account_cards.store import PostgresCardStore
 from infra.postgres.books.expectations import editing_expectations
-from infra.postgres.books.store import PostgresBookStore
-from infra.postgres.database import Database
-from infra.postgres.directory import DirectoryCache
 from infra.postgres.group.records import PostgresGroupUnitOfWork
 from infra.postgres.live import PostgresLive
-from infra.postgres.migrate import is_migrated
 from infra.postgres.reads import PostgresReads
 from infra.postgres.reports.books import Library
-from infra.postgres.reports.counted import CountedSources
-from infra.postgres.unit_of_work import PostgresUnitOfWork
-from infra.s3 import open_objects
-from infra.settings import BadSetting, Settings
+from infra.postgres.revision import is_migrated
+from infra.settings import BadSetting
 from infra.spreadsheets import stream_table
 from infra.workbooks import write_workbook
 from recognizer.formats import identify
 from recognizer.sandbox import Sandbox
 
 
-class Wiring:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.resources = AsyncExitStack()
-        self._directory_cache = DirectoryCache()
-        self._objects: ObjectStore | None = None
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.resources.aclose()
-
-    @cached_property
-    def database(self) -> Database:
-        database = Database(self.settings)
-        self.resources.push_async_callback(database.close)
-        return database
-
-    def uow(self) -> UnitOfWork:
-        return PostgresUnitOfWork(self.database, self._directory_cache)
-
-    @cached_property
-    def _counted(self) -> CountedSources:
-        return CountedSources()
-
-    @cached_property
-    def ledger(self) -> KeptBooks:
-        return KeptBooks(PostgresBookStore(self.database, self._counted))
-
+class Wiring(Stores):
     @cached_property
     def library(self) -> Library:
         roots = self.settings.settlement_roots
@@ -92,11 +53,6 @@ class Wiring:
         log = KafkaLog(self.cluster)
         self.resources.push_async_callback(log.close)
         return log
-
-    async def objects(self) -> ObjectStore:
-        if self._objects is None:
-            self._objects = await self.resources.enter_async_context(open_objects(self.settings))
-        return self._objects
 
     async def gate(self) -> Gate:
         return Gate(await self.objects(), identify, self.settings.max_file_bytes)

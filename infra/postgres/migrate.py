@@ -5,13 +5,12 @@ from importlib.resources import files
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 import infra.postgres.account_cards.schema
 import infra.postgres.books.schema
 import infra.postgres.group.schema  # noqa: F401  (their tables join `metadata`)
 from infra.postgres.database import Database, outages
+from infra.postgres.revision import is_migrated as is_migrated
 from infra.postgres.schema import metadata
 
 
@@ -30,12 +29,3 @@ async def migrate(database: Database, revision: str = "head", *, down: bool = Fa
             await connection.execute(sa.text("SET LOCAL statement_timeout = 0"))
             await connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtextextended('migrate', 0))"))
             await connection.run_sync(lambda sync: move(alembic_config(sync), revision))
-
-
-async def is_migrated(database: Database) -> bool:
-    """Whether the schema is the one that this release was written for."""
-    async with database.reading() as connection:
-        current = await connection.run_sync(
-            lambda sync: MigrationContext.configure(sync).get_current_revision()
-        )
-    return current == ScriptDirectory.from_config(alembic_config()).get_current_head()

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from typer.testing import CliRunner
 
 from cli.main import app
@@ -25,3 +26,17 @@ def test_a_command_loads_no_other():
     assert [name for name in loaded if name.startswith(("cli.commands.", "cli.generator", "cli.demo"))] == [
         "cli.commands.worker"
     ]
+
+
+@pytest.mark.parametrize(
+    ("modules", "unused"),
+    [
+        ("cli.runtime.serving, cli.runtime.worker", {"alembic", "api.app"}),
+        ("cli.runtime.serving, api.app", {"alembic", "faust"}),
+        ("cli.runtime.mapping_process", {"alembic", "aiokafka", "fastapi", "xlsxwriter"}),
+    ],
+)
+def test_a_servers_process_holds_no_library_that_it_does_not_use(modules, unused):
+    program = f"import sys, {modules}; print(*sys.modules)"
+
+    assert not unused & set(subprocess.check_output([sys.executable, "-c", program], text=True).split())

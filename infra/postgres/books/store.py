@@ -105,8 +105,8 @@ class _Shelf(Repository):
     async def sources(self) -> list[Source]:
         return await self._all(Source, _OWN_SOURCES, entity_id=self._entity_id)
 
-    async def rows(self, source: Source) -> list[StoredRow]:
-        return await read_rows(self._connection, source, -1, source.entry_count)
+    async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
+        return await read_rows(self._connection, source, after_row, limit)
 
     async def kept(self) -> dict[Span, str]:
         rows = await self._connection.execute(_OWN_KEPT, {"entity_id": self._entity_id})

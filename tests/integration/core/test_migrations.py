@@ -47,6 +47,9 @@ async def test_populated_database_goes_down_to_nothing_and_up_again(desk, alpha)
     )
     assert ([row[0] for row in left], await is_migrated(desk.wiring.database)) == (["alembic_version"], False)
 
+    await migrate(desk.wiring.database, "0001")
+    assert not await is_migrated(desk.wiring.database)
+
     await migrate(desk.wiring.database)
     assert (await desk.sql(DEFINITIONS), await is_migrated(desk.wiring.database)) == (definitions, True)
 
