@@ -18,7 +18,7 @@ from domain.books.bursts import Bursts
 from domain.books.composition import compose
 from domain.books.model import Books, Span
 from domain.books.periods import quarter_of
-from domain.books.reports import Report, read_report
+from domain.books.reports import Report, ReportReader
 from domain.books.stored_lines import stored_lines
 from domain.books.versions import quarter_versions, version_of
 from domain.books.versions import relevant as relevant
@@ -46,6 +46,7 @@ _CACHED_ACCOUNTS = 50_000
 _LARGE_ROWS = 20_000
 # With fewer, the loop waits longer for the interpreter's lock than the work itself would hold it up.
 _THREAD_FROM_ROWS = 3000
+_PAGE_ROWS = 3000
 _FILLED_AT_ONCE = 20
 _ATTEMPTS = 5
 _logger = logging.getLogger(__name__)
@@ -250,10 +251,15 @@ class KeptBooks:
         key = source.id, source.entries_digest, source.account
         if cached := self._reports.get(key):
             return replace(cached, source=source)
-        rows = await shelf.rows(source) if source.entry_count else []
-        if source.entry_count and not rows:
-            raise _DocumentChanged
-        report = await _computed(partial(read_report, source, rows), len(rows))
+        reader, after_row = ReportReader(source), -1
+        for _ in range(0, source.entry_count, _PAGE_ROWS):
+            if not (rows := await shelf.rows(source, after_row, _PAGE_ROWS)):
+                raise _DocumentChanged
+            reader.read(rows)
+            if len(rows) < _PAGE_ROWS:
+                break
+            after_row = rows[-1].row_number
+        report = reader.finish()
         if source.entry_count < _CACHED_ROWS:
             self._reports[key] = report
         return report

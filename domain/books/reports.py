@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from sys import intern
 from typing import NamedTuple, cast
 
 from domain.books.amounts import NOTHING, Figures, Sides, left_over
@@ -145,24 +146,37 @@ class RowReader:
         return list(filter(None, rests))
 
 
+class ReportReader:
+    """Takes all of a document's rows, by row number, in as many pages as there are."""
+
+    def __init__(self, source: Source) -> None:
+        self._report = Report(source)
+        self._rows = RowReader(self._report)
+        self._money: dict[int | None, Leaf] = {}
+
+    def read(self, rows: Iterable[StoredRow]) -> None:
+        for row in rows:
+            if (leaf := self._rows.read(row)) is None:
+                continue
+            if row.data_type in MONEY_TYPES:
+                self._money[row.row_number] = leaf
+                continue
+            self._report.other_leaves.append(leaf)
+            if row.data_type == _CURRENCY_ROW and (item := self._money.get(row.parent_row_number)):
+                item.currency_balance = leaf.figures[Figure.CLOSING].net
+
+    def finish(self) -> Report:
+        report = self._report
+        for leaf in (*self._money.values(), *self._rows.finish()):
+            report.leaves.setdefault(leaf.account, []).append(leaf)
+        report.nesting.update((account, None) for account in report.leaves)
+        return report
+
+
 def read_report(source: Source, rows: Iterable[StoredRow]) -> Report:
-    """`rows` are all of the document's, by row number."""
-    report = Report(source)
-    reader = RowReader(report)
-    money: dict[int | None, Leaf] = {}
-    for row in rows:
-        if (leaf := reader.read(row)) is None:
-            continue
-        if row.data_type in MONEY_TYPES:
-            money[row.row_number] = leaf
-            continue
-        report.other_leaves.append(leaf)
-        if row.data_type == _CURRENCY_ROW and (item := money.get(row.parent_row_number)):
-            item.currency_balance = leaf.figures[Figure.CLOSING].net
-    for leaf in (*money.values(), *reader.finish()):
-        report.leaves.setdefault(leaf.account, []).append(leaf)
-    report.nesting.update((account, None) for account in report.leaves)
-    return report
+    reader = ReportReader(source)
+    reader.read(rows)
+    return reader.finish()
 
 
 def _descend(above: Place, row: StoredRow) -> Place:
@@ -171,7 +185,7 @@ def _descend(above: Place, row: StoredRow) -> Place:
     if row.row_type == "PERIOD":
         return above
     party, contract, path, party_field, account_row = above
-    name, group_field = row.name or "", row.group_field or OTHER_FIELD
+    name, group_field = row.name or "", intern(row.group_field or OTHER_FIELD)
     if row.row_type == "COUNTERPARTY":
         known_as, linked = row.counterparty_name or name, str(row.party_id) if row.party_id else None
         party = Party(known_as, row.counterparty_inn, row.party_key or "", linked, row.row_number)
@@ -185,8 +199,8 @@ def _descend(above: Place, row: StoredRow) -> Place:
 
 
 def _leaf(row: StoredRow, place: Place, title_account: str | None) -> Leaf:
-    account = row.account_code or title_account or ""
-    return Leaf(account, LineKind.ROW, row.row_number, row.name, row.data_type, place, figures_of(row))
+    account, data_type = intern(row.account_code or title_account or ""), intern(row.data_type)
+    return Leaf(account, LineKind.ROW, row.row_number, row.name, data_type, place, figures_of(row))
 
 
 def figures_of(row: StoredRow | Total) -> Figures:

@@ -14,7 +14,7 @@ from domain.model.errors import Refused
 from domain.model.findings import Finding, Wording
 from domain.model.object_keys import display_name
 from domain.model.placement import place
-from domain.model.recognition import RecognitionResult
+from domain.model.result_json import parse_result
 from domain.ports.recognizer import HEAD_BYTES, Recognizer
 from domain.usecases.admission import Gate
 from domain.usecases.upload import Receipt, SentFile
@@ -59,7 +59,7 @@ def by_header(recognizer: Recognizer | None, entities: Sequence[LegalEntity]) ->
             # No fault of the file's: a worker may well read it, once a person has said whose it is.
             _logger.warning("could not read the header of «%s»: %s", file.name, error)
             raise Refused(HEADER_NOT_READ()) from error
-        result = await asyncio.to_thread(RecognitionResult.model_validate_json, recognized.json)
+        result = await asyncio.to_thread(parse_result, recognized.json)
         return directory.entities[place(result, directory)]
 
     return owner

@@ -15,7 +15,8 @@ from domain.model.errors import Refused
 from domain.model.files import Job, JobStatus, StoredFile
 from domain.model.findings import Finding, Wording
 from domain.model.messages import first_problem
-from domain.model.recognition import ACCOUNT_CARD, OSV_DOCUMENT, RecognitionResult
+from domain.model.recognition import ACCOUNT_CARD, OSV_DOCUMENT
+from domain.model.result_json import parse_result
 from domain.model.rules import CURRENT_RULES
 from domain.osv.document import map_osv
 from domain.osv.series import judge_osv
@@ -71,7 +72,7 @@ def map_result(
     `rules` gives the version of the rules for some documents. The others get today's.
     """
     try:
-        result = RecognitionResult.model_validate_json(result_json)
+        result = parse_result(result_json)
     except ValidationError as error:
         raise Refused(RESULT_INVALID(problem=first_problem(error))) from None
 

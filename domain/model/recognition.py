@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, GetPydanticSchema, SerializeAsAny, Tag
@@ -36,6 +37,9 @@ AMOUNT_FIELDS = (
     "closing_credit",
 )
 
+# Half the amounts are zero, and a parent often repeats its child: they share one object.
+_recent_decimal = lru_cache(32)(Decimal)
+
 # A bare JSON number has been through a float somewhere, so only a plain decimal string passes.
 # Build amounts so that `str()` shows no exponent past two digits and no NaN.
 Amount = Annotated[
@@ -43,7 +47,7 @@ Amount = Annotated[
     GetPydanticSchema(
         lambda _source, _handler: core_schema.json_or_python_schema(
             json_schema=core_schema.no_info_after_validator_function(
-                Decimal,
+                _recent_decimal,
                 core_schema.str_schema(pattern=r"^-?[0-9]{1,30}(\.[0-9]{1,30})?([eE][-+]?[0-9]{1,2})?$"),
             ),
             python_schema=core_schema.decimal_schema(),

@@ -47,7 +47,7 @@ class CompanyShelf(Protocol):
     async def sources(self) -> list[Source]:
         """All its documents that count, as they are now."""
 
-    async def rows(self, source: Source) -> list[StoredRow]:
+    async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
         """Empty if the document has been deleted or rewritten since `source` was read."""
 
     async def kept(self) -> dict[Span, str]:

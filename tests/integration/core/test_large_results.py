@@ -40,7 +40,7 @@ async def test_large_result_is_stored_whole_despite_a_killed_process_and_one_pas
         assert await mapper(sound)
         with monkeypatch.context() as patch:
             patch.setattr(projection, "_LARGE_ROWS", 1)
-            patch.delattr(projection, "read_report")
+            patch.delattr(projection, "ReportReader")
             ledger = projection.KeptBooks(PostgresBookStore(desk.wiring.database), process.refresh_books)
             assert (await ledger.fill_some(), await ledger.progress()) == (1, (1, 1))
         assert not await mapper(too_large)

@@ -14,6 +14,7 @@ import pytest
 
 from cli.generator import Line, month, write
 from cli.generator.journal import invent_group
+from domain.books import projection
 from tests.integration.reports.group import Q2, owed
 from tests.support.oracle import FIGURES, add, random_reports, truths, value
 from tests.support.rest import codes
@@ -46,7 +47,8 @@ async def ledger(desk):
     return await desk.sql("SELECT * FROM reporting.ledger WHERE period_end = $1", Q2.end)
 
 
-async def test_route_export_and_view_give_the_journals_figures_for_any_mix_of_reports(desk):
+async def test_route_export_and_view_give_the_journals_figures_for_any_mix_of_reports(desk, monkeypatch):
+    monkeypatch.setattr(projection, "_PAGE_ROWS", 7)
     group = invent_group(3, companies=3, invoices=2, outsiders=2, without=("joiner",))
     states, rng = [group, group.before_correction()], Random(12)
     entities = {each: await desk.rest.add_entity(each.name, each.inn) for each in group.companies}
