@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -33,8 +32,7 @@ class Column:
         self.findings: list[BookFinding] = []
         # Parts that gave way to finer ones, and whose totals still stand.
         self._wholes: dict[str, tuple[Part, LineKind]] = {}
-        # To be asked once all readings are in.
-        self.fields_on = cache(self._fields_on)
+        self._fields: dict[str, frozenset[str] | None] = {}
 
     def covers(self, account: str) -> bool:
         """Whether the account's own total is known."""
@@ -46,8 +44,16 @@ class Column:
         """The part on the account, or on one above it."""
         return next((self.parts[each] for each in self.tree.lineage(account) if each in self.parts), None)
 
+    def fields_on(self, account: str) -> frozenset[str] | None:
+        """The grouping fields by which all of the account is split. None: it is empty, by whatever field.
+
+        To be asked once all readings are in.
+        """
+        if account not in self._fields:
+            self._fields[account] = self._fields_on(account)
+        return self._fields[account]
+
     def _fields_on(self, account: str) -> frozenset[str] | None:
-        """The grouping fields by which all of the account is split. None: it is empty, by whatever field."""
         full = [each.part(account) for each in self.readings if each.covers(account) and not each.filter]
         in_part = any(
             kind is LineKind.UNSPLIT and self.tree.within(each, account)

@@ -10,7 +10,7 @@ from domain.books.reports import Party, Report, all_leaves
 _WORD = re.compile(r"[^\W_]+")
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def _words(name: str) -> tuple[str, ...]:
     """«Лютик ООО» is ООО "Лютик", and is not АО "Лютик"."""
     return tuple(sorted(_WORD.findall(name.casefold().replace("ё", "е"))))

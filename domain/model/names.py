@@ -42,7 +42,7 @@ def normalize_name(name: str) -> str:
     return _LEGAL_FORM.sub("", _words(name)).replace(" ", "")
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def legal_form(name: str) -> str | None:
     """ООО, АО, ИП and so on, or None if the name gives none. ЗАО, ОАО and ПАО are all АО."""
     written = _LEGAL_FORM.search(_words(name))

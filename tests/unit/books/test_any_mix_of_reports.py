@@ -1,5 +1,7 @@
 """Whatever a company sends, each figure of its books is the journal's, or is null with a finding."""
 
+import gc
+import weakref
 from collections import Counter, defaultdict
 from functools import cache
 from random import Random
@@ -174,3 +176,20 @@ def test_the_mixes_reach_every_kind_of_answer():
 
     assert seen["known"] > seen["null"] > 0
     assert {"derived", "CHART_MISMATCH", *EXPLAIN_A_NULL} <= seen.keys()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_composed_reports_are_freed_without_the_collector_which_a_worker_seldom_runs(seed):
+    group, _, entities = journal(seed)
+    reports = [
+        mapped(each, entities[0], entities)
+        for each in random_reports(Random(seed), [group], group.companies[0])
+    ]
+    held = weakref.WeakSet(reports)
+    gc.disable()
+    try:
+        assert books_of(entities[0], reports, HALF_YEAR).lines
+        del reports
+        assert not held
+    finally:
+        gc.enable()
