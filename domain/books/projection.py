@@ -41,7 +41,7 @@ BOOKS_DIFFER = Wording(
 
 # Besides its calendar quarters, a company keeps this many periods that someone asked for.
 _OTHER_PERIODS = 16
-_CACHED_ROWS = 20_000
+_CACHED_ROWS = 3000
 _CACHED_ACCOUNTS = 50_000
 _LARGE_ROWS = 20_000
 # With fewer, the loop waits longer for the interpreter's lock than the work itself would hold it up.
