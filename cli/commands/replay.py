@@ -39,7 +39,7 @@ def replay(
     processes: Annotated[
         int | None,
         typer.Option(
-            min=1, max=32, show_default="one a core, up to 4", help="How many processes map the files."
+            min=1, max=32, show_default="one a core, up to 4", help="How many processes share the work."
         ),
     ] = None,
 ) -> None:

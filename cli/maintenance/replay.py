@@ -48,11 +48,14 @@ async def remap_files(
             say("\n    ".join([head, *change.details]))
         bar.advance(task)
 
+    remapping = Remapping(selection.file_ids, dry_run, compare_rows)
     with progress_bar() as bar:
         task = bar.add_task("Replaying", total=len(selection.file_ids))
-        await Remapping(selection.file_ids, dry_run, compare_rows).run(wiring, tell, processes)
-    if not dry_run:
-        await wiring.ledger.rebuild(selection.entity_id)
+        await remapping.run(wiring, tell, processes)
+        if not dry_run:
+            companies = [selection.entity_id] if selection.entity_id else await wiring.ledger.companies()
+            books = bar.add_task("Composing the books", total=len(companies))
+            await remapping.rebuild_books(wiring, companies, lambda _: bar.advance(books), processes)
     changed = "would change" if dry_run else "changed"
     say(
         f"{len(selection.file_ids)} file(s) replayed: {counts['changed']} document(s) {changed}, "

@@ -150,10 +150,13 @@ class KeptBooks:
         if elsewhere:
             await elsewhere(entity_id)
 
-    async def rebuild(self, entity_id: UUID | None = None) -> None:
+    async def companies(self) -> list[UUID]:
+        """Those with documents or stored books."""
+        return list(await self._companies(None))
+
+    async def rebuild(self, entity_id: UUID) -> None:
         self._reports.clear()
-        for each in [entity_id] if entity_id else await self._companies(None):
-            await self.refresh(each, rebuild=True)
+        await self.refresh(entity_id, rebuild=True)
 
     async def fill_some(self) -> int:
         """Bring some companies up to date, as after an upgrade. Returns how many; none means that no more can be."""

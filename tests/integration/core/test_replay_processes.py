@@ -5,13 +5,14 @@ import pytest
 
 from cli.generator import Line, from_lines, quarter
 from cli.maintenance import replay_processes as remapping
+from cli.maintenance import shares
 from cli.maintenance.replay_processes import Remapping
 
 
 @pytest.fixture
 async def stale(desk, alpha, monkeypatch):
     """Four files that name a company which joined the directory after they were mapped."""
-    monkeypatch.setattr(remapping, "spare_the_collector", lambda: None)
+    monkeypatch.setattr(shares, "spare_the_collector", lambda: None)
     reports = (
         from_lines([Line("60.01", "ООО Бета", opening=number)], period=quarter(2020 + number, 1))
         for number in range(1, 5)
@@ -53,3 +54,18 @@ async def test_the_files_of_a_killed_process_are_still_mapped(desk, stale):
 
     assert sorted(told) == sorted(stale)
     assert await linked(desk) == 4
+
+
+async def test_two_processes_mend_the_edited_books_of_every_company(desk, stale):
+    gamma = await desk.rest.add_entity("ООО Гамма")
+    lines = [Line("60.01", "ООО Ромашка", opening=5)]
+    await desk.load(gamma, from_lines(lines, period=quarter(2021, 1), organization=gamma["name"]))
+    companies, told = await desk.wiring.ledger.companies(), []
+    await desk.wiring.ledger.fill_some()
+    await desk.sql("UPDATE books_line SET closing_debit = 90")
+
+    remapping = Remapping(stale, dry_run=False, compare_rows=False)
+    await remapping.rebuild_books(desk.wiring, companies, told.append, processes=2)
+
+    balances = await desk.sql("SELECT abs(closing_debit - closing_credit) FROM reporting.ledger ORDER BY 1")
+    assert ([balance for (balance,) in balances], len(told)) == ([1, 2, 3, 4, 5], 2)

@@ -131,7 +131,8 @@ async def test_books_that_are_absent_are_filled_and_books_that_were_edited_are_f
 
     await desk.sql("UPDATE books_line SET closing_debit = 9")
     assert [each.finding.code async for each in kept.violations()] == ["BOOKS_DIFFER"] * 2
-    await kept.rebuild()
+    for entity_id in await kept.companies():
+        await kept.rebuild(entity_id)
 
     assert sorted(map(tuple, await ledger(desk))) == sorted(map(tuple, before))
 
