@@ -16,7 +16,7 @@ from streams.agents import NewUnitOfWork
 Listen = Callable[[], AbstractAsyncContextManager[AsyncIterator[str]]]
 
 # For delayed messages, and those that a crashed copy had taken. New ones wake the relay at once.
-_SWEEP_SECONDS = 2
+_SWEEP_SECONDS = 1
 _PATROLS_PER_SILENCE = 10
 # The books agent keeps the books fresh. Looking again only makes up for an outcome that became a dead letter.
 _REFILL_SECONDS = 300

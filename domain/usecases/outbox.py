@@ -15,8 +15,9 @@ from domain.usecases.dead_letters import add_dead_letter
 from domain.usecases.statuses import lock_job, move_job
 
 BATCH = 200
-# Still several times faster than a worker maps.
-_PACE = timedelta(seconds=2)
+# Three agents read each of these, and a live file waits meanwhile. Still twice as fast as a worker maps.
+_PACED_AT_ONCE = 50
+_PACE = timedelta(seconds=1)
 
 REQUEST_REJECTED = Wording(
     "REQUEST_REJECTED",
@@ -27,9 +28,10 @@ REQUEST_REJECTED = Wording(
 
 async def put_paced(uow: UnitOfWork, messages: Sequence[Message]) -> None:
     """In the caller's transaction. They leave a batch at a time, so that a live message never waits behind them all."""
-    await uow.outbox.put(*messages[:BATCH])
-    for start in range(BATCH, len(messages), BATCH):
-        await uow.outbox.put_later(messages[start : start + BATCH], start // BATCH * _PACE)
+    size = _PACED_AT_ONCE
+    await uow.outbox.put(*messages[:size])
+    for start in range(size, len(messages), size):
+        await uow.outbox.put_later(messages[start : start + size], start // size * _PACE)
 
 
 async def relay(uow: UnitOfWork, log: Log) -> int:

@@ -105,7 +105,7 @@ async def test_reports_in_one_transaction_end_as_they_would_alone_and_wait_for_n
 
 
 async def test_live_message_overtakes_all_but_the_first_batch_of_bulk_ones(desk, request_, monkeypatch):
-    monkeypatch.setattr(outbox, "BATCH", 2)
+    monkeypatch.setattr(outbox, "_PACED_AT_ONCE", 2)
     monkeypatch.setattr(outbox, "_PACE", timedelta(hours=1))
     bulk = [report_on(request_, "done", result_key=str(number)) for number in range(5)]
     async with desk.uow() as uow:
