@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from streams.consume import M, Route
 
-# Time for a small file to pass all the agents, and for the next of a folder to arrive.
-QUIET_SECONDS = 0.3
+# Time for a small file to pass all the agents, and for the next of a folder to arrive. It covers a file that bulk
+# work has held up too: otherwise that delay passes for quiet, and lets in more bulk work to hold up the next.
+QUIET_SECONDS = 0.7
 # So bulk work goes on through the busiest close, at two files a second.
 LONGEST_PAUSE_SECONDS = 0.5
 
