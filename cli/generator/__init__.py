@@ -22,7 +22,7 @@ from cli.generator.form import Form, Layout
 from cli.generator.invention import generate, next_period
 from cli.generator.lines import Amounts, Line, Movement
 from cli.generator.names import invent_inn
-from cli.generator.near_misses import NEAR_MISSES, near_miss
+from cli.generator.near_misses import NEAR_MISSES, REFUSED_REPORTS, near_miss
 from cli.generator.periods import SPELLINGS, Period, month, quarter
 from cli.generator.report import Report, amounts_of, from_lines, spoil
 from cli.generator.results import recognition_result
@@ -31,6 +31,7 @@ from cli.generator.writers import FORMATS, write
 __all__ = [
     "FORMATS",
     "NEAR_MISSES",
+    "REFUSED_REPORTS",
     "SPELLINGS",
     "Amounts",
     "Form",

@@ -12,6 +12,8 @@ from cli.generator.table import show_amount
 
 NearMiss = Literal["account_card", "account_analysis", "reconciliation_act"]
 NEAR_MISSES: tuple[NearMiss, ...] = get_args(NearMiss)
+# An account card is read, as a type of its own.
+REFUSED_REPORTS = tuple(kind for kind in NEAR_MISSES if kind != "account_card")
 
 _Table = list[Sequence[str | Decimal]]
 _Payments = list[tuple[str, Decimal]]

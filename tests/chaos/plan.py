@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
-from cli.generator import FORMATS, NEAR_MISSES, Amounts, generate, invent_inn, near_miss, quarter, write
+from cli.generator import FORMATS, REFUSED_REPORTS, Amounts, generate, invent_inn, near_miss, quarter, write
 
 # A parser swallows the first request for a file with this in its name, which leaves it to the watchdog.
 SWALLOWED = "swallowed"
@@ -53,7 +53,7 @@ def plan_file(rng: Random, number, company, route=None, swallowed=False):
     file_format = rng.choice(("xlsx", "xls") if len(reports) > 1 else ("xlsx", "xlsx", "xls", "csv"))
     content = write(list(reports.values()), file_format)
     if rng.random() < 0.03:
-        grid = near_miss(rng.choice(list(NEAR_MISSES)))
+        grid = near_miss(rng.choice(REFUSED_REPORTS))
         # The sheet's name sets its bytes apart from those of others of its kind.
         reports, file_format, content = {}, "xlsx", write(replace(grid, name=f"Лист {number}"))
     routes = {"http": 60, "event": 36, "UNKNOWN_LEGAL_ENTITY": 2, "OBJECT_MISSING": 2}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.generator import NEAR_MISSES, Amounts, generate, invent_inn, near_miss, spoil, write
+from cli.generator import REFUSED_REPORTS, Amounts, generate, invent_inn, near_miss, spoil, write
 from domain.model.messages import Outcome
 from tests.support.archives import zipped
 from tests.support.rest import codes, eventually, leaf_totals
@@ -71,7 +71,7 @@ async def test_sheet_that_does_not_add_up_needs_a_check_at_its_row(system):
     assert codes(document["warnings"]) == []
 
 
-@pytest.mark.parametrize("kind", [kind for kind in NEAR_MISSES if kind != "account_card"])
+@pytest.mark.parametrize("kind", REFUSED_REPORTS)
 async def test_near_miss_ends_in_an_error_that_says_what_it_is_not(system, kind):
     card = await system.rest.finished(
         await system.rest.upload(await system.rest.add_entity(), near_miss(kind))

@@ -6,7 +6,7 @@ import pytest
 
 from cli.generator import (
     FORMATS,
-    NEAR_MISSES,
+    REFUSED_REPORTS,
     SPELLINGS,
     generate,
     invent_inn,
@@ -132,7 +132,7 @@ def test_each_sheet_is_a_document_and_a_skipped_one_is_listed(file_format):
 
 
 @pytest.mark.parametrize("file_format", FORMATS)
-@pytest.mark.parametrize("kind", [kind for kind in NEAR_MISSES if kind != "account_card"])
+@pytest.mark.parametrize("kind", REFUSED_REPORTS)
 def test_another_report_is_refused_by_name(kind, file_format):
     with pytest.raises(Refused, match=kind.replace("_", " ")) as refusal:
         parsed(near_miss(kind), file_format)
