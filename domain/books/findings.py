@@ -17,8 +17,8 @@ NO_WHOLE_CHART = Wording(
 )
 CHART_MISMATCH = Wording(
     "CHART_MISMATCH",
-    "On account {account}, {figure} is {whole} in the whole chart {chart}, but {own} in {files}.",
-    "По счёту {account} {figure}: {whole} в ведомости по всем счетам {chart}, но {own} в {files}.",
+    "On account {account}, {figure} is {whole} in the whole chart {chart}, but {own} in its own report {files}.",
+    "По счёту {account} {figure}: {whole} в ведомости по всем счетам {chart}, но {own} в ведомости по счёту {files}.",
 )
 REPORTS_DISAGREE = Wording(
     "REPORTS_DISAGREE",
