@@ -1,4 +1,5 @@
-import asyncio
+from importlib import import_module
+from inspect import iscoroutinefunction
 
 import pytest
 
@@ -8,11 +9,27 @@ from benchmarks.figures import WrongWork
 from benchmarks.stages import open_stages
 from benchmarks.workload import QUICK, company, sample
 
+# Each of the others starts whole deployments, minutes in all. `make bench ARGS=--quick` runs them too.
+QUICKLY_RUN = [
+    "recognition",
+    "formats",
+    "mapping",
+    "quarter_close",
+    "growth",
+    "export",
+    "planted_mistakes",
+    "postings",
+]
 
-async def test_every_benchmark_runs_and_finds_its_work_right(services):
-    """Two at a time, since no time counts here. A part raises WrongWork if a result is wrong."""
-    bench, remaining = Bench(QUICK, services=services), iter(PARTS)
-    await asyncio.gather(run_parts(bench, remaining), run_parts(bench, remaining))
+
+async def test_the_quick_benchmarks_run_and_find_their_work_right(services):
+    """A part raises WrongWork if a result is wrong."""
+    await run_parts(Bench(QUICK, services=services), QUICKLY_RUN)
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_every_benchmark_can_be_loaded(name):
+    assert iscoroutinefunction(import_module(f"benchmarks.{name}").run)
 
 
 async def test_a_benchmark_fails_on_one_wrong_kopeck(services):
