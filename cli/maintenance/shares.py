@@ -40,8 +40,6 @@ class Share(Generic[R]):
         )
 
     async def _run_here(self, wiring: Wiring, done: Callable[[UUID, R], None]) -> None:
-        # Connected before the work begins, so that all of it has one client.
-        await wiring.objects()
         spare_the_collector()
         remaining = iter(self.ids)
 

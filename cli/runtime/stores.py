@@ -1,5 +1,6 @@
 """The part of the wiring that a worker's child needs: Postgres and the bucket. It loads no Kafka and no HTTP server."""
 
+import asyncio
 from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import Self
@@ -23,6 +24,7 @@ class Stores:
         self._directory_cache = DirectoryCache()
         self._counted = CountedSources()
         self._objects: ObjectStore | None = None
+        self._opening = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         return self
@@ -44,6 +46,8 @@ class Stores:
         return KeptBooks(PostgresBookStore(self.database, self._counted))
 
     async def objects(self) -> ObjectStore:
-        if self._objects is None:
-            self._objects = await self.resources.enter_async_context(open_objects(self.settings))
-        return self._objects
+        """Callers that come at once get one client between them."""
+        async with self._opening:
+            if self._objects is None:
+                self._objects = await self.resources.enter_async_context(open_objects(self.settings))
+            return self._objects
