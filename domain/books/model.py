@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
+from msgspec import Struct
 from pydantic import BaseModel, Field
 
 from domain.model.documents import DocumentStatus
@@ -56,8 +57,8 @@ class LineKind(StrEnum):
     MISMATCH = "MISMATCH"
 
 
-@dataclass(slots=True)
-class BookLine:
+# There are lines by the hundred thousand, and none can be part of a cycle, so the collector need not walk them.
+class BookLine(Struct, gc=False):
     """The lines of one set of books never hold the same money twice. A null amount is not known."""
 
     account: str

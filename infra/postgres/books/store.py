@@ -4,12 +4,11 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import fields
 from datetime import date
-from operator import attrgetter
 from uuid import UUID, uuid5
 
 import sqlalchemy as sa
+from msgspec.structs import astuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.books.model import BookLine, Books, Span
@@ -28,8 +27,7 @@ from infra.postgres.reports.sources import COUNTED, SOURCES, read_rows
 from infra.postgres.schema import document, stored_file
 from infra.postgres.text_copy import copy_rows
 
-_LINE_FIELDS = tuple(field.name for field in fields(BookLine))
-_line_values = attrgetter(*_LINE_FIELDS)
+_LINE_FIELDS = BookLine.__struct_fields__
 _KEPT = sa.select(*books.c["legal_entity_id", "period_start", "period_end", "version"]).order_by(
     books.c.composed_at
 )
@@ -131,7 +129,7 @@ class _Shelf(Repository):
             "summary": composed.summary,
         }
         await self._connection.execute(_ADD, row)
-        lines = ((at, *_line_values(line)) for at, line in enumerate(composed.lines))
+        lines = ((at, *astuple(line)) for at, line in enumerate(composed.lines))
         await copy_rows(
             self._connection, books_line.name, ("books_id", "position", *_LINE_FIELDS), {own_id: lines}
         )

@@ -1,10 +1,10 @@
 """The two sides' contracts and currencies, side by side."""
 
-from dataclasses import replace
 from decimal import Decimal
 from uuid import uuid4
 
 import pytest
+from msgspec.structs import replace
 
 from domain.books.model import BookLine, LineKind
 from domain.reconciliation.contracts import align
