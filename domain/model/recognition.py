@@ -37,6 +37,9 @@ AMOUNT_FIELDS = (
     "closing_credit",
 )
 
+AMOUNT_PATTERN = r"^-?[0-9]{1,30}(\.[0-9]{1,30})?([eE][-+]?[0-9]{1,2})?$"
+ROW_NUMBERS, LEVELS = 2**31, 2**15
+
 # Half the amounts are zero, and a parent often repeats its child: they share one object.
 _recent_decimal = lru_cache(32)(Decimal)
 
@@ -47,8 +50,7 @@ Amount = Annotated[
     GetPydanticSchema(
         lambda _source, _handler: core_schema.json_or_python_schema(
             json_schema=core_schema.no_info_after_validator_function(
-                _recent_decimal,
-                core_schema.str_schema(pattern=r"^-?[0-9]{1,30}(\.[0-9]{1,30})?([eE][-+]?[0-9]{1,2})?$"),
+                _recent_decimal, core_schema.str_schema(pattern=AMOUNT_PATTERN)
             ),
             python_schema=core_schema.decimal_schema(),
             serialization=core_schema.to_string_ser_schema(when_used="json"),
@@ -61,14 +63,14 @@ Amount = Annotated[
 class Row:
     """One row of a table's body. An amount is null only when its cell could not be read."""
 
-    row_number: Annotated[int, Field(ge=0, lt=2**31)]
+    row_number: Annotated[int, Field(ge=0, lt=ROW_NUMBERS)]
     parent_row_number: Annotated[
         int | None,
         Field(
             description="A further indicator row (НУ, Кол.) has its item's first row as parent, and that row's level."
         ),
     ]
-    level: Annotated[int, Field(ge=0, lt=2**15)]
+    level: Annotated[int, Field(ge=0, lt=LEVELS)]
     row_type: RowType
     name: str | None
     account_code_raw: str | None
@@ -125,7 +127,7 @@ class RecognizedDocument(BaseModel):
 class Posting:
     """One posting (проводка) of an account card. The date or an amount is null only if it could not be read."""
 
-    row_number: Annotated[int, Field(ge=0, lt=2**31)]
+    row_number: Annotated[int, Field(ge=0, lt=ROW_NUMBERS)]
     date: datetime.date | None
     document: Annotated[
         str | None,

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
+from operator import attrgetter, itemgetter
+from typing import Any
 from uuid import UUID
 
 from domain.model.directory import Directory
@@ -26,6 +29,15 @@ LOST_PARENT = Wording(
 
 _Party = tuple[int | None, str | None, str | None]
 _NO_PARTY: _Party = (None, None, None)
+_TEXT_FIELDS = (
+    "name",
+    "group_field",
+    "account_code_raw",
+    "data_type",
+    "counterparty_name",
+    "counterparty_inn",
+)
+_texts = itemgetter(*map(Entry._fields.index, _TEXT_FIELDS))
 
 
 def map_entries(
@@ -42,18 +54,17 @@ def map_entries(
 
     `books_of` and `any_form` are as in `Directory.resolve`.
     """
-    body = sorted((row for row in rows if row.row_type != "TOTAL"), key=lambda row: row.row_number)
+    body = sorted([row for row in rows if row.row_type != "TOTAL"], key=attrgetter("row_number"))
     leaves = leaf_row_numbers(body)
     # An entry's id is its document's with the row number as the last 32 bits. Ids then ascend
     # within a document, which makes the index several times cheaper to write than random ones.
     id_prefix = str(document_id)[:-8]
 
     @cache
-    def account(raw: str | None) -> tuple[str | None, str | None, str | None, str | None]:
-        raw = _text(raw)
-        code = normalize_account_code(raw, chart)
+    def account(raw: str | None) -> tuple[str | None, str | None, str | None]:
+        code = normalize_account_code(_text(raw), chart)
         account_id = directory.account_id(code) if code else None
-        return raw, code, account_root(code), str(account_id) if account_id else None
+        return code, account_root(code), str(account_id) if account_id else None
 
     entries: list[Entry] = []
     above: dict[int, tuple[Row, str, _Party]] = {}
@@ -71,40 +82,52 @@ def map_entries(
                 party = _party(row, directory, books_of, any_form)
             if row.data_type in MONEY_TYPES:
                 counterparty_id = party[2]
-        entry_id = f"{id_prefix}{number:08x}"
+        entry_id = id_prefix + number.to_bytes(4).hex()
         above[number] = row, entry_id, party
-        entries.append(
-            Entry(
-                entry_id,
-                parent_id,
-                number,
-                row.parent_row_number,
-                row.level,
-                row.row_type,
-                _text(row.name),
-                _text(row.group_field),
-                number in leaves,
-                *account(row.account_code_raw),
-                _text(row.data_type) or "",
-                _text(row.counterparty_name),
-                _text(row.counterparty_inn),
-                counterparty_id,
-                *party,
-                row.opening_debit,
-                row.opening_credit,
-                row.turnover_debit,
-                row.turnover_credit,
-                row.closing_debit,
-                row.closing_credit,
-            )
+        code, root, account_id = account(row.account_code_raw)
+        party_row_number, party_key, party_id = party
+        values = (
+            entry_id,
+            parent_id,
+            number,
+            row.parent_row_number,
+            row.level,
+            row.row_type,
+            row.name,
+            row.group_field,
+            number in leaves,
+            row.account_code_raw,
+            code,
+            root,
+            account_id,
+            row.data_type,
+            row.counterparty_name,
+            row.counterparty_inn,
+            counterparty_id,
+            party_row_number,
+            party_key,
+            party_id,
+            row.opening_debit,
+            row.opening_credit,
+            row.turnover_debit,
+            row.turnover_credit,
+            row.closing_debit,
+            row.closing_credit,
         )
-    return entries
+        entries.append(tuple.__new__(Entry, values))
+    has_nul = "\x00" in "".join(filter(None, chain.from_iterable(map(_texts, entries))))
+    return list(map(_storable, entries)) if has_nul else entries
 
 
 def _party(row: Row, directory: Directory, books_of: UUID | None, any_form: bool) -> _Party:
     name = row.counterparty_name or row.name or ""
     entity_id = directory.resolve(name, row.counterparty_inn, books_of, any_form=any_form)
     return row.row_number, normalize_name(name), str(entity_id) if entity_id else None
+
+
+def _storable(entry: Entry) -> Entry:
+    texts: dict[str, Any] = dict(zip(_TEXT_FIELDS, map(_text, _texts(entry)), strict=True))
+    return entry._replace(**texts)
 
 
 def _text(text: str | None) -> str | None:

@@ -2,10 +2,9 @@
 
 import hashlib
 from collections.abc import Iterator
-from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pydantic import TypeAdapter
+import msgspec
 
 from domain.model.recognition import Amount
 from domain.model.rows import Naming, RowFormat
@@ -47,45 +46,14 @@ class Entry(NamedTuple):
 
 
 # Digests are stored, and `verify` calls a document edited if its digest differs. So what is digested is
-# frozen: these fields, in this order, as JSON arrays, this many rows at a time. A new field stays out.
-_DIGESTED_FIELDS = attrgetter(
-    "id",
-    "parent_entry_id",
-    "row_number",
-    "parent_row_number",
-    "level",
-    "row_type",
-    "name",
-    "group_field",
-    "is_leaf",
-    "account_code_raw",
-    "account_code",
-    "account_root",
-    "account_id",
-    "data_type",
-    "counterparty_name",
-    "counterparty_inn",
-    "counterparty_id",
-    "party_row_number",
-    "party_key",
-    "party_id",
-    "opening_debit",
-    "opening_credit",
-    "turnover_debit",
-    "turnover_credit",
-    "closing_debit",
-    "closing_credit",
-)
+# frozen: today's fields, in their order, as JSON arrays, this many rows at a time. A new field must be cut off.
 _DIGESTED_AT_ONCE = 500
-_ROWS = TypeAdapter(list[tuple[Any, ...]])
 
 
 def entries_digest(entries: list[Entry]) -> str:
     digest = hashlib.sha256()
     for start in range(0, len(entries), _DIGESTED_AT_ONCE):
-        digest.update(
-            _ROWS.dump_json(list(map(_DIGESTED_FIELDS, entries[start : start + _DIGESTED_AT_ONCE])))
-        )
+        digest.update(msgspec.json.encode(entries[start : start + _DIGESTED_AT_ONCE]))
     return digest.hexdigest()
 
 

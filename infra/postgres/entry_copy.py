@@ -7,7 +7,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.osv.entry import Entry
 from infra.postgres.schema import osv_entry
-from infra.postgres.text_copy import copy_rows, encode_rows
+from infra.postgres.text_copy import copy_rows
+
+_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
 async def copy_entries(connection: AsyncConnection, document_id: UUID, entries: Sequence[Entry]) -> None:
@@ -20,4 +22,8 @@ async def copy_all_entries(connection: AsyncConnection, entries: Mapping[UUID, S
 
 
 def encode(document_id: UUID, entries: Sequence[Entry]) -> bytes:
-    return encode_rows(document_id, entries)
+    """In COPY's default format, for a caller that runs COPY itself."""
+    lines = (
+        ("\\N" if v is None else str(v).translate(_ESCAPES) for v in (document_id, *row)) for row in entries
+    )
+    return "".join("\t".join(line) + "\n" for line in lines).encode()

@@ -1,17 +1,23 @@
-"""Rows go into Postgres with COPY, in its text format: amounts keep every digit as written.
+"""Rows go into Postgres with COPY, as text: amounts keep every digit as written.
 
-It is also the faster format here, because asyncpg takes long to turn a Decimal into the binary one.
+A JSON array less its brackets is a line of CSV whose null is `null` and whose escape is a backslash. msgspec
+writes those four times as fast as Python joins cells, and asyncpg's binary format is slower than either.
 """
 
+import re
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from itertools import islice
 from uuid import UUID
 
+import msgspec
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 # Postgres works on one batch while the next is encoded, and the loop breathes in between.
-_BATCH = 250
-_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+_BATCH = 500
+_JSON = msgspec.json.Encoder()
+# CSV knows `\"` and `\\`, and takes a control character only as it is.
+_MAY_BE_CONTROL = re.compile(rb"\\[bfnrtu]")
+_ESCAPE = re.compile(rb"\\(?:u....|.)")
 
 
 async def copy_rows(
@@ -30,19 +36,18 @@ async def copy_rows(
 
     driver = (await connection.get_raw_connection()).driver_connection
     assert driver is not None and driver.is_in_transaction()
-    await driver.copy_to_table(table, source=batches(), columns=columns)
+    await driver.copy_to_table(
+        table, source=batches(), columns=columns, format="csv", null="null", escape="\\"
+    )
 
 
 def encode_rows(owner: UUID, rows: Sequence[Sequence[object]]) -> bytes:
-    start = f"{owner}\t"
-    # NUL stands for null until the end: rows never hold one, since Postgres could not store it.
-    text = "".join([start + "\t".join(["\0" if v is None else f"{v!s}" for v in row]) + "\n" for row in rows])
-    # Nearly every batch is clean, and counting is far cheaper than escaping each cell.
-    separators = text.count("\t") + text.count("\n")
-    if separators != sum(map(len, rows)) + len(rows) or "\\" in text or "\r" in text:
-        text = "".join([start + "\t".join(map(_escaped, row)) + "\n" for row in rows])
-    return text.encode().replace(b"\0", b"\\N")
+    """One or more rows, each a tuple of plain values."""
+    start = f"{owner},".encode()
+    # JSON has no line break inside a value, so these are the rows' own ends.
+    lines = b"".join((start, _JSON.encode_lines(rows)[1:-2].replace(b"]\n[", b"\n" + start), b"\n"))
+    return _ESCAPE.sub(_as_csv, lines) if _MAY_BE_CONTROL.search(lines) else lines
 
 
-def _escaped(value: object) -> str:
-    return "\0" if value is None else str(value).translate(_ESCAPES)
+def _as_csv(escape: re.Match[bytes]) -> bytes:
+    return escape[0] if escape[0][1] in b'"\\' else escape[0].decode("unicode_escape").encode()

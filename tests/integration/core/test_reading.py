@@ -29,7 +29,25 @@ async def test_entries_page_by_offset_and_by_row_alike(desk, alpha):
 
 
 @pytest.mark.parametrize(
-    "name", ["a\tb", "a\nb", "a\rb", "a\\N", "\\N", "\\.", "", "\"'; DROP--", "🙂\u2028", "a\x00b"]
+    "name",
+    [
+        "null",
+        '"null",]\n[',
+        "\\u0001\x01\x1f\b\f\x7f",
+        "\n\\.\n",
+        "a\\",
+        "a\\n\\\n",
+        "a\tb",
+        "a\nb",
+        "a\rb",
+        "a\\N",
+        "\\N",
+        "\\.",
+        "",
+        "\"'; DROP--",
+        "🙂\u2028",
+        "a\x00b",
+    ],
 )
 async def test_any_name_and_every_digit_survive_the_trip(desk, alpha, name):
     report = generate()

@@ -1,5 +1,7 @@
 from decimal import Decimal
-from typing import NamedTuple
+from hashlib import sha256
+
+from pydantic_core import to_json
 
 from domain.osv.entry import Entry, entries_digest
 
@@ -46,7 +48,7 @@ def test_the_digest_is_the_released_one():
     assert entries_digest(_entries()) == RELEASED
 
 
-def test_a_new_field_of_an_entry_leaves_the_digest_as_it_was():
-    wider = NamedTuple("Wider", [("added", str), *((name, object) for name in Entry._fields)])
+def test_every_character_is_digested_as_pydantic_wrote_it_in_the_first_release():
+    entry = _entries()[0]._replace(name="".join(map(chr, (*range(0xD800), 0xFFFF, 0x1F642))))
 
-    assert entries_digest([wider("new", *entry) for entry in _entries()]) == RELEASED
+    assert entries_digest([entry]) == sha256(to_json([tuple(entry)])).hexdigest()

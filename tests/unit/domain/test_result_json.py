@@ -1,6 +1,7 @@
 """A result that is read in pieces is what pydantic makes of the whole."""
 
 import json
+from dataclasses import fields
 from functools import cache
 
 import pytest
@@ -11,7 +12,7 @@ from cli.generator.cards import account_card
 from cli.generator.journal import invent_group
 from domain.model import result_json
 from domain.model.messages import first_problem
-from domain.model.recognition import RecognitionResult
+from domain.model.recognition import RecognitionResult, Row
 from domain.model.result_json import parse_result
 from recognizer.recognize import recognize
 
@@ -37,9 +38,9 @@ def outcome(parse, content):
     return result.model_dump_json(), [each.model_fields_set for each in result.documents]
 
 
-@pytest.fixture
-def small_pieces(monkeypatch):
-    monkeypatch.setattr(result_json, "_WHOLE_BYTES", 0)
+@pytest.fixture(params=[0, 1 << 20], ids=["in pieces", "at once"])
+def small_pieces(monkeypatch, request):
+    monkeypatch.setattr(result_json, "_PIECE_BYTES", request.param)
     monkeypatch.setattr(result_json, "_ROWS_AT_ONCE", 3)
 
 
@@ -53,7 +54,9 @@ def small_pieces(monkeypatch):
         lambda result, card, balance: balance["rows"][7].update(name="\ud800"),
         lambda result, card, balance: balance["rows"].append(None),
         lambda result, card, balance: balance.update(rows=None),
+        lambda result, card, balance: balance.update(rows=[]),
         lambda result, card, balance: balance.pop("rows"),
+        lambda result, card, balance: result.update(warnings=[{"code": "A", "message": "b"}], later=1),
         lambda result, card, balance: balance.update(postings=5, later=float("nan")),
         lambda result, card, balance: balance.update(type="invoice"),
         lambda result, card, balance: balance.update(type="invoice", rows=[1]),
@@ -66,6 +69,42 @@ def test_pieces_give_the_same_result_or_the_same_fault(edit):
     content = edited(edit)
 
     assert outcome(parse_result, content) == outcome(RecognitionResult.model_validate_json, content)
+
+
+ODD_VALUES = (
+    *(None, True, 0, -1, 2.0, 2**15, 2**31, 2**70, [], {}, "", "TOTAL", "total"),
+    *(
+        "1",
+        "-0.00",
+        "1.",
+        ".5",
+        "+1",
+        " 1",
+        "1\n",
+        "1_000",
+        "١",
+        "NaN",
+        "Infinity",
+        "1e5",
+        "1E+100",
+        "9" * 31,
+    ),
+)
+
+
+@pytest.mark.parametrize("field", [field.name for field in fields(Row)])
+def test_any_value_of_a_row_is_taken_or_refused_as_the_schema_says(field):
+    row = json.loads(both_types())["documents"][1]["rows"][3]
+    without = {name: value for name, value in row.items() if name != field}
+
+    for odd in (without, *({**row, field: value} for value in ODD_VALUES)):
+        content = json.dumps({"documents": [{"rows": [row, odd]}]}).encode()
+
+        assert outcome(parse_result, content) == outcome(RecognitionResult.model_validate_json, content)
+
+
+def test_the_outline_has_every_field_of_a_result():
+    assert result_json._Outline.__annotations__.keys() == RecognitionResult.model_fields.keys()
 
 
 @pytest.mark.usefixtures("small_pieces")
