@@ -17,6 +17,7 @@ from botocore.exceptions import BotoCoreError
 from domain.model.object_keys import UPLOADS
 from domain.ports.objects import ListedObject, ObjectMissing, ObjectTooLarge
 from infra.s3_errors import S3Outage, outages, read_errors, setting_errors
+from infra.s3_overhead import trim_overhead
 from infra.settings import BadSetting, Settings, reveal
 
 if TYPE_CHECKING:
@@ -84,6 +85,8 @@ class S3Objects:
         size = stream.seek(0, SEEK_END) - start
         metadata = {**(labels or {}), _LENGTH_LABEL: str(size)}
         stream.seek(start)
+        if size <= _CHUNK_BYTES:
+            stream, start = BytesIO(stream.read()), 0
         # A bucket with Object Lock takes no write without a checksum. MD5 is the one that every server knows.
         md5 = await asyncio.to_thread(_md5, stream) if size > _CHUNK_BYTES else _md5(stream)
 
@@ -189,4 +192,5 @@ async def open_objects(settings: Settings) -> AsyncIterator[S3Objects]:
             raise BadSetting("s3_endpoint", str(error)) from None
         except BotoCoreError as error:
             raise BadSetting("s3_access_key", f"the AWS credential chain failed: {error}") from None
+        trim_overhead(client)
         yield S3Objects(client, str(settings.s3_bucket))

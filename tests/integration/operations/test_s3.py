@@ -2,6 +2,8 @@
 
 import asyncio
 import hashlib
+import json
+import re
 from base64 import b64encode
 from contextlib import asynccontextmanager
 from io import BytesIO
@@ -9,13 +11,16 @@ from random import Random
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import botocore.session
 import pytest
+from botocore.endpoint_provider import RuleSet
 from starlette.requests import Request
 from starlette.responses import Response
 
 from domain.model.errors import Outage
 from domain.ports.objects import ObjectForbidden, ObjectMissing, ObjectTooLarge
 from infra.s3 import open_objects
+from infra.s3_overhead import UNUSED_BY_THE_RULES
 from infra.settings import BadSetting, Settings
 from tests.integration.operations.driving import served
 from tests.support.installation import Installation
@@ -98,7 +103,8 @@ async def die_while_writing(objects, key, content, sent):
             head.append(f"{name}: {value.decode() if isinstance(value, bytes) else value}")
         reader, writer = await asyncio.open_connection(url.hostname, url.port)
         writer.write("\r\n".join([*head, "", ""]).encode())
-        assert b"100 Continue" in await reader.readuntil(b"\r\n\r\n")
+        if "Expect" in request.headers:
+            assert b"100 Continue" in await reader.readuntil(b"\r\n\r\n")
         writer.write(content[:sent])
         writer.write_eof()
         await reader.read()
@@ -187,6 +193,39 @@ async def test_a_write_has_the_checksum_that_object_lock_demands():
     large.seek(len(b"skipped"))
     async with stand_in(server) as objects:
         assert [await objects.put("key", body) for body in (b"small", large)] == [True, True]
+
+
+async def test_a_small_write_takes_one_round_trip_and_a_large_one_asks_first():
+    asked = []
+
+    async def server(scope, receive, send):
+        request = Request(scope, receive)
+        asked.append(("Expect" in request.headers, len(await request.body())))
+        await Response("")(scope, receive, send)
+
+    async with stand_in(server) as objects:
+        for size in (1 << 20, (1 << 20) + 1):
+            await objects.put("key", bytes(size))
+    assert asked == [(False, 1 << 20), (True, (1 << 20) + 1)]
+
+
+async def test_the_endpoint_is_worked_out_once_for_all_keys_since_no_rule_looks_at_them(monkeypatch):
+    rules = (
+        botocore.session.Session()
+        .get_component("data_loader")
+        .load_service_model("s3", "endpoint-rule-set-1")
+    )
+    text, evaluate, calls = json.dumps(rules["rules"]), RuleSet.evaluate, []
+    monkeypatch.setattr(RuleSet, "evaluate", lambda *arguments: calls.append(1) or evaluate(*arguments))
+
+    async with answering(*[(200, None)] * 3) as (objects, _):
+        for key in "abc":
+            await objects.put(key, b"bytes")
+
+    assert len(calls) == 1
+    assert [
+        bool(re.search(rf'"{name}"|{{{name}[}}#]', text)) for name in ("Bucket", UNUSED_BY_THE_RULES)
+    ] == [True, False]
 
 
 async def test_a_bucket_that_refuses_our_write_for_any_reason_is_named_at_the_start():
