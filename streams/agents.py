@@ -32,7 +32,7 @@ from streams.turns import CURRENT_TURN
 
 NewUnitOfWork = Callable[[], UnitOfWork]
 
-_MAPPED_TOGETHER = 12
+MAPPED_TOGETHER = 20
 
 
 @agent(Topic.UPLOADS, group=Agent.INTAKE)
@@ -115,7 +115,7 @@ def mapper(
     batches = Batches[RecognitionReport](
         lambda reports: map_together(uow(), objects, reports),
         lambda report: mapper.serve(uow(), report),
-        _MAPPED_TOGETHER,
+        MAPPED_TOGETHER,
     )
     return replace(
         map_results.route(concurrency, batches),

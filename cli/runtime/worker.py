@@ -32,6 +32,7 @@ from streams.chores import Chore, run_books_fill, run_relay, run_watchdog
 from streams.consume import Route
 from streams.faust_patches.transport import Membership
 from streams.right_of_way import RightOfWay
+from streams.rush import Backlog, Bunches
 from streams.turns import CURRENT_TURN
 from streams.worker import Worker
 
@@ -70,6 +71,8 @@ async def _parser(
         is_deleted=lambda file_id: was_deleted(wiring.uow(), file_id),
         turn=CURRENT_TURN,
         silent_seconds=1,
+        expects_no_result=pipeline == "table",
+        before_reporting=Bunches().gather,
     )
     # Twice a lane, so that one file is fetched or stored while another is read.
     return agents.parser(pipeline, parser, 2 * count)
@@ -124,14 +127,16 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
 
     ledger = KeptBooks(PostgresBookStore(wiring.database), refresh_large)
     fresh = FreshResults(await wiring.objects()) if {Agent.RECOGNIZER, Agent.MAPPER} <= parts else None
-    right_of_way, apps = RightOfWay(), []
+    right_of_way, unmapped, apps = RightOfWay(), Backlog(agents.MAPPED_TOGETHER), []
     for agent in Agent:
         if agent in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)
             membership = Membership(topic, group, cluster.client_options, settings.kafka_session_seconds)
             route = await _route(wiring, agent, mapping_process, ledger, fresh)
-            if agent in (Agent.RECOGNIZER, Agent.MAPPER):
-                route = right_of_way.given_to(route)
+            if agent is Agent.RECOGNIZER:
+                route = unmapped.minded_by(right_of_way.given_to(route))
+            elif agent is Agent.MAPPER:
+                route = unmapped.of(right_of_way.given_to(route))
             elif agent is Agent.REMAPPER:
                 route = right_of_way.yielded_by(route)
             route = replace(observed(route), set_aside_seconds=settings.set_aside_seconds)

@@ -61,22 +61,29 @@ class Parser:
     turn: Turn = ALONE
     # A file that is recognised sooner is never reported as `processing`.
     silent_seconds: float = 0
+    # Reading a small table again after a rare repeat costs less than asking the bucket before each one.
+    expects_no_result: bool = False
+    before_reporting: Callable[[], Awaitable[None]] | None = None
 
     async def serve(self, request: RecognitionRequest) -> bool:
-        """Publish the job's result, recognising the file only if the bucket has none yet.
+        """Publish the job's result, which is the first one that the bucket was given.
 
         Returns whether it recognised the file. For one that is deleted meanwhile it publishes nothing.
         """
         key = result_prefix(request.file_id, request.job_id) + "result.json"
-        stored = await self._stored_status(key)
+        stored = None if self.expects_no_result and request.attempt == 1 else await self._stored_status(key)
         try:
             status = stored or await self._recognize(request, key)
         except Refused as refusal:
-            await self._report_error(request, refusal.finding)
-            return False
+            if (stored := await self._stored_status(key)) is None:
+                await self._report_error(request, refusal.finding)
+                return False
+            status = stored
         except _Deleted:
             _logger.info("recognition has stopped, because the file was deleted")
             return False
+        if self.before_reporting:
+            await self.before_reporting()
         await self._report(request, status=status, bucket=self.objects.bucket, result_key=key)
         return not stored
 
@@ -98,6 +105,8 @@ class Parser:
                 return await self._read_and_store(self.recognizer, request, key, self.max_file_bytes)
             with suppress(TooSlow, ObjectTooLarge):
                 return await self._read_and_store(self.recognizer, request, key, QUICK_LANE_BYTES)
+            if stored := await self._stored_status(key):
+                return stored
             await self.turn.stand_aside()
             async with self.slow_lane() as recognizer:
                 if self.is_deleted and await self.is_deleted(request.file_id):

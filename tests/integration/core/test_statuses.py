@@ -2,8 +2,10 @@
 
 import asyncio
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from types import SimpleNamespace
 from uuid import uuid4, uuid5
 
 import pytest
@@ -186,6 +188,33 @@ async def test_repeated_request_publishes_the_first_result_again(desk, request_,
     first = await desk.recognized(request_)
     monkeypatch.delattr(type(desk.parser.recognizer), "recognize")
     assert await desk.recognized(request_) == first
+
+
+@pytest.mark.parametrize(
+    "meanwhile", ["nothing", "the upload is lost", "the parser reads otherwise", "it crashes"]
+)
+async def test_a_parser_that_does_not_look_first_still_keeps_to_the_first_result(
+    desk, request_, monkeypatch, meanwhile
+):
+    looks, labels = [], desk.objects.labels
+    monkeypatch.setattr(desk.objects, "labels", lambda key: looks.append(key) or labels(key))
+    monkeypatch.setattr(desk, "parser", replace(desk.parser, expects_no_result=True))
+    first = await desk.recognized(request_)
+    result = await desk.objects.get(first.result_key, 1 << 20)
+    assert (first.status, looks) == ("done", [])
+
+    async def otherwise(data, name):
+        return SimpleNamespace(json=b"{}", needs_check=True)
+
+    if meanwhile == "the upload is lost":
+        await desk.objects.delete(request_.object_key)
+    elif meanwhile != "nothing":
+        monkeypatch.setattr(
+            desk.parser.recognizer, "recognize", None if meanwhile == "it crashes" else otherwise
+        )
+
+    assert await desk.recognized(request_) == first
+    assert await desk.objects.get(first.result_key, 1 << 20) == result
 
 
 @pytest.mark.parametrize(("pipeline", "attempts"), [("table", 3), ("ocr", 1)])

@@ -36,7 +36,7 @@ class Bench:
     def __init__(self, files):
         self.files, self.deleted, self.release = files, set(), asyncio.Event()
         self.begun, self.reading, self.fetched, self.reports = [], set(), [], {}
-        self.is_broken = False
+        self.is_broken = self.has_results = False
 
     async def start(self):
         pass
@@ -61,7 +61,7 @@ class Bench:
         return self.files[number]
 
     async def labels(self, _key):
-        return None
+        return {"status": "needs_check"} if self.has_results else None
 
     async def put(self, *_):
         return True
@@ -92,7 +92,8 @@ async def recognizing(*files):
     """On leaving, the slow files may finish, and all must."""
     bench = Bench(files)
     pool = SandboxPool(lambda: bench, LANE, quick_seconds=0.02)
-    parser = Parser(pool, bench, bench, 100, 60, pool.slow_lane, bench.is_deleted, CURRENT_TURN)
+    lanes = pool.slow_lane, bench.is_deleted, CURRENT_TURN
+    parser = Parser(pool, bench, bench, 100, 60, *lanes, expects_no_result=True)
     async with asyncio.timeout(30), asyncio.TaskGroup() as tasks:
         tasks.create_task(consume(bench.deliveries(), agents.parser("table", parser, 2 * LANE), None))
         yield bench
@@ -124,6 +125,13 @@ async def test_large_files_are_not_fetched_while_they_wait():
     async with recognizing(*[b"very large"] * 8, b"small") as bench:
         await until(lambda: bench.reports)
         assert bench.fetched == [0, 1, 8]
+
+
+async def test_a_large_file_that_has_its_result_is_not_read_again():
+    async with recognizing(b"very large") as bench:
+        bench.has_results = True
+
+    assert (bench.begun, bench.reports) == ([], {0: "needs_check"})
 
 
 async def test_deleting_a_file_ends_its_recognition_and_one_that_waits_never_begins():
