@@ -11,6 +11,8 @@ Cell = str | float | int | None
 _T = TypeVar("_T")
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\ufeff\ud800-\udfff]")
+# Printable, and none of them combines with its neighbour.
+_ORDINARY = re.compile("[ -~А-яЁё№«»]*+")
 
 
 class Formatted(float):
@@ -36,6 +38,14 @@ def cell_text(cell: Cell) -> str:
     if cell is None:
         return ""
     return f"{cell:.0f}" if cell % 1 == 0 else f"{cell:.15g}"
+
+
+def cell_texts(cells: list[Cell]) -> list[str]:
+    """The `cell_text` of each. Most labels need only trimming, which one look at them all shows."""
+    texts = [cell for cell in cells if type(cell) is str]
+    if len(texts) == len(cells) and _ORDINARY.fullmatch("".join(texts)):
+        return list(map(str.strip, texts))
+    return list(map(cell_text, cells))
 
 
 def cell_name(row: int, column: int) -> str:

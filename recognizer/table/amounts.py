@@ -66,6 +66,21 @@ class Money(dict[Cell, Decimal]):
         return amount
 
 
+def plain_money(columns: list[list[Cell]]) -> list[tuple[Decimal, ...] | None]:
+    """Row by row, what an unscaled `Money` gives. None for a row with text or an outsize number in it."""
+    cells: set[Cell] = set().union(*columns)
+    amounts: dict[Cell, Decimal] = {
+        cell: _KOPECK * floor(cell * 100 + 0.5)
+        for cell in cells
+        if type(cell) is float and -_EXACT_KOPECKS < cell < _EXACT_KOPECKS
+    }
+    amounts[""] = amounts[None] = NO_MONEY
+    if not (others := cells.difference(amounts)):
+        return list(zip(*(map(amounts.__getitem__, column) for column in columns), strict=True))
+    rows = zip(*columns, strict=True)
+    return [tuple(map(amounts.__getitem__, row)) if others.isdisjoint(row) else None for row in rows]
+
+
 class Quantities(dict[Cell, Decimal]):
     """As `Money`, with three decimals, or up to ten where the cell has them."""
 

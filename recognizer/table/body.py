@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 from itertools import chain
 from operator import itemgetter
+from typing import Any
 
 from domain.model.recognition import Row
 from recognizer.cards.columns import CardColumns, card_header_at
@@ -16,6 +17,7 @@ from recognizer.table.columns import Columns, find_columns
 from recognizer.table.ending import Ending
 from recognizer.table.indicators import CURRENCY, QUANTITY, Indicators, data_type_of, may_name_indicator
 from recognizer.table.items import Figures, Item
+from recognizer.table.lines import lines_from
 from recognizer.table.special_rows import special_kind
 from recognizer.table.title import Title, is_title, lines_between, read_title
 from recognizer.table.words import plain
@@ -75,9 +77,6 @@ class _BodyReader:
         self._sheet, self._columns, self._title = sheet, columns, title
         self._body = Body()
         self._items = self._body.items
-        self._width = 1 + max(
-            *columns.amounts, columns.label, *columns.beside, columns.indicator or 0, columns.inn or 0
-        )
         self._amount_cells = itemgetter(*columns.amounts)
         mark = cache(
             lambda: decimal_mark(
@@ -106,29 +105,31 @@ class _BodyReader:
 
     def _read_page(self, start: int) -> Columns | CardColumns | None:
         """Read up to the next header, and give it; None at the end of the sheet."""
-        rows, width, label_at = self._sheet.rows, self._width, self._columns.label
-        items, indicator_at = self._items, self._columns.indicator
-        for index in self._sheet.indexes(start):
-            cells = rows[index]
-            if len(cells) < width:
-                cells = cells + [""] * (width - len(cells))
-            name = cell_text(cells[label_at])
+        columns, items, readers, scanned = self._columns, self._items, self._readers, self._sheet.scanned
+        indicator_at, labelled_alone = columns.indicator, columns.inn is None and not columns.grouped
+        amounts: tuple[Any, ...] | None
+        for index, cells, name, amounts in lines_from(self._sheet, columns, start, self._title.scale):
             # The data type that the row itself names, or "".
-            indicator = (
-                self._indicator_labels[name]
-                if indicator_at is None
-                else self._indicators[cells[indicator_at]]
-            )
+            if indicator_at is not None:
+                indicator = self._indicators[cells[indicator_at]]
+            else:
+                indicator = self._indicator_labels[name] if len(name) <= _LONGEST_INDICATOR else ""
             data_type = indicator or (items[0].head.data_type if items else self._title.data_type)
-            figures: Figures | None
             try:
-                row, figures = self._read_row(index, cells, data_type)
+                if amounts is None or data_type in readers:
+                    amounts = itemgetter(*self._amount_cells(cells))(readers.get(data_type, self._money))
             except UnreadableAmount:
                 if header := self._header_at(index) or card_header_at(self._sheet, index):
                     return header
                 row, figures = self._read_faulty_row(index, cells, data_type), None
+            else:
+                row, figures = _row_and_figures(index, data_type, amounts)
             if indicator and self._continues_item(name, data_type):
                 items[-1].add_indicator(row, figures)
+            elif name and labelled_alone and not special_kind(name, scanned=scanned):
+                # Nearly every row, for which `_add_item` would come to this.
+                row.name = name
+                items.append(Item(row, (), {data_type: figures}, code_in(name)))
             else:
                 self._add_item(row, figures, cells, name, has_indicator=bool(indicator))
         return None
@@ -142,15 +143,6 @@ class _BodyReader:
             return True
         return (not name or name == item.head.name) and data_type not in item.figures
 
-    def _read_row(self, index: int, cells: list[Cell], data_type: str) -> tuple[Row, Figures]:
-        read = self._readers.get(data_type, self._money)
-        amounts = itemgetter(*self._amount_cells(cells))(read)
-        opening_debit, opening_credit, debit, credit, closing_debit, closing_credit = amounts
-        # Most credits are zero, and skipping them spares a new Decimal a row.
-        opening = opening_debit - opening_credit if opening_credit else opening_debit
-        closing = closing_debit - closing_credit if closing_credit else closing_debit
-        return _row(index, data_type, amounts), (opening, debit, credit, closing)
-
     def _read_faulty_row(self, index: int, cells: list[Cell], data_type: str) -> Row:
         read = self._readers.get(data_type, self._money)
         amounts: list[Decimal | None] = []
@@ -160,7 +152,7 @@ class _BodyReader:
             except UnreadableAmount:
                 amounts.append(None)
                 self._body.unreadable.append((index, column))
-        return _row(index, data_type, tuple(amounts))
+        return Row(index + 1, None, 0, "ANALYTICS", None, None, data_type, *amounts)  # type: ignore[arg-type]
 
     def _add_item(
         self, head: Row, figures: Figures | None, cells: list[Cell], name: str, *, has_indicator: bool
@@ -215,9 +207,18 @@ def _sample(sheet: Sheet, columns: Columns) -> range:
     return range(columns.body, min(columns.body + _ROWS_SAMPLED, len(sheet.rows)))
 
 
-def _row(index: int, data_type: str, amounts: tuple[Decimal | None, ...]) -> Row:
-    """Its name, type, account and place in the tree are filled in later."""
-    return Row(index + 1, None, 0, "ANALYTICS", None, None, data_type, *amounts)  # type: ignore[arg-type]
+def _row_and_figures(index: int, data_type: str, amounts: tuple[Decimal, ...]) -> tuple[Row, Figures]:
+    """The row's name, type, account and place in the tree are filled in later."""
+    opening_dr, opening_cr, debit, credit, closing_dr, closing_cr = amounts
+    # Most credits are zero, and skipping them spares a new Decimal a row.
+    opening = opening_dr - opening_cr if opening_cr else opening_dr
+    closing = closing_dr - closing_cr if closing_cr else closing_dr
+    # Spelled out, since a call with `*amounts` takes a third longer.
+    row = Row(
+        index + 1, None, 0, "ANALYTICS", None, None, data_type,
+        opening_dr, opening_cr, debit, credit, closing_dr, closing_cr,
+    )  # fmt: skip
+    return row, (opening, debit, credit, closing)
 
 
 def _is_blank(row: Row, figures: Figures | None) -> bool:
