@@ -1,38 +1,42 @@
-"""Where ports meet their implementations, with `stores.py`. A service is connected when first asked for."""
+"""Where ports meet their implementations, with `stores.py`. A service is connected when first asked for.
+
+What only the API needs is imported then too, so that a worker does not hold it.
+"""
 
 from datetime import timedelta
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from api.backend import Backend
 from cli.runtime.stores import Stores
-from domain.account_cards.pairs import AccountCards
 from domain.model.errors import Outage
-from domain.reconciliation.group import Group
 from domain.usecases.admission import Gate
 from infra.kafka.cluster import Cluster
 from infra.kafka.log import KafkaLog
-from infra.postgres.account_cards.store import PostgresCardStore
-from infra.postgres.books.expectations import editing_expectations
-from infra.postgres.group.records import PostgresGroupUnitOfWork
-from infra.postgres.live import PostgresLive
-from infra.postgres.reads import PostgresReads
-from infra.postgres.reports.books import Library
 from infra.postgres.revision import is_migrated
 from infra.settings import BadSetting
-from infra.spreadsheets import stream_table
-from infra.workbooks import write_workbook
 from recognizer.formats import identify
 from recognizer.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from api.backend import Backend
+    from domain.reconciliation.group import Group
+    from infra.postgres.reports.books import Library
 
 
 class Wiring(Stores):
     @cached_property
-    def library(self) -> Library:
+    def library(self) -> "Library":
+        from infra.postgres.reports.books import Library
+
         roots = self.settings.settlement_roots
         return Library(self.database, roots, lambda: self.group.class_table(), self.ledger, self._counted)
 
     @cached_property
-    def group(self) -> Group:
+    def group(self) -> "Group":
+        from domain.reconciliation.group import Group
+        from infra.postgres.group.records import PostgresGroupUnitOfWork
+        from infra.workbooks import write_workbook
+
         uow = partial(PostgresGroupUnitOfWork, self.database, self._directory_cache)
         return Group(uow, self.ledger, self.library.open, write_workbook, self.settings.settlement_roots)
 
@@ -57,8 +61,16 @@ class Wiring(Stores):
     async def gate(self) -> Gate:
         return Gate(await self.objects(), identify, self.settings.max_file_bytes)
 
-    async def backend(self) -> Backend:
+    async def backend(self) -> "Backend":
         """The API needs no Kafka: its messages wait in the outbox."""
+        from api.backend import Backend
+        from domain.account_cards.pairs import AccountCards
+        from infra.postgres.account_cards.store import PostgresCardStore
+        from infra.postgres.books.expectations import editing_expectations
+        from infra.postgres.live import PostgresLive
+        from infra.postgres.reads import PostgresReads
+        from infra.spreadsheets import stream_table
+
         settings = self.settings
         sandbox = Sandbox(settings.recognizer_memory_mb, settings.recognizer_seconds)
         self.resources.push_async_callback(sandbox.close)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -179,9 +179,14 @@ class Document:
         """Nothing in the document itself makes it wait for a confirmation."""
         return self.is_confirmed or (self.entry_count > 0 and self.has_money and not self.is_misplaced)
 
+    def having(self, **values: Any) -> Self:
+        """Copying so many fields is slow, and most rules leave a document as it is."""
+        same = all(getattr(self, name) == value for name, value in values.items())
+        return self if same else replace(self, **values)
+
     def stepped_down(self) -> Self:
         """Neither current nor replaced."""
-        return replace(self, is_current=False, replaced_by_document_id=None)
+        return self.having(is_current=False, replaced_by_document_id=None)
 
     def released(self) -> Self:
         """No longer held for a signed period."""
@@ -192,14 +197,14 @@ class Document:
         warnings = [other for other in self.warnings if other.code != wording.code]
         if warning:
             warnings.append(warning)
-        return replace(self, warnings=sorted(warnings, key=lambda finding: finding.code)).judged()
+        return self.having(warnings=sorted(warnings, key=lambda finding: finding.code)).judged()
 
     def judged(self) -> Self:
         """Every reason for `NEEDS_CHECK` is a check or a warning, so the card always explains it."""
         if self.is_confirmed:
             return self
         doubtful = self.checks or self.warnings
-        return replace(self, status=DocumentStatus.NEEDS_CHECK if doubtful else DocumentStatus.RECOGNIZED)
+        return self.having(status=DocumentStatus.NEEDS_CHECK if doubtful else DocumentStatus.RECOGNIZED)
 
     def confirm(self, by: UUID, at: datetime) -> Self:
         """Raises Conflict the second time, or if it is withdrawn."""

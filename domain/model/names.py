@@ -36,7 +36,7 @@ _WORD = re.compile(r"[^\W_]+")
 _INN = re.compile("[0-9]{10}|[0-9]{12}")
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def normalize_name(name: str) -> str:
     """Drop case, spacing, quotes, ё, punctuation and a legal form at either end. May leave nothing."""
     return _LEGAL_FORM.sub("", _words(name)).replace(" ", "")

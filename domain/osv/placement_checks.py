@@ -1,7 +1,6 @@
 """Whether a report is the one that its upload announced: the same company, the same period."""
 
 import re
-from dataclasses import replace
 from datetime import date
 
 from domain.model.directory import LegalEntity
@@ -26,7 +25,7 @@ def with_company_check(document: Document, owner: LegalEntity) -> Document:
     check = _company_check(document, owner)
     named = _company(document.organization_name, document.organization_inn)
     warning = OTHER_COMPANY(sheet=document.locator, named=named, owner=_company(owner.name, owner.inn))
-    checked = replace(document, counterparty_check=check)
+    checked = document.having(counterparty_check=check)
     return checked.warned(OTHER_COMPANY, warning if check is Check.MISMATCH else None)
 
 
@@ -37,7 +36,7 @@ def with_period_check(document: Document, expected_end: date | None) -> Document
     elif document.period_end != expected_end:
         check = Check.MISMATCH
         warning = OTHER_PERIOD(sheet=document.locator, found=document.period_end, expected=expected_end)
-    return replace(document, period_check=check).warned(OTHER_PERIOD, warning)
+    return document.having(period_check=check).warned(OTHER_PERIOD, warning)
 
 
 def _company_check(document: Document, owner: LegalEntity) -> Check:

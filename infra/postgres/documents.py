@@ -39,15 +39,22 @@ _FAMILY_FILES = sa.text(
     """
 ).columns(**{column.name: column.type for column in stored_file.columns})
 # CASE fixes the order: the closes' lock comes before the slots'.
-_TRY_SLOTS = sa.text(
-    "SELECT CASE WHEN pg_advisory_xact_lock_shared(hashtextextended(:closes, 0)) IS NOT NULL "
-    "THEN pg_try_advisory_xact_lock(hashtextextended(:slots, 0)) END"
+_LOCK_SLOTS, _TRY_SLOTS = (
+    sa.text(
+        "SELECT CASE WHEN pg_advisory_xact_lock_shared(hashtextextended(:closes, 0)) IS NOT NULL "
+        f"THEN {lock}(hashtextextended(:slots, 0)) END"
+    )
+    for lock in ("pg_advisory_xact_lock", "pg_try_advisory_xact_lock")
 )
 _IN_PLAY = document.c.replaced_by_document_id.is_(None) & document.c.withdrawn_at.is_(None)
 _OF_FILES = document.select().where(
     document.c.stored_file_id == sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid)))
 )
 _TYPE = sa.select(document.c.document_type).where(document.c.id == sa.bindparam("id"))
+
+
+def _lock_names(file: StoredFile) -> dict[str, str]:
+    return {"closes": CLOSES_LOCK, "slots": f"slots/{file.legal_entity_id}"}
 
 
 class PostgresDocuments(Repository):
@@ -91,15 +98,12 @@ class PostgresDocuments(Repository):
         return await self._all(Document, document.select().where(_IN_PLAY, has_one))
 
     async def lock_family(self, file: StoredFile, series: Collection[str] = ()) -> Family:
-        await self._lock(CLOSES_LOCK, shared=True)
-        await self._lock("slots", file.legal_entity_id)
+        await self._connection.execute(_LOCK_SLOTS, _lock_names(file))
         return await self._tied_to([file], series)
 
     async def try_lock_family(self, files: Sequence[StoredFile], series: Collection[str]) -> Family | None:
-        names = {"closes": CLOSES_LOCK, "slots": f"slots/{files[0].legal_entity_id}"}
-        return (
-            await self._tied_to(files, series) if await self._connection.scalar(_TRY_SLOTS, names) else None
-        )
+        is_locked = await self._connection.scalar(_TRY_SLOTS, _lock_names(files[0]))
+        return await self._tied_to(files, series) if is_locked else None
 
     async def _tied_to(self, files: Sequence[StoredFile], series: Collection[str]) -> Family:
         ids, entity_id = [file.id for file in files], files[0].legal_entity_id

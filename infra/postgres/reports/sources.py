@@ -50,4 +50,4 @@ async def read_rows(
 ) -> list[StoredRow]:
     """Empty if the document has been deleted or rewritten since `source` was read."""
     values = {"id": source.id, "digest": source.entries_digest, "after_row": after_row, "limit": limit}
-    return list(map(StoredRow._make, await connection.execute(_ROWS, values)))
+    return list(map(StoredRow._make, (await connection.execute(_ROWS, values)).all()))
