@@ -30,6 +30,13 @@ class AccountTree:
         """None is the whole chart."""
         return outer is None or outer in self.lineage(account)
 
+    def those_within(self, accounts: Iterable[str], outer: str | None) -> list[str]:
+        if outer is None:
+            return list(accounts)
+        # It is asked for each account about all the others, so a lineage that is known costs no call.
+        known = self._lineages
+        return [each for each in accounts if outer in (known.get(each) or self.lineage(each))]
+
     def outermost(self, accounts: Iterable[str]) -> list[str]:
         """Those that lie under none of the others."""
         given = set(accounts)
@@ -42,7 +49,8 @@ class AccountTree:
         return self._off_balance[account]
 
     def _parent(self, account: str) -> str | None:
-        alike = {code for code in self._codes if code[0] == account[:1]} | {account.rpartition(".")[0]}
+        # In every chart an account starts with the first two characters of the one that holds it.
+        alike = {code for code in self._codes if account.startswith(code[:2])} | {account.rpartition(".")[0]}
         holders = [code for code in alike - {"", account} if is_within(account, code, self.chart)]
         innermost = max(holders, key=lambda code: (len(code), code), default=None)
         return innermost or self._printed_under.get(account)

@@ -1,10 +1,13 @@
 """Debit and credit, where either may be unknown."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from functools import partial, reduce
+from operator import attrgetter
+from typing import Any, NamedTuple, cast
 
-from domain.books.model import Figure
+from domain.books.model import CLOSING, FIGURES, OPENING, TURNOVER, Figure
+from domain.model.recognition import AMOUNT_FIELDS
 from domain.osv.accounts import Chart
 
 ZERO = Decimal("0.00")
@@ -27,16 +30,77 @@ class Sides(NamedTuple):
     def plus(self, other: "Sides", sign: int = 1) -> "Sides":
         (debit, credit), (more_debit, more_credit) = self, other
         if sign > 0 and not (debit is None or credit is None or more_debit is None or more_credit is None):
-            return Sides(debit + more_debit, credit + more_credit)
+            return _sides((debit + more_debit, credit + more_credit))
         return Sides(_add(debit, more_debit, sign), _add(credit, more_credit, sign))
 
+
+# A named tuple's own constructor is Python code, and costs more than the additions do.
+_sides: Callable[[tuple[Decimal | None, Decimal | None]], Sides] = partial(tuple.__new__, Sides)
 
 Figures = dict[Figure, Sides]
 NOTHING = Sides(ZERO, ZERO)
 UNKNOWN = Sides(None, None)
 
+# Debit and credit of the three figures, in the order of the sheet. Every row has one, so it is a bare tuple.
+Amounts = tuple[
+    Decimal | None, Decimal | None, Decimal | None, Decimal | None, Decimal | None, Decimal | None
+]
+ZEROS: Amounts = (ZERO, ZERO, ZERO, ZERO, ZERO, ZERO)
+# Where a figure's debit stands among them. Its credit is next.
+_DEBIT_AT = {OPENING: 0, TURNOVER: 2, CLOSING: 4}
+amounts_of: Callable[[Any], Amounts] = attrgetter(*AMOUNT_FIELDS)
 
-def _add(amount: Decimal | None, other: Decimal | None, sign: int) -> Decimal | None:
+
+def sides_of(amounts: Amounts, figure: Figure) -> Sides:
+    at = _DEBIT_AT[figure]
+    return _sides((amounts[at], amounts[at + 1]))
+
+
+def as_figures(amounts: Amounts) -> Figures:
+    return {figure: sides_of(amounts, figure) for figure in FIGURES}
+
+
+def as_amounts(figures: Figures) -> Amounts:
+    """A figure that is not among them is unknown."""
+    return figures.get(OPENING, UNKNOWN) + figures.get(TURNOVER, UNKNOWN) + figures.get(CLOSING, UNKNOWN)
+
+
+def column_sums(rows: Sequence[Amounts], start: Amounts = ZEROS) -> Amounts:
+    """A column with an unknown amount has an unknown sum."""
+    # Any: an unknown amount is rare, so it is left to fail the addition and is not looked for.
+    first: Any = start
+    others: Sequence[Any] = rows
+    a, b, c, d, e, f = first
+    try:
+        for more_a, more_b, more_c, more_d, more_e, more_f in others:
+            a += more_a
+            b += more_b
+            c += more_c
+            d += more_d
+            e += more_e
+            f += more_f
+    except TypeError:
+        return cast(Amounts, tuple(reduce(_add, column) for column in zip(start, *rows, strict=True)))
+    return a, b, c, d, e, f
+
+
+def add_figure(start: Sides, rows: Iterable[Amounts], figure: Figure, sign: int) -> Sides:
+    """`start` with one figure of each row added, or taken off."""
+    (debit, credit), at = start, _DEBIT_AT[figure]
+    for row in rows:
+        debit, credit = _add(debit, row[at], sign), _add(credit, row[at + 1], sign)
+    return _sides((debit, credit))
+
+
+def has_unknown(rows: Iterable[Amounts]) -> bool:
+    # `None in row` would have each Decimal ask whether None is a rational number, which is slow.
+    return any(
+        a is None or b is None or c is None or d is None or e is None or f is None
+        for a, b, c, d, e, f in rows
+    )
+
+
+def _add(amount: Decimal | None, other: Decimal | None, sign: int = 1) -> Decimal | None:
     if amount is None or other is None:
         return None
     return amount + other if sign > 0 else amount - other

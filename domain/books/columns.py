@@ -42,7 +42,10 @@ class Column:
 
     def holding(self, account: str) -> Part | None:
         """The part on the account, or on one above it."""
-        return next((self.parts[each] for each in self.tree.lineage(account) if each in self.parts), None)
+        for each in self.tree.lineage(account):
+            if each in self.parts:
+                return self.parts[each]
+        return None
 
     def fields_on(self, account: str) -> frozenset[str] | None:
         """The grouping fields by which all of the account is split. None: it is empty, by whatever field.
@@ -74,10 +77,10 @@ class Column:
             if not self._split_lump(above, reading):
                 return
         else:
-            held = [account for account in self.parts if self.tree.within(account, reading.account)]
+            held = self.tree.those_within(self.parts, reading.account)
             offered = reading.accounts + ([] if reading.filter else held)
             for account in self.tree.outermost(offered + held):
-                if any(self.tree.within(each, account) for each in offered):
+                if self.tree.those_within(offered, account):
                     self._offer(reading, account)
         self.readings.append(reading)
 
@@ -92,7 +95,7 @@ class Column:
         return rests
 
     def _within(self, account: str) -> list[Part]:
-        return [part for part in self.parts.values() if self.tree.within(part.account, account)]
+        return [self.parts[each] for each in self.tree.those_within(self.parts, account)]
 
     def _same_dates(self, one: Reading, other: Reading) -> bool:
         return self.figure is Figure.CLOSING or one.start == other.start
@@ -112,7 +115,7 @@ class Column:
     def _offer(self, reading: Reading, account: str) -> None:
         """The reading takes the account if it tells more about it than what is there."""
         held = self._within(account)
-        own = [reading.part(each) for each in reading.accounts if self.tree.within(each, account)]
+        own = [reading.part(each) for each in self.tree.those_within(reading.accounts, account)]
         wider = [each for each in self.readings if each.covers(account) and not each.filter]
         rivals = held or [each.part(account) for each in wider[-1:]]
         if rivals and not self._beats(own or [reading.part(account)], rivals):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from domain.books import findings
-from domain.books.amounts import NOTHING, add_up, currency_of
+from domain.books.amounts import NOTHING, as_figures, column_sums, currency_of, has_unknown
 from domain.books.columns import Column, contradictions
 from domain.books.findings import finding, sides_in_words
 from domain.books.lines import Line, join_columns
-from domain.books.model import FIGURES, BookFinding, BookSource, Coverage, Figure, LineKind, Span, Summary
+from domain.books.model import BookFinding, BookSource, Coverage, Figure, LineKind, Span, Summary
 from domain.books.periods import quarter_start
 from domain.books.readings import Reading, Shelf, Term
 from domain.books.reports import Report, all_leaves
@@ -68,6 +68,7 @@ def compose(reports: Sequence[Report], start: date | None, end: date) -> Composi
 
     named = {document_id for each in found for document_id in each.document_ids}
     sources += [report for report in reports if report.source.id in named and report not in sources]
+    loose = [line for line in lines if not line.place.party or line.report.source.filter]
     summary = Summary(
         currency=currency_of(currency, shelf.tree.chart),
         chart=shelf.tree.chart,
@@ -75,7 +76,7 @@ def compose(reports: Sequence[Report], start: date | None, end: date) -> Composi
         items=trial_balance(shelf, columns, lines),
         findings=list({(each.code, each.message): each for each in found}.values()),
         sources=[_source_card(report) for report in sorted(sources, key=_by_account_and_date)],
-        coverage={figure: _coverage(column, lines) for figure, column in columns.items()},
+        coverage={figure: _coverage(column, loose) for figure, column in columns.items()},
     )
     return Composition(summary, lines, columns)
 
@@ -180,18 +181,20 @@ def _about_the_source(shelf: Shelf, report: Report) -> Iterator[BookFinding]:
     if source.filter:
         yield finding(findings.FILTERED, [report], source.account)
     for account, leaves in report.leaves.items():
-        if any(debit is None or credit is None for leaf in leaves for debit, credit in leaf.figures.values()):
+        if has_unknown([leaf.amounts for leaf in leaves]):
             yield finding(findings.UNREADABLE, [report], account)
     if source.account is None and not source.filter:
-        on_balance = [leaf for leaf in all_leaves([report]) if not shelf.tree.is_off_balance(leaf.account)]
-        for figure in Figure:
-            if (total := add_up(leaf.figures[figure] for leaf in on_balance)).net:
+        on_balance = [
+            leaf.amounts for leaf in all_leaves([report]) if not shelf.tree.is_off_balance(leaf.account)
+        ]
+        for figure, total in as_figures(column_sums(on_balance)).items():
+            if total.net:
                 yield finding(findings.UNBALANCED, [report], figure=figure, amounts=sides_in_words(*total))
 
 
 def _unexplained_nulls(shelf: Shelf, lines: list[Line], found: list[BookFinding]) -> list[BookFinding]:
     explained = {each.account for each in found if each.code in _EXPLAIN_A_NULL}
-    lacking = {(line.account, figure) for line in lines for figure in FIGURES if figure not in line.figures}
+    lacking = {(line.account, figure) for line in lines if line.lacking for figure in line.lacking}
     return [
         finding(findings.FIGURE_UNKNOWN, account=account, figure=figure)
         for account, figure in sorted(lacking)
@@ -199,18 +202,20 @@ def _unexplained_nulls(shelf: Shelf, lines: list[Line], found: list[BookFinding]
     ]
 
 
-def _coverage(column: Column, lines: list[Line]) -> Coverage:
+def _coverage(column: Column, loose: list[Line]) -> Coverage:
+    """`loose` are the lines that stand under no counterparty, or come from a filtered report."""
+
     def is_unsplit(line: Line) -> bool:
         if line.report.source.filter:
             return True
-        if line.place.party or (line.leaf and line.leaf.is_empty):
+        if line.leaf and line.leaf.is_empty:
             return False
         # A remainder of the turnover alone leaves the balances fully split.
-        holder = column.holding(line.account)
-        is_remainder = line.kind is not LineKind.ROW and holder is not None and holder.is_by_party
-        return not (is_remainder and line.figures[column.figure] == NOTHING)
+        holder = None if line.kind is LineKind.ROW else column.holding(line.account)
+        is_remainder = holder is not None and holder.is_by_party
+        return not (is_remainder and line.sides(column.figure) == NOTHING)
 
-    unsplit = {line.account for line in lines if column.figure in line.figures and is_unsplit(line)}
+    unsplit = {line.account for line in loose if column.figure not in line.lacking and is_unsplit(line)}
     unsplit |= {part.account for part in column.parts.values() if part.is_void}
     return Coverage(
         sent=[reading.account for reading in column.readings if not reading.filter],

@@ -1,44 +1,65 @@
 """The three figures of the books, brought together line by line."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import date
+from operator import attrgetter
 
-from domain.books.amounts import NOTHING, UNKNOWN, Sides
+from msgspec import Struct
+
+from domain.books.amounts import (
+    NOTHING,
+    UNKNOWN,
+    ZEROS,
+    Amounts,
+    Figures,
+    Sides,
+    as_amounts,
+    as_figures,
+    sides_of,
+)
 from domain.books.columns import Column
-from domain.books.model import Figure, LineKind
+from domain.books.model import FIGURES, Figure, LineKind
 from domain.books.readings import Part, Shelf, Term
 from domain.books.reports import PARTY, Leaf, Place, Report
 
 # The closing balance comes first: a line is shown where that one stands.
 _LATEST_FIRST = (Figure.CLOSING, Figure.TURNOVER, Figure.OPENING)
+# Looking a member up in its enum, for every line, takes longer than the comparison.
+_ROW = LineKind.ROW
 
 
-@dataclass(slots=True)
-class Line:
+class Line(Struct, gc=False):
     """A row of the books, at the full depth of its reports."""
 
     account: str
     kind: LineKind
     place: Place
-    # A figure is absent where it is not known for this line, though it may be for its account.
-    figures: dict[Figure, Sides]
+    amounts: Amounts
     report: Report
     # The row of that report, if the line is one.
     leaf: Leaf | None
     start: date
     is_derived: bool = False
+    # The figures that are not known for this line, though they may be for its account. Their amounts are None.
+    lacking: tuple[Figure, ...] = ()
+
+    @property
+    def addends(self) -> Amounts:
+        """What it adds to a total. A figure that it lacks stands on another line, if the account is covered."""
+        if not self.lacking:
+            return self.amounts
+        return as_amounts(as_figures(self.amounts) | dict.fromkeys(self.lacking, NOTHING))
 
     def sides(self, figure: Figure) -> Sides:
-        return self.figures.get(figure, UNKNOWN)
+        return sides_of(self.amounts, figure)
 
 
 def join_columns(shelf: Shelf, columns: Mapping[Figure, Column]) -> list[Line]:
     """By account; within one, in the order of its report, with what is left unexplained at the end."""
     whole_rows = {account for account in columns[Figure.CLOSING].parts if _from_one_report(columns, account)}
-    lines = [
-        line for account in whole_rows for line in _rows_as_they_are(columns[Figure.CLOSING].parts[account])
-    ]
+    lines: list[Line] = []
+    for account in whole_rows:
+        lines += _rows_as_they_are(columns[Figure.CLOSING].parts[account])
     merger = _Merger(shelf, columns)
     for figure in _LATEST_FIRST:
         for account, part in columns[figure].parts.items():
@@ -47,7 +68,9 @@ def join_columns(shelf: Shelf, columns: Mapping[Figure, Column]) -> list[Line]:
         for whole, kind, amounts in columns[figure].rests():
             merger.add_rest(figure, whole, kind, amounts)
     lines += merger.lines()
-    return sorted(lines, key=lambda line: (line.account, line.kind is not LineKind.ROW))
+    rows = [line for line in lines if line.kind is _ROW]
+    rests = [line for line in lines if line.kind is not _ROW]
+    return sorted(rows + rests, key=attrgetter("account"))
 
 
 def _from_one_report(columns: Mapping[Figure, Column], account: str) -> bool:
@@ -56,9 +79,10 @@ def _from_one_report(columns: Mapping[Figure, Column], account: str) -> bool:
     return all(part and part.reading.terms == (Term(report, figure),) for figure, part in parts)
 
 
-def _rows_as_they_are(part: Part) -> Iterator[Line]:
-    for term, leaf in part.rows():
-        yield Line(leaf.account, leaf.kind, leaf.place, leaf.figures, term.report, leaf, part.reading.start)
+def _rows_as_they_are(part: Part) -> list[Line]:
+    (report,), start = part.reading.reports, part.reading.start
+    leaves = part.reading.shelf.leaves(report, part.account)
+    return [Line(leaf.account, leaf.kind, leaf.place, leaf.amounts, report, leaf, start) for leaf in leaves]
 
 
 class _Merger:
@@ -67,41 +91,56 @@ class _Merger:
     def __init__(self, shelf: Shelf, columns: Mapping[Figure, Column]) -> None:
         self._shelf, self._columns = shelf, columns
         self._closing = columns[Figure.CLOSING]
-        self._lines: dict[Hashable, Line] = {}
+        # Each with its figures so far, from which it gets its amounts at the end.
+        self._lines: dict[Hashable, tuple[Line, Figures]] = {}
 
     def add_part(self, figure: Figure, part: Part) -> None:
-        reading = part.reading
-        for term, leaf in part.rows():
-            account, fields, is_coarser = self._depth(figure, part, leaf)
-            place = _narrowed(leaf.place, fields)
-            kind = LineKind.UNSPLIT if is_coarser and leaf.kind is LineKind.ROW else leaf.kind
-            new = Line(
-                account, kind, place, {}, term.report, leaf if place is leaf.place else None, reading.start
-            )
-            line = self._lines.setdefault(self._key(new), new)
-            amounts = UNKNOWN if part.is_void else leaf.figures[term.figure]
-            line.figures[figure] = line.figures.get(figure, NOTHING).plus(amounts, term.sign)
-            line.is_derived |= reading.is_derived
+        reading, is_void, is_derived = part.reading, part.is_void, part.reading.is_derived
+        for report, own_figure, sign in reversed(reading.terms):
+            for own_account in self._shelf.accounts(report, part.account):
+                account, fields, is_coarser = self._depth(figure, part, own_account)
+                is_too_fine = not self._shelf.fields(report, own_account) <= fields
+                for leaf in report.leaves[own_account]:
+                    place = _narrowed(leaf.place, fields) if is_too_fine else leaf.place
+                    kind = LineKind.UNSPLIT if is_coarser and leaf.kind is _ROW else leaf.kind
+                    row = leaf if place is leaf.place else None
+                    new = Line(account, kind, place, ZEROS, report, row, reading.start, is_derived)
+                    self._add(new, figure, UNKNOWN if is_void else sides_of(leaf.amounts, own_figure), sign)
 
     def add_rest(self, figure: Figure, whole: Part, kind: LineKind, amounts: Sides) -> None:
-        new = Line(whole.account, kind, Place(), {}, whole.reading.reports[-1], None, whole.reading.start)
-        line = self._lines.setdefault(self._key(new), new)
-        line.figures[figure] = line.figures.get(figure, NOTHING).plus(amounts)
-        line.is_derived |= whole.reading.is_derived
+        reading = whole.reading
+        new = Line(
+            whole.account, kind, Place(), ZEROS, reading.reports[-1], None, reading.start, reading.is_derived
+        )
+        self._add(new, figure, amounts, 1)
+
+    def _add(self, new: Line, figure: Figure, sides: Sides, sign: int) -> None:
+        line, figures = self._lines.setdefault(self._key(new), (new, {}))
+        figures[figure] = figures.get(figure, NOTHING).plus(sides, sign)
+        line.is_derived |= new.is_derived
 
     def lines(self) -> Iterator[Line]:
-        for line in self._lines.values():
-            for figure in Figure:
-                if figure not in line.figures and (amounts := self._without_a_row(line, figure)):
-                    line.figures[figure] = amounts
-            turnover = self._columns[Figure.TURNOVER].holding(line.account)
-            line.is_derived |= turnover is not None and turnover.reading.is_derived
-            if any(line.sides(figure) != NOTHING for figure in Figure):
+        turnovers = self._columns[Figure.TURNOVER]
+        derived: dict[str, bool] = {}
+        for line, figures in self._lines.values():
+            for figure in FIGURES:
+                if figure in figures:
+                    continue
+                if sides := self._without_a_row(line, figure):
+                    figures[figure] = sides
+                else:
+                    line.lacking += (figure,)
+            if line.account not in derived:
+                turnover = turnovers.holding(line.account)
+                derived[line.account] = turnover is not None and turnover.reading.is_derived
+            line.is_derived |= derived[line.account]
+            line.amounts = as_amounts(figures)
+            if line.amounts != ZEROS:
                 yield line
 
-    def _depth(self, figure: Figure, part: Part, leaf: Leaf) -> tuple[str, frozenset[str], bool]:
-        """The account and fields that the row is kept under, and whether the closing balance goes deeper."""
-        account = leaf.account if len(part.reading.terms) == 1 else part.account
+    def _depth(self, figure: Figure, part: Part, own_account: str) -> tuple[str, frozenset[str], bool]:
+        """The account and fields that an account's rows are kept under, and whether the closing balance goes deeper."""
+        account = own_account if len(part.reading.terms) == 1 else part.account
         fields = part.fields or frozenset()
         closing = self._closing.holding(account)
         if closing is None:
@@ -118,7 +157,7 @@ class _Merger:
 
     def _key(self, line: Line) -> Hashable:
         place = line.place
-        path = frozenset(pair for pair in place.path if pair[0] != place.party_field)
+        path = frozenset([pair for pair in place.path if pair[0] != place.party_field])
         return line.account, line.kind, self._shelf.parties.identity(place.party), path
 
     def _without_a_row(self, line: Line, figure: Figure) -> Sides | None:

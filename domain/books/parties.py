@@ -21,6 +21,7 @@ class Parties:
 
     def __init__(self, reports: Iterable[Report]) -> None:
         self._reports = reports
+        self._identities: dict[Party, Hashable] = {}
 
     @cached_property
     def _known(self) -> tuple[dict[str, str], dict[Hashable, str]]:
@@ -36,6 +37,11 @@ class Parties:
     def identity(self, party: Party | None) -> Hashable:
         if party is None:
             return None
+        if (known := self._identities.get(party)) is None:
+            known = self._identities[party] = self._identity(party)
+        return known
+
+    def _identity(self, party: Party) -> Hashable:
         linked, by_name = self._known
         name = _words(party.name)
         return party.entity_id or linked.get(party.inn or "") or party.inn or by_name.get(name, name)

@@ -5,13 +5,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from domain.books.accounts import AccountTree
-from domain.books.amounts import NOTHING, UNKNOWN, Sides, add_up
+from domain.books.amounts import NOTHING, UNKNOWN, Amounts, Sides, add_figure, column_sums, sides_of
 from domain.books.model import Figure, LineKind
 from domain.books.parties import Parties
-from domain.books.reports import PARTY, Leaf, Report
+from domain.books.reports import PARTY, Leaf, Report, fields_of
 
 
 class Shelf:
@@ -22,6 +23,10 @@ class Shelf:
         self.tree = AccountTree(pair for report in reports for pair in report.nesting)
         self.parties = Parties(reports)
         self._held: dict[Report, dict[str, list[str]]] = {}
+        # Each figure asks for these, and so does each comparison of two reports.
+        self._totals: dict[tuple[Report, str], Amounts] = {}
+        self._fields: dict[tuple[Report, str], frozenset[str]] = {}
+        self._by_party: dict[tuple[Report, str], dict[Hashable, list[Amounts]]] = {}
 
     def accounts(self, report: Report, outer: str | None) -> list[str]:
         """The report's accounts with leaves that lie within `outer`."""
@@ -35,7 +40,26 @@ class Shelf:
         return self._held[report].get(outer, [])
 
     def leaves(self, report: Report, outer: str) -> Iterator[Leaf]:
-        return (leaf for account in self.accounts(report, outer) for leaf in report.leaves[account])
+        return chain.from_iterable(report.leaves[account] for account in self.accounts(report, outer))
+
+    def total(self, report: Report, outer: str) -> Amounts:
+        if (report, outer) not in self._totals:
+            self._totals[report, outer] = column_sums([leaf.amounts for leaf in self.leaves(report, outer)])
+        return self._totals[report, outer]
+
+    def fields(self, report: Report, outer: str) -> frozenset[str]:
+        """The grouping fields of any of its leaves within `outer`."""
+        if (report, outer) not in self._fields:
+            self._fields[report, outer] = fields_of(leaf.place for leaf in self.leaves(report, outer))
+        return self._fields[report, outer]
+
+    def by_party(self, report: Report, outer: str) -> dict[Hashable, list[Amounts]]:
+        if (report, outer) not in self._by_party:
+            grouped: dict[Hashable, list[Amounts]] = {}
+            for leaf in self.leaves(report, outer):
+                grouped.setdefault(self.parties.identity(leaf.place.party), []).append(leaf.amounts)
+            self._by_party[report, outer] = grouped
+        return self._by_party[report, outer]
 
     def covers(self, report: Report, account: str | None) -> bool:
         """Whether it tells what is on the account. One without sub-accounts does not tell what is on 60.01."""
@@ -68,6 +92,7 @@ class Reading:
     start: date
     # Accounts on which the terms give no figure that can be trusted.
     void: set[str] = field(default_factory=set)
+    _covered: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def filter(self) -> str | None:
@@ -86,8 +111,12 @@ class Reading:
         return [term.report for term in self.terms]
 
     def covers(self, account: str) -> bool:
-        within = self.shelf.tree.within(account, self.account)
-        return within and all(self.shelf.covers(report, account) for report in self.reports)
+        if account not in self._covered:
+            within = self.shelf.tree.within(account, self.account)
+            self._covered[account] = within and all(
+                self.shelf.covers(report, account) for report in self.reports
+            )
+        return self._covered[account]
 
     @cached_property
     def accounts(self) -> list[str]:
@@ -119,20 +148,20 @@ class Part:
     def total(self) -> Sides:
         total = UNKNOWN if self.is_void else NOTHING
         for report, figure, sign in self.reading.terms:
-            leaves = self.reading.shelf.leaves(report, self.account)
-            total = total.plus(add_up([leaf.figures[figure] for leaf in leaves]), sign)
+            total = total.plus(sides_of(self.reading.shelf.total(report, self.account), figure), sign)
         return total
 
     @cached_property
     def fields(self) -> frozenset[str] | None:
         """The grouping fields that all of its reports have here. None: they have analytics, and no rows."""
-        held = {each: list(self.reading.shelf.leaves(each, self.account)) for each in self.reading.reports}
+        shelf = self.reading.shelf
+        held = {each: shelf.accounts(each, self.account) for each in self.reading.reports}
         # A month whose whole chart lacks the account adds nothing to any line, and needs no report by account.
         only_those_with_rows = not self.reading.is_derived and any(held.values())
         common: frozenset[str] | None = None
-        for report, leaves in held.items():
-            if leaves or not (report.has_analytics or only_those_with_rows):
-                own = frozenset(name for leaf in leaves for name in leaf.place.fields)
+        for report, accounts in held.items():
+            if accounts or not (report.has_analytics or only_those_with_rows):
+                own = shelf.fields(report, self.account)
                 common = own if common is None else common & own
         return common
 
@@ -142,10 +171,16 @@ class Part:
 
     def by_party(self) -> dict[Hashable, Sides]:
         """Under None, what stands under no counterparty."""
-        sums: defaultdict[Hashable, Sides] = defaultdict(lambda: NOTHING)
-        for term, leaf in self.rows():
-            party = self.reading.shelf.parties.identity(leaf.place.party) if self.is_by_party else None
-            sums[party] = sums[party].plus(leaf.figures[term.figure], term.sign)
+        shelf, is_by_party = self.reading.shelf, self.is_by_party
+        sums: dict[Hashable, Sides] = {}
+        for report, figure, sign in reversed(self.reading.terms):
+            if is_by_party:
+                grouped = shelf.by_party(report, self.account)
+            else:
+                rows = [leaf.amounts for leaf in shelf.leaves(report, self.account)]
+                grouped = {None: rows} if rows else {}
+            for party, rows in grouped.items():
+                sums[party] = add_figure(sums.get(party, NOTHING), rows, figure, sign)
         return sums
 
 

@@ -1,19 +1,35 @@
 """One document as the books take it: rows that add up to its accounts, with no money twice."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from sys import intern
-from typing import NamedTuple, cast
+from typing import TypeVar, cast
 
-from domain.books.amounts import NOTHING, Figures, Sides, left_over
-from domain.books.model import CLOSING, FIGURES, OPENING, TURNOVER, Figure, LineKind
-from domain.model.documents import Total
+from msgspec import Struct
+
+from domain.books.amounts import (
+    NOTHING,
+    ZEROS,
+    Amounts,
+    amounts_of,
+    as_amounts,
+    as_figures,
+    column_sums,
+    left_over,
+    sides_of,
+)
+from domain.books.model import CLOSING, FIGURES, OPENING, TURNOVER, LineKind
 from domain.model.recognition import MONEY_TYPES
 from domain.osv.flat_table import OTHER_FIELD
 from domain.reports.books import Source, StoredRow
+
+K = TypeVar("K")
 
 # Stands for the counterparty among a row's grouping fields, whatever the report calls that field.
 PARTY = "\0party"
@@ -21,7 +37,8 @@ _CURRENCY_ROW = "CUR"
 _NO_ANALYTICS = ("счет", "счёт", "период")
 
 
-class Party(NamedTuple):
+# These three are made for nearly every row. They cannot be in a cycle, so the collector need not track them.
+class Party(Struct, frozen=True, gc=False):
     name: str
     inn: str | None
     key: str
@@ -29,7 +46,7 @@ class Party(NamedTuple):
     row_number: int
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
     """What the rows above a row, and the row itself, say that it is about."""
 
     party: Party | None = None
@@ -41,24 +58,29 @@ class Place(NamedTuple):
     account_row: int | None = None
 
     @property
-    def fields(self) -> set[str]:
-        return {PARTY if name == self.party_field else name for name, _ in self.path}
+    def fields(self) -> frozenset[str]:
+        return fields_of((self,))
 
 
-@dataclass(slots=True)
-class Leaf:
+def fields_of(places: Iterable[Place]) -> frozenset[str]:
+    return frozenset(
+        {PARTY if name == each.party_field else name for each in places for name, _ in each.path}
+    )
+
+
+class Leaf(Struct, gc=False):
     account: str
     kind: LineKind
     row_number: int
     name: str | None
     data_type: str
     place: Place
-    figures: Figures
+    amounts: Amounts
     currency_balance: Decimal | None = None
 
     @property
     def is_empty(self) -> bool:
-        return all(sides == NOTHING for sides in self.figures.values())
+        return self.amounts == ZEROS
 
 
 @dataclass(eq=False)
@@ -72,7 +94,7 @@ class Report:
     nesting: set[tuple[str, str | None]] = field(default_factory=set)
     account_names: dict[str, str] = field(default_factory=dict)
     # The money rows that stand under no account's row, added up by account.
-    top_rows: dict[str, Figures] = field(default_factory=dict)
+    top_rows: dict[str, Amounts] = field(default_factory=dict)
 
     @property
     def start(self) -> date:
@@ -100,38 +122,40 @@ class RowReader:
         self._outer: dict[int | None, int | None] = {None: None}
         self._account_rows: dict[int | None, Leaf] = {}
         # The sums of what stands straight under each account row: its sub-accounts, or its analytics' leaves.
-        self._under: dict[int | None, Figures] = {}
+        self._under: dict[int | None, Amounts] = {}
         if self._title:
             report.nesting.add((self._title, None))
 
-    def read(self, row: StoredRow) -> Leaf | None:
-        parent_level, above = self._places[row.parent_row_number]
-        is_item = row.level > parent_level
-        place = _descend(above, row) if is_item else above
-        self._places[row.row_number] = row.level, place
-        if place.account_row == row.row_number:
-            self._outer[row.row_number] = above.account_row
-        is_money = row.data_type in MONEY_TYPES
-        is_account_row = is_money and row.row_type == "ACCOUNT" and not place.path
-        if not (row.is_leaf or is_account_row):
-            return None
-        leaf = _leaf(row, place, self._title)
-        outer = above.account_row
-        if is_account_row:
-            outer = self._outer[place.account_row]
-            self._note_account(leaf, outer)
-            if not row.is_leaf:
-                self._account_rows[place.account_row] = leaf
-        elif not is_money:
-            return leaf
-        nothing = dict.fromkeys(FIGURES, NOTHING)
-        if outer in self._account_rows:
-            sums = self._under.setdefault(outer, nothing)
-        else:
-            sums = self._report.top_rows.setdefault(leaf.account, nothing)
-        for figure, sides in leaf.figures.items():
-            sums[figure] = sums[figure].plus(sides)
-        return leaf if row.is_leaf else None
+    def read(self, rows: Iterable[StoredRow]) -> Iterator[Leaf]:
+        """The leaves among the next rows. Take them all before reading on: the sums are made after the last."""
+        places, account_rows, title, kind = self._places, self._account_rows, self._title or "", LineKind.ROW
+        under: defaultdict[int | None, list[Amounts]] = defaultdict(list)
+        on_top: defaultdict[str, list[Amounts]] = defaultdict(list)
+        for row in rows:
+            number, level, row_type = row.row_number, row.level, row.row_type
+            parent_level, above = places[row.parent_row_number]
+            place = _descend(above, row, row_type) if level > parent_level else above
+            places[number] = level, place
+            is_account_row = row_type == "ACCOUNT" and not place.path
+            if is_account_row and place is not above:
+                self._outer[number] = above.account_row
+            is_leaf = row.is_leaf
+            if not (is_leaf or is_account_row):
+                continue
+            account, data_type = intern(row.account_code or title), intern(row.data_type)
+            leaf = Leaf(account, kind, number, row.name, data_type, place, amounts_of(row))
+            if data_type in MONEY_TYPES:
+                outer = above.account_row
+                if is_account_row:
+                    outer = self._outer[place.account_row]
+                    self._note_account(leaf, outer)
+                    if not is_leaf:
+                        account_rows[place.account_row] = leaf
+                (under[outer] if outer in account_rows else on_top[account]).append(leaf.amounts)
+            if is_leaf:
+                yield leaf
+        _add_to(self._under, under)
+        _add_to(self._report.top_rows, on_top)
 
     def _note_account(self, row: Leaf, outer: int | None) -> None:
         parent = self._account_rows.get(outer)
@@ -141,8 +165,7 @@ class RowReader:
 
     def finish(self) -> list[Leaf]:
         """What each account's own row has beyond the rows under it, as 90.01 has its balance."""
-        nothing = dict.fromkeys(Figure, NOTHING)
-        rests = (_unexplained(row, self._under.get(at, nothing)) for at, row in self._account_rows.items())
+        rests = (_unexplained(row, self._under.get(at, ZEROS)) for at, row in self._account_rows.items())
         return list(filter(None, rests))
 
 
@@ -155,20 +178,30 @@ class ReportReader:
         self._money: dict[int | None, Leaf] = {}
 
     def read(self, rows: Iterable[StoredRow]) -> None:
+        rows = list(rows)
+        others = self._report.other_leaves
+        known = len(others)
+        for leaf in self._rows.read(rows):
+            if leaf.data_type in MONEY_TYPES:
+                self._money[leaf.row_number] = leaf
+            else:
+                others.append(leaf)
+        if len(others) > known:
+            self._note_currency_balances(rows)
+
+    def _note_currency_balances(self, rows: Iterable[StoredRow]) -> None:
         for row in rows:
-            if (leaf := self._rows.read(row)) is None:
-                continue
-            if row.data_type in MONEY_TYPES:
-                self._money[row.row_number] = leaf
-                continue
-            self._report.other_leaves.append(leaf)
-            if row.data_type == _CURRENCY_ROW and (item := self._money.get(row.parent_row_number)):
-                item.currency_balance = leaf.figures[Figure.CLOSING].net
+            if (
+                row.data_type == _CURRENCY_ROW
+                and row.is_leaf
+                and (item := self._money.get(row.parent_row_number))
+            ):
+                item.currency_balance = sides_of(amounts_of(row), CLOSING).net
 
     def finish(self) -> Report:
         report = self._report
-        for leaf in (*self._money.values(), *self._rows.finish()):
-            report.leaves.setdefault(leaf.account, []).append(leaf)
+        for account, leaves in groupby((*self._money.values(), *self._rows.finish()), attrgetter("account")):
+            report.leaves.setdefault(account, []).extend(leaves)
         report.nesting.update((account, None) for account in report.leaves)
         return report
 
@@ -179,45 +212,49 @@ def read_report(source: Source, rows: Iterable[StoredRow]) -> Report:
     return reader.finish()
 
 
-def _descend(above: Place, row: StoredRow) -> Place:
-    if row.row_type == "ACCOUNT":
-        return above if above.path else above._replace(account_row=row.row_number)
-    if row.row_type == "PERIOD":
+def _descend(above: Place, row: StoredRow, row_type: str) -> Place:
+    path = above.path
+    if row_type == "ACCOUNT":
+        return above if path else Place(account_row=row.row_number)
+    if row_type == "PERIOD":
         return above
-    party, contract, path, party_field, account_row = above
+    party, contract, party_field = above.party, above.contract, above.party_field
     name, group_field = row.name or "", intern(row.group_field or OTHER_FIELD)
-    if row.row_type == "COUNTERPARTY":
+    if row_type == "COUNTERPARTY":
         known_as, linked = row.counterparty_name or name, str(row.party_id) if row.party_id else None
         party = Party(known_as, row.counterparty_inn, row.party_key or "", linked, row.row_number)
         party_field = group_field
-    elif row.row_type == "CONTRACT":
+    elif row_type == "CONTRACT":
         contract = name
     if path and path[-1][0] == group_field:
         # Catalogue folders put several levels into one field.
         path, name = path[:-1], f"{path[-1][1]} / {name}"
-    return Place(party, contract, (*path, (group_field, name)), party_field, account_row)
+    return Place(party, contract, path + ((group_field, name),), party_field, above.account_row)  # noqa: RUF005
 
 
-def _leaf(row: StoredRow, place: Place, title_account: str | None) -> Leaf:
-    account, data_type = intern(row.account_code or title_account or ""), intern(row.data_type)
-    return Leaf(account, LineKind.ROW, row.row_number, row.name, data_type, place, figures_of(row))
+def _add_to(sums: dict[K, Amounts], more: Mapping[K, list[Amounts]]) -> None:
+    for key, rows in more.items():
+        sums[key] = column_sums(rows, sums.get(key, ZEROS))
 
 
-def figures_of(row: StoredRow | Total) -> Figures:
-    return {
-        OPENING: Sides(row.opening_debit, row.opening_credit),
-        TURNOVER: Sides(row.turnover_debit, row.turnover_credit),
-        CLOSING: Sides(row.closing_debit, row.closing_credit),
-    }
-
-
-def _unexplained(account_row: Leaf, sums: Figures) -> Leaf | None:
-    rest = {figure: left_over(account_row.figures[figure], sums[figure], figure) for figure in Figure}
+def _unexplained(account_row: Leaf, under: Amounts) -> Leaf | None:
+    if account_row.amounts == under:
+        return None
+    own, sums = as_figures(account_row.amounts), as_figures(under)
+    rest = {figure: left_over(own[figure], sums[figure], figure) for figure in FIGURES}
     if all(sides == NOTHING for sides in rest.values()):
         return None
-    turnovers_only = rest[Figure.TURNOVER] == sums[Figure.OPENING] == sums[Figure.CLOSING] == NOTHING
+    turnovers_only = rest[TURNOVER] == sums[OPENING] == sums[CLOSING] == NOTHING
     kind = LineKind.UNSPLIT if turnovers_only else LineKind.MISMATCH
-    return Leaf(account_row.account, kind, account_row.row_number, None, account_row.data_type, Place(), rest)
+    return Leaf(
+        account_row.account,
+        kind,
+        account_row.row_number,
+        None,
+        account_row.data_type,
+        Place(),
+        as_amounts(rest),
+    )
 
 
 def all_leaves(reports: Iterable[Report]) -> Iterator[Leaf]:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from domain.books.accounts import AccountTree
-from domain.books.amounts import NOTHING, Figures, Sides, add_up, agree
+from domain.books.amounts import NOTHING, Figures, Sides, add_up, agree, amounts_of, as_figures, column_sums
 from domain.books.columns import Column
 from domain.books.model import Figure
 from domain.books.readings import Reading
-from domain.books.reports import Report, figures_of
+from domain.books.reports import Report
 from domain.model.recognition import MONEY_TYPES
 
 
 def printed_total(report: Report) -> Figures | None:
     """The sheet's «Итого», if it has one and it was kept."""
-    totals = (total for total in report.source.totals or () if total.data_type in MONEY_TYPES)
-    return next(map(figures_of, totals), None)
+    totals = (amounts_of(total) for total in report.source.totals or () if total.data_type in MONEY_TYPES)
+    return next(map(as_figures, totals), None)
 
 
 def own_total(report: Report, tree: AccountTree, *, off_balance: bool) -> Figures:
@@ -28,7 +28,7 @@ def own_total(report: Report, tree: AccountTree, *, off_balance: bool) -> Figure
 
 def _top_rows(report: Report, tree: AccountTree, off_balance: bool) -> Figures:
     rows = [each for account, each in report.top_rows.items() if tree.is_off_balance(account) == off_balance]
-    return {figure: add_up(figures[figure] for figures in rows) for figure in Figure}
+    return as_figures(column_sums(rows))
 
 
 def remarks_on_total(report: Report, tree: AccountTree, *, off_balance: bool) -> Iterator[str]:

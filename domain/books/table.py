@@ -8,7 +8,19 @@ from typing import NamedTuple
 from uuid import UUID
 
 from domain.books.accounts import account_name
-from domain.books.amounts import NOTHING, Figures, Sides, agree
+from domain.books.amounts import (
+    NOTHING,
+    ZEROS,
+    Amounts,
+    Figures,
+    Sides,
+    agree,
+    as_amounts,
+    as_figures,
+    column_sums,
+    has_unknown,
+    sides_of,
+)
 from domain.books.lines import Line as BookRow
 from domain.books.model import Figure, LineKind
 from domain.model.directory import LegalEntity
@@ -58,7 +70,7 @@ class Sum(NamedTuple):
 
 @dataclass
 class _Control:
-    exported: Figures = field(default_factory=lambda: dict.fromkeys(Figure, NOTHING))
+    exported: Amounts = ZEROS
     sources: Figures | None = None
     notes: dict[str, None] = field(default_factory=dict)
 
@@ -101,12 +113,10 @@ class BookTable:
         for name, value in place.path:
             at = self._position.get(name, self._position[OTHER_FIELD])
             fields[at] = f"{fields[at]} / {value}" if fields[at] else value
-        exported, cells = self._controls.setdefault(into, _Control()).exported, []
-        for figure in Figure:
-            exported[figure] = exported[figure].plus(row.figures.get(figure, NOTHING))
-            is_unreadable = row.leaf is not None and not row.leaf.figures[figure].is_known
-            self._missing = UNREADABLE if is_unreadable else self._missing
-            cells += amount_cells(row.sides(figure), UNREADABLE if is_unreadable else UNKNOWN)
+        control = self._control(into)
+        control.exported = column_sums([row.addends], control.exported)
+        in_report = row.leaf.amounts if row.leaf else ZEROS
+        cells = self._amount_cells(row) if has_unknown([row.amounts, in_report]) else row.amounts
         notes = (
             KIND_NOTES.get(row.kind),
             "Оборот получен вычитанием ведомостей" if row.is_derived else None,
@@ -123,14 +133,28 @@ class BookTable:
             "; ".join(filter(None, notes)) or None,
         ]
 
+    def _control(self, into: Sum) -> _Control:
+        if into not in self._controls:
+            self._controls[into] = _Control()
+        return self._controls[into]
+
+    def _amount_cells(self, row: BookRow) -> Line:
+        """Of a line that may have an unknown amount, with the word that says why."""
+        cells: Line = []
+        for figure in Figure:
+            is_unreadable = row.leaf is not None and not sides_of(row.leaf.amounts, figure).is_known
+            self._missing = UNREADABLE if is_unreadable else self._missing
+            cells += amount_cells(row.sides(figure), UNREADABLE if is_unreadable else UNKNOWN)
+        return cells
+
     def not_known(self, into: Sum, figure: Figure) -> None:
         """Some account's figure stands on no line, so the total of that column is not known either."""
-        exported = self._controls.setdefault(into, _Control()).exported
-        exported[figure] = Sides(None, None)
+        control = self._control(into)
+        control.exported = as_amounts(as_figures(control.exported) | {figure: Sides(None, None)})
 
     def compare(self, into: Sum, totals: Figures, notes: Iterable[str]) -> None:
         """Add what one company's sources give as their own totals, and what there is to say about them."""
-        control = self._controls.setdefault(into, _Control())
+        control = self._control(into)
         before = control.sources or dict.fromkeys(Figure, NOTHING)
         control.sources = {figure: before[figure].plus(totals[figure]) for figure in Figure}
         control.notes.update(dict.fromkeys(notes))
@@ -140,7 +164,7 @@ class BookTable:
 
     def _control_line(self, into: Sum, control: _Control) -> Line:
         gap = [None] * (len(_LEADING) + len(self._position) - 1)
-        exported = amount_cells((a for figure in Figure for a in control.exported[figure]), self._missing)
+        exported = amount_cells(control.exported, self._missing)
         about: Line = [
             None,
             None,
@@ -157,7 +181,7 @@ class BookTable:
         ]
         if control.sources is None:
             return line
-        notes = [*_difference(control.exported, control.sources), *control.notes]
+        notes = [*_difference(as_figures(control.exported), control.sources), *control.notes]
         more = f" И ещё замечаний: {len(notes) - _NOTES_SHOWN}." if len(notes) > _NOTES_SHOWN else ""
         own = amount_cells(amount for figure in Figure for amount in control.sources[figure])
         return [*line, *own, " ".join(notes[:_NOTES_SHOWN]) + more or None]

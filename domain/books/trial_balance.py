@@ -2,12 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 
-from domain.books.amounts import NOTHING, UNKNOWN, Figures, Sides, add_up
+from domain.books.amounts import (
+    UNKNOWN,
+    Amounts,
+    Figures,
+    Sides,
+    add_up,
+    as_amounts,
+    as_figures,
+    column_sums,
+)
 from domain.books.columns import Column
 from domain.books.lines import Line
-from domain.books.model import AccountBalance, Figure, LineKind
+from domain.books.model import FIGURES, AccountBalance, Figure, LineKind
 from domain.books.readings import Shelf
+from domain.model.recognition import AMOUNT_FIELDS
+
+# Looking a member up in its enum, for every line, takes longer than the comparison.
+_MISMATCH = LineKind.MISMATCH
 
 
 def trial_balance(
@@ -21,17 +36,23 @@ class _TrialBalance:
     def __init__(self, shelf: Shelf, columns: Mapping[Figure, Column], lines: Sequence[Line]) -> None:
         self._columns, self._tree = columns, shelf.tree
         self._names = {code: name for r in shelf.reports for code, name in r.account_names.items()}
-        self._lines: defaultdict[str, list[Line]] = defaultdict(list)
-        for line in lines:
-            for account in shelf.tree.lineage(line.account):
-                self._lines[account].append(line)
-        with_lines = {line.account for line in lines}
+        self._own: defaultdict[str, list[Line]] = defaultdict(list)
+        self._derived: set[str] = set()
+        within: defaultdict[str, list[Amounts]] = defaultdict(list)
+        for own_account, run in groupby(lines, attrgetter("account")):
+            own, lineage = list(run), shelf.tree.lineage(own_account)
+            self._own[own_account] += own
+            if any(map(attrgetter("is_derived"), own)):
+                self._derived.update(lineage)
+            amounts = [line.addends for line in own]
+            for account in lineage:
+                within[account] += amounts
         shown = {
             account
-            for account in self._lines
-            if account in with_lines or any(column.covers(account) for column in columns.values())
+            for account in within
+            if account in self._own or any(column.covers(account) for column in columns.values())
         }
-        self._whole = {account: self._sums(account, self._lines[account]) for account in shown}
+        self._whole = {account: self._sums(account, within[account]) for account in shown}
         self._children: defaultdict[str | None, list[str]] = defaultdict(list)
         for account in sorted(shown, key=lambda account: (self._tree.is_off_balance(account), account)):
             above = (each for each in shelf.tree.lineage(account)[1:] if each in shown)
@@ -40,12 +61,11 @@ class _TrialBalance:
     def under(self, parent: str | None) -> Iterator[AccountBalance]:
         for account in self._children[parent]:
             whole, children = self._whole[account], self._children[account]
-            own = [line for line in self._lines[account] if line.account == account]
-            mismatched = [line for line in own if line.kind is LineKind.MISMATCH]
+            mismatched = [line for line in self._own[account] if line.kind is _MISMATCH]
             yield self._item(account, parent, whole, is_leaf=not children and not mismatched)
             yield from self.under(account)
             if children or mismatched:
-                mismatch = self._sums(account, mismatched)
+                mismatch = self._sums(account, [line.addends for line in mismatched])
                 parts = [mismatch, *(self._whole[child] for child in children)]
                 rest = {figure: _less_known(whole[figure], [p[figure] for p in parts]) for figure in Figure}
                 if any(amount for sides in rest.values() for amount in sides):
@@ -54,13 +74,10 @@ class _TrialBalance:
                 if mismatched:
                     yield self._item(account, account, mismatch, kind=LineKind.MISMATCH)
 
-    def _sums(self, account: str, lines: list[Line]) -> Figures:
-        """A figure that a line lacks stands on another line of the account, if the account is covered."""
+    def _sums(self, account: str, amounts: list[Amounts]) -> Figures:
+        sums = as_figures(column_sums(amounts))
         return {
-            figure: add_up([line.figures.get(figure, NOTHING) for line in lines])
-            if self._columns[figure].covers(account)
-            else UNKNOWN
-            for figure in Figure
+            figure: sums[figure] if self._columns[figure].covers(account) else UNKNOWN for figure in FIGURES
         }
 
     def _item(
@@ -79,12 +96,8 @@ class _TrialBalance:
             is_leaf=is_leaf,
             kind=kind,
             is_off_balance=self._tree.is_off_balance(account),
-            is_derived=any(line.is_derived for line in self._lines[account]),
-            **{
-                f"{figure}_{side}": amount
-                for figure in Figure
-                for side, amount in figures[figure]._asdict().items()
-            },
+            is_derived=account in self._derived,
+            **dict(zip(AMOUNT_FIELDS, as_amounts(figures), strict=True)),
         )
 
 

@@ -40,18 +40,18 @@ async def document_table(
     currency = currency_of(source.currency, tree.chart)
     money: dict[Sum, None] = {}
 
-    def lines(leaves: Iterable[Leaf | None]) -> Iterator[Line]:
-        for leaf in filter(None, leaves):
+    def lines(leaves: Iterable[Leaf]) -> Iterator[Line]:
+        for leaf in leaves:
             is_money = leaf.data_type in MONEY_TYPES
             if is_money or all_indicators or not source.tells_of_money:
                 into = Sum(leaf.data_type, currency, tree.is_off_balance(leaf.account))
                 money.update({into: None} if is_money else {})
-                row = BookRow(leaf.account, leaf.kind, leaf.place, leaf.figures, report, leaf, report.start)
+                row = BookRow(leaf.account, leaf.kind, leaf.place, leaf.amounts, report, leaf, report.start)
                 yield table.line(entity, tree.chart, row, (source.opens_on, source.period_end), into)
 
     async def batches() -> AsyncIterator[Iterable[Line]]:
         async for rows in batches_of(open_books, source):
-            yield lines(map(reader.read, rows))
+            yield lines(reader.read(rows))
         yield lines(reader.finish())
         for into in money:
             apart = into.is_off_balance

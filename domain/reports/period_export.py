@@ -96,7 +96,7 @@ def _rows(
             for leaf in report.other_leaves:
                 if (part := closing.holding(leaf.account)) and part.reading.reports[0] is report:
                     line = BookRow(
-                        leaf.account, leaf.kind, leaf.place, leaf.figures, report, leaf, report.start
+                        leaf.account, leaf.kind, leaf.place, leaf.amounts, report, leaf, report.start
                     )
                     rows.append((line, leaf.data_type))
         rows.sort(
@@ -121,7 +121,7 @@ def _compare(table: BookTable, entity: LegalEntity, composition: Composition) ->
     for off_balance in sorted({tree.is_off_balance(line.account) for line in composition.lines}):
         into = Sum(composition.money_type, summary.currency, off_balance)
         for figure in Figure:
-            lacking = {line.account for line in composition.lines if figure not in line.figures}
+            lacking = {line.account for line in composition.lines if figure in line.lacking}
             own = (account for account in lacking if tree.is_off_balance(account) == off_balance)
             if not all(any(map(columns[figure].covers, tree.lineage(account))) for account in own):
                 table.not_known(into, figure)

@@ -157,7 +157,7 @@ def test_without_a_start_each_line_is_the_journals_for_its_own_dates(seed):
         closing = [line.sides(Figure.CLOSING).net for line in lines]
         assert sum(closing) in truths(states, company, Q2, "closing", account)
         (start, *others) = {line.start for line in lines}
-        turnovers = [line.figures[Figure.TURNOVER] for line in lines if Figure.TURNOVER in line.figures]
+        turnovers = [line.sides(Figure.TURNOVER) for line in lines if Figure.TURNOVER not in line.lacking]
         if turnovers and not others and all(each.is_known for each in turnovers):
             period = Q2._replace(start=start)
             assert add(turnovers, "turnover") in truths(
