@@ -56,7 +56,7 @@ def _book_line(lines: list[Line], closing: Column) -> BookLine:
     is_filtered = source.filter is not None
     is_off_balance = closing.tree.is_off_balance(account)
     is_partial = is_filtered and not closing.covers(account)
-    # By position: matching this many keywords takes longer than all of the above.
+    # By position: with this many keywords, making it takes three times as long.
     return BookLine(
         account,
         line.kind,
