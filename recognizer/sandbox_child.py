@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, BinaryIO
 if TYPE_CHECKING:
     from recognizer.sandbox_frames import Reply
 
-_WARM_READERS = ("xlsx", "xlsx_scattered", "xls", "ods", "html", "text")
+_WARM_READERS = ("xlsx", "xls", "ods", "html", "text")
 # Python returns little of a peak to the system, so a worker that has grown this much is replaced.
 _WORN_OUT_BYTES = 200 * 1024**2
 # The keeper's exit status. Any other is the worker's own, or 128 plus the signal that ended it.

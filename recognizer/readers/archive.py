@@ -20,8 +20,7 @@ class Package:
         self._zip = ZipFile(BytesIO(data))
         parts = self._zip.infolist()
         # ZipFile never gives more than a part's declared size, so the declarations are a true bound.
-        self.unpacked_size = sum(part.file_size for part in parts)
-        check_unpacked_size(self.unpacked_size)
+        check_unpacked_size(sum(part.file_size for part in parts))
         if any(part.flag_bits & 1 for part in parts):
             raise Refused(PASSWORD())
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in parts}
@@ -36,11 +35,6 @@ class Package:
         return self._zip.open(self._parts[name.lower()])
 
     def xml(self, name: str) -> etree._Element:
-        """Parse a small part."""
+        """Parse a small part, following no entity and no link."""
         with self.open(name) as part:
-            return parse_xml(part.read())
-
-
-def parse_xml(xml: bytes) -> etree._Element:
-    """Follows no entity and no link."""
-    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, no_network=True))
+            return etree.fromstring(part.read(), etree.XMLParser(resolve_entities=False, no_network=True))

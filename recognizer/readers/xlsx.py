@@ -1,76 +1,86 @@
-"""xlsx: `xlsx_plain` reads a sheet if it can. Else calamine does, and `xlsx_marks` adds what calamine does not report."""
+"""xlsx: calamine reads the cells, and `xlsx_marks` adds what calamine does not report."""
 
 import posixpath
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator
 from datetime import date
 from io import BytesIO
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
 from recognizer.limits import Allowance, check_sheet_count
 from recognizer.readers.archive import Package
+from recognizer.readers.number_formats import formatted
 from recognizer.readers.sheet_builder import SheetBuilder
 from recognizer.readers.xlsx_marks import SheetMarks, scan_marks
-from recognizer.readers.xlsx_plain import PlainSheets
-from recognizer.readers.xlsx_styles import Styles
+from recognizer.readers.xlsx_scattered import Places, pack, unpack
 from recognizer.sheet import Cell, Sheet
 
-if TYPE_CHECKING:
-    from recognizer.readers.xlsx_scattered import Places
-
-_Rows = list[list[Cell]]
-_CELL_TYPES = {str, float, int}
+_BUILT_IN_FORMATS = {"1": "0", "2": "0.00"}
+_PLAIN_TYPES = {str, float, int}
 
 
 def read_xlsx(package: Package) -> list[Sheet]:
     parts = _sheet_parts(package)
     check_sheet_count(len(parts))
-    styles, allowance = Styles(package), Allowance()
-    marks, plain = _measure(package, parts, styles, allowance)
+    styles, allowance = _Styles(package), Allowance()
+    # Every sheet is measured first: calamine aborts the process if it cannot allocate one.
+    marks = {}
+    for name in parts:
+        with package.open(name) as part:
+            found = marks[name] = scan_marks(part)
+        allowance.spend(found.height, found.height * found.width)
     sheets = {}
     if compact := {name for name in parts if not marks[name].scattered}:
-        for number, about, rows in _read_cells(BytesIO(package.data), parts, compact, plain):
+        for number, about, rows in _read_cells(BytesIO(package.data), parts, compact):
             sheets[number] = _compact_sheet(about, rows, marks[parts[number]], styles)
     if scattered := [name for name in parts if marks[name].scattered]:
-        from recognizer.readers.xlsx_scattered import pack, unpack
-
         packed, places = pack(package, parts, scattered, allowance)
-        for number, about, rows in _read_cells(packed, parts, places, {}):
-            sheets[number] = _scattered_sheet(about, unpack(rows, places[parts[number]]), styles, allowance)
+        for number, about, rows in _read_cells(packed, parts, places):
+            sheets[number] = _scattered_sheet(about, rows, places[parts[number]], styles, allowance)
     return [sheets[number] for number in sorted(sheets)]
 
 
-def _measure(
-    package: Package, parts: list[str], styles: Styles, allowance: Allowance
-) -> tuple[dict[str, SheetMarks], dict[str, _Rows]]:
-    """Every sheet's marks, and the cells of the plain ones.
+class _Styles:
+    """Indents and number formats, by a style's index as the sheet spells it."""
 
-    This comes first because calamine aborts the process if it cannot allocate a sheet.
-    """
-    marks, plain, reader = {}, {}, PlainSheets(package, styles)
-    for name in parts:
-        if found := reader.read(name):
-            marks[name], plain[name] = found
-        else:
-            with package.open(name) as part:
-                marks[name] = scan_marks(part)
-        allowance.spend(marks[name].height, marks[name].height * marks[name].width)
-    return marks, plain
+    def __init__(self, package: Package) -> None:
+        self.indents: dict[bytes, float] = {}
+        self.formats: dict[bytes, str] = {}
+        if "xl/styles.xml" not in package:
+            return
+        styles = package.xml("xl/styles.xml")
+        codes = _BUILT_IN_FORMATS | {
+            code.get("numFmtId", ""): code.get("formatCode", "")
+            for code in styles.iterfind("{*}numFmts/{*}numFmt")
+        }
+        for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+            if (alignment := style.find("{*}alignment")) is not None:
+                self.indents[b"%d" % index] = float(alignment.get("indent", "0"))
+            if code := codes.get(style.get("numFmtId", "")):
+                self.formats[b"%d" % index] = code
+
+    def format_label(self, row: list[Cell], style: bytes) -> None:
+        """A row's first filled cell may be an account's code, kept as a number with a format."""
+        for column, cell in enumerate(row):
+            if cell != "":
+                if isinstance(cell, float | int):
+                    row[column] = formatted(cell, self.formats[style])
+                return
 
 
 def _read_cells(
-    source: BytesIO, parts: list[str], wanted: Container[str], plain: dict[str, _Rows]
-) -> Iterator[tuple[int, SheetMetadata, _Rows]]:
-    """calamine opens the workbook even if all its sheets are `plain`: it lists them, and finds damage elsewhere."""
+    source: BytesIO, parts: list[str], wanted: Container[str]
+) -> Iterator[tuple[int, SheetMetadata, list[list[Cell]]]]:
     with CalamineWorkbook.from_filelike(source) as workbook:
         for number, about in enumerate(workbook.sheets_metadata):
             if about.typ == SheetTypeEnum.WorkSheet and parts[number] in wanted:
-                rows = plain.pop(parts[number], None)
-                if rows is None:
-                    rows = _as_cells(workbook.get_sheet_by_index(number).to_python(skip_empty_area=False))
-                yield number, about, rows
+                yield (
+                    number,
+                    about,
+                    _plain(workbook.get_sheet_by_index(number).to_python(skip_empty_area=False)),
+                )
 
 
 def _sheet_parts(package: Package) -> list[str]:
@@ -84,18 +94,18 @@ def _sheet_parts(package: Package) -> list[str]:
     ]
 
 
-def _as_cells(rows: list[list[Any]]) -> _Rows:
+def _plain(rows: list[list[Any]]) -> list[list[Cell]]:
     """Turn dates and booleans into text, so that neither passes for an amount."""
-    if set(map(type, chain.from_iterable(rows))) <= _CELL_TYPES:
+    if set(map(type, chain.from_iterable(rows))) <= _PLAIN_TYPES:
         return rows
     for row in rows:
         for column, cell in enumerate(row):
-            if type(cell) not in _CELL_TYPES:
+            if type(cell) not in _PLAIN_TYPES:
                 row[column] = f"{cell:%d.%m.%Y}" if isinstance(cell, date) else str(cell)
     return rows
 
 
-def _compact_sheet(about: SheetMetadata, rows: _Rows, marks: SheetMarks, styles: Styles) -> Sheet:
+def _compact_sheet(about: SheetMetadata, rows: list[list[Cell]], marks: SheetMarks, styles: _Styles) -> Sheet:
     for (index, column), text in marks.faults.items():
         rows.extend([] for _ in range(index + 1 - len(rows)))
         rows[index].extend([None] * (column + 1 - len(rows[index])))
@@ -111,12 +121,13 @@ def _compact_sheet(about: SheetMetadata, rows: _Rows, marks: SheetMarks, styles:
 
 def _scattered_sheet(
     about: SheetMetadata,
-    rows: "Iterator[tuple[Places, Mapping[int, Cell]]]",
-    styles: Styles,
+    packed: list[list[Cell]],
+    places: list[Places],
+    styles: _Styles,
     allowance: Allowance,
 ) -> Sheet:
     builder = SheetBuilder(allowance)
-    for place, values in rows:
+    for place, values in unpack(packed, places):
         row: list[Cell] = [""] * (max(values, default=-1) + 1)
         for column, value in values.items():
             row[column] = value

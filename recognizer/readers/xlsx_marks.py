@@ -13,7 +13,7 @@ from recognizer.limits import check_extent
 
 _CHUNK_BYTES = 256 * 1024
 _NARROW = 26
-LONGEST_GAP = 10_000
+_LONGEST_GAP = 10_000
 # A report fills about a sixth of its rectangle, when that is taken as 26 columns wide.
 _CELLS_PER_FILLED, _SMALL_AREA = 16, 10_000
 _PREFIX = re.compile(rb"<(/?)\w+:(?=(?:row|c|v|f|is)[\s/>])")
@@ -55,7 +55,7 @@ class SheetMarks:
 def scan_marks(part: IO[bytes]) -> SheetMarks:
     marks = SheetMarks()
     filled = 0
-    for chunk in whole_rows(part):
+    for chunk in _whole_rows(part):
         if _UNADDRESSED_CELL.search(chunk) or not (_add_rows(marks, chunk) and _widen(marks, chunk)):
             return SheetMarks(scattered=True)
         if values := chunk.count(b"</v>") + chunk.count(b"</is>"):
@@ -63,15 +63,10 @@ def scan_marks(part: IO[bytes]) -> SheetMarks:
             marks.height = len(marks.levels)
         if b"#" in chunk or b"<f" in chunk:
             marks.faults.update(_faults(chunk))
-    if is_sparse(marks.height, marks.width, filled):
+    if marks.height * marks.width > _CELLS_PER_FILLED * filled + _SMALL_AREA:
         return SheetMarks(scattered=True)
     del marks.levels[marks.height :], marks.styles[marks.height :]
     return marks
-
-
-def is_sparse(height: int, width: int, filled: int) -> bool:
-    """Whether a rectangle of this size would be out of all proportion to its `filled` cells."""
-    return height * width > _CELLS_PER_FILLED * filled + _SMALL_AREA
 
 
 def _add_rows(marks: SheetMarks, chunk: bytes) -> bool:
@@ -80,7 +75,7 @@ def _add_rows(marks: SheetMarks, chunk: bytes) -> bool:
     for first, later, level, style in _ROW.findall(chunk):
         skipped = int(first or later or 0) - 1 - len(levels)
         if skipped > 0:
-            if skipped > LONGEST_GAP:
+            if skipped > _LONGEST_GAP:
                 return False
             check_extent(len(levels) + skipped, 1)
             levels.extend([0] * skipped)
@@ -100,7 +95,7 @@ def _widen(marks: SheetMarks, chunk: bytes) -> bool:
     return True
 
 
-def whole_rows(part: IO[bytes]) -> Iterator[bytes]:
+def _whole_rows(part: IO[bytes]) -> Iterator[bytes]:
     """The part in pieces that each end where a row starts, with namespace prefixes removed."""
     pending = [part.read(_CHUNK_BYTES)]
     root = _PREFIXED_ROOT.search(pending[0])

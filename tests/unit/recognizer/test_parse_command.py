@@ -85,7 +85,7 @@ def test_running_out_of_memory_is_said_plainly(run, monkeypatch):
     def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr("recognizer.readers.xlsx.Styles", exhausted)
+    monkeypatch.setattr("recognizer.readers.xlsx.scan_marks", exhausted)
     ran = run(REPORT)
     assert (ran.exit_code, type(ran.exception)) == (1, SystemExit)
     assert "MEMORY_LIMIT" in ran.stderr
