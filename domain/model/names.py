@@ -1,7 +1,7 @@
 """Company names and INNs, in the forms in which they are compared."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from stdnum.ru import inn as inn_rules
 
@@ -46,7 +46,11 @@ def normalize_name(name: str) -> str:
 def legal_form(name: str) -> str | None:
     """ООО, АО, ИП and so on, or None if the name gives none. ЗАО, ОАО and ПАО are all АО."""
     written = _LEGAL_FORM.search(_words(name))
-    spelling = written.group().strip() if written else ""
+    return _form_spelled(written.group().strip()) if written else None
+
+
+@cache
+def _form_spelled(spelling: str) -> str | None:
     return next((form for form, spellings in _FORMS.items() if re.fullmatch(spellings, spelling)), None)
 
 
