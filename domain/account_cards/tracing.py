@@ -14,7 +14,7 @@ from domain.postings.entries import Movement, sales_in
 from domain.postings.items import Item
 from domain.postings.matching import match
 from domain.reconciliation.cards import ReconciledPair, TurnoverCheck
-from domain.reconciliation.comparison import OTHER_CURRENCY
+from domain.reconciliation.verdicts import OTHER_CURRENCY
 from domain.reports.books import total
 
 CARDS_NEEDED = Wording(

@@ -15,7 +15,7 @@ from domain.reconciliation.classes import (
     may_be_interest_receivable,
 )
 from domain.reconciliation.offsets import likeliest_against_other
-from domain.reconciliation.sides import Position
+from domain.reconciliation.sides import Position, balance_of
 from domain.reports.books import root_of
 
 _ZERO = Decimal(0)
@@ -51,18 +51,19 @@ class _Open:
     left: Decimal
 
 
+def cancel_whole(a: Position, b: Position) -> bool:
+    """Whether they are debts of one class that add up to nothing. `eliminate` then removes every balance in full."""
+    kind = a.footprint.only_debt
+    return kind is not None and kind is b.footprint.only_debt and balance_of(a.lines + b.lines) == _ZERO
+
+
 def eliminate(a_id: UUID, a: Position, b_id: UUID, b: Position) -> Eliminated:
     ours, theirs = _open_balances(a), _open_balances(b)
-    for may_cancel in (_twins, _same_class, _interest):
-        _cancel(ours, theirs, may_cancel)
-    differences = dict.fromkeys(SettlementClass, _ZERO)
-    for each in (*ours, *theirs):
-        differences[each.kind] += each.left
-    for kind in likeliest_against_other(differences):
-        _cancel(ours, theirs, partial(_other_against, kind))
-    for own in (ours, theirs):
-        _cancel(own, own, _same_class_of_debt)
-        _cancel(own, own, _both_debts)
+    if cancel_whole(a, b):
+        for each in (*ours, *theirs):
+            each.left = _ZERO
+    else:
+        _cancel_in_turn(ours, theirs)
     removed: list[Part] = []
     left: list[Part] = []
     for entity_id, party_id, balances in ((a_id, b_id, ours), (b_id, a_id, theirs)):
@@ -74,12 +75,25 @@ def eliminate(a_id: UUID, a: Position, b_id: UUID, b: Position) -> Eliminated:
     return Eliminated(removed, left)
 
 
+def _cancel_in_turn(ours: list[_Open], theirs: list[_Open]) -> None:
+    for may_cancel in (_twins, _same_class, _interest):
+        _cancel(ours, theirs, may_cancel)
+    differences = dict.fromkeys(SettlementClass, _ZERO)
+    for each in (*ours, *theirs):
+        differences[each.kind] += each.left
+    for kind in likeliest_against_other(differences):
+        _cancel(ours, theirs, partial(_other_against, kind))
+    for own in (ours, theirs):
+        _cancel(own, own, _same_class_of_debt)
+        _cancel(own, own, _both_debts)
+
+
 def _open_balances(position: Position) -> list[_Open]:
     """Interest comes last, so that a loan takes the principal and leaves the interest for 76.03."""
     balances = [
         _Open(kind, line, in_debit, amount, amount)
-        for kind, lines in position.by_class.items()
-        for line in lines
+        for kind in position.footprint.by_class
+        for line in position.of(kind)
         for in_debit, amount in ((True, line.closing_debit), (False, -(line.closing_credit or _ZERO)))
         if amount
     ]

@@ -31,7 +31,8 @@ async def list_eliminations(
 ) -> Page[GroupLine]:
     await group.require_whole(user, period_end)
     combination = await _combination(group, period_end)
-    return await asyncio.to_thread(_page, combination.removed, combination.entry, account, entity_id, window)
+    removed = await asyncio.to_thread(lambda: combination.removed)
+    return await asyncio.to_thread(_page, removed, combination.entry, account, entity_id, window)
 
 
 async def list_unreconciled(

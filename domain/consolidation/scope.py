@@ -78,7 +78,8 @@ def scope_of(sides: Sequence[Side]) -> Scope:
         party_id
         for side in included
         for party_id, position in side.quarter.positions.items()
-        if any(root_of(line.account) != "80" for line in position.of(SettlementClass.INVESTMENT))
+        if not position.footprint.only_debt
+        and any(root_of(line.account) != "80" for line in position.of(SettlementClass.INVESTMENT))
     }
     findings = [_about(side, fault) for side, fault in faults.items() if fault]
     findings += [_about(side, doubt) for side in included for doubt in _doubts(side, side.id in owned)]
@@ -115,8 +116,7 @@ def _doubts(side: Side, is_owned: bool) -> Iterator[Finding]:
     hides_owners = is_owned and own.books.detail("80") is not Detail.BY_COUNTERPARTY
     if owed := [*doubts_of(own).owed, *(["80"] if hides_owners else [])]:
         yield REPORTS_OWED(company=company, accounts=", ".join(owed))
-    accounts = {line.account for position in own.positions.values() for line in position.debts}
-    if mixed := sorted(account for account in accounts if len(own.table.classes_within(account)) > 1):
+    if mixed := sorted({each for position in own.positions.values() for each in position.footprint.mixed}):
         yield CLASSES_MIXED(company=company, accounts=", ".join(mixed))
 
 

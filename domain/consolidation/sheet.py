@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from domain.books.findings import in_words
-from domain.books.model import Detail
+from domain.books.model import BookLine, Detail
 from domain.consolidation.cards import (
     Adjustment,
     AdjustmentLine,
@@ -21,7 +22,7 @@ from domain.consolidation.cards import (
     GroupLine,
     Member,
 )
-from domain.consolidation.eliminations import Eliminated, Part, eliminate
+from domain.consolidation.eliminations import Eliminated, Part, cancel_whole, eliminate
 from domain.consolidation.limits import NOT_COMPUTED
 from domain.consolidation.posting import adjusted, sum_of
 from domain.consolidation.scope import scope_of, top_accounts
@@ -29,6 +30,7 @@ from domain.model.findings import Wording
 from domain.reconciliation.classes import SettlementClass
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.members import Members
+from domain.reconciliation.sides import Side
 from domain.reports.books import root_of
 
 UNRECONCILED = Wording(
@@ -52,6 +54,9 @@ NO_COMPANIES = Wording(
 )
 
 _ZERO = Decimal(0)
+_NOTHING = DebitCredit()
+# Debit and credit by top-level account.
+_Sums = defaultdict[str, list[Decimal]]
 # Neither key ever changes, and each result goes when its key does.
 _OF_PAIRS: WeakKeyDictionary[Comparison, Eliminated] = WeakKeyDictionary()
 _OF_GROUPS: "WeakKeyDictionary[Members, Combination]" = WeakKeyDictionary()
@@ -65,8 +70,8 @@ def combination_of(members: Members) -> "Combination":
 
 def _eliminated(pair: Comparison) -> Eliminated:
     if pair not in _OF_PAIRS:
-        a, b = pair.a, pair.b
-        _OF_PAIRS[pair] = eliminate(a.id, a.quarter.toward(b.id), b.id, b.quarter.toward(a.id))
+        a, b = pair.positions
+        _OF_PAIRS[pair] = eliminate(pair.a.id, a, pair.b.id, b)
     return _OF_PAIRS[pair]
 
 
@@ -78,18 +83,27 @@ class Combination:
         self._names = {side.id: side.entity.name for side in members.sides.values()}
         self._scope = scope_of(list(members.sides.values()))
         included = set(self._scope.included)
-        pairs = [
-            _eliminated(pair) for pair in members.pairs.values() if pair.a in included and pair.b in included
-        ]
-        self.removed = [part for pair in pairs for part in pair.removed]
-        self.left = [part for pair in pairs for part in pair.left]
+        self._pairs = [pair for pair in members.pairs.values() if pair.a in included and pair.b in included]
+        # The sheet needs only sums, so the pairs that cancel whole are not taken apart for it.
+        whole: defaultdict[Side, list[BookLine]] = defaultdict(list)
+        removed: list[Part] = []
+        self.left: list[Part] = []
+        for pair in self._pairs:
+            a, b = pair.positions
+            if cancel_whole(a, b):
+                whole[pair.a] += a.lines
+                whole[pair.b] += b.lines
+            else:
+                eliminated = _eliminated(pair)
+                removed += eliminated.removed
+                self.left += eliminated.left
         debts = [part for part in self.left if part.kind is not SettlementClass.INVESTMENT]
         self._unreconciled = DebitCredit(
             debit=sum((part.debit for part in debts), _ZERO),
             credit=sum((part.credit for part in debts), _ZERO),
         )
         self._unreconciled_pairs = len({frozenset((part.entity_id, part.party_id)) for part in debts})
-        met = set(_holdings(self.removed))
+        met = set(_holdings(removed))
         # Capital that is not split by owner has a finding of its own.
         self._lone_shares = [
             (holder, issuer)
@@ -98,7 +112,7 @@ class Combination:
             and members.sides[issuer].quarter.books.detail("80") is Detail.BY_COUNTERPARTY
         ]
         self._printed_names: dict[str, str | None] = {}
-        self._shares = self._by_account()
+        self._shares = self._by_account(_entries(whole, removed))
         self._sums = {
             account: (_sum(each.combined for each in shares), _sum(each.eliminations for each in shares))
             for account, shares in self._shares.items()
@@ -108,28 +122,28 @@ class Combination:
     def accounts(self) -> set[str]:
         return set(self._printed_names)
 
-    def _by_account(self) -> dict[str, list[CompanyShare]]:
-        entries: defaultdict[tuple[UUID, str], list[Decimal]] = defaultdict(lambda: [_ZERO, _ZERO])
-        for part in self.removed:
-            entry = entries[part.entity_id, root_of(part.line.account)]
-            entry[0] += part.credit
-            entry[1] += part.debit
+    @cached_property
+    def removed(self) -> list[Part]:
+        return [part for pair in self._pairs for part in _eliminated(pair).removed]
+
+    def _by_account(self, entries: Mapping[UUID, _Sums]) -> dict[str, list[CompanyShare]]:
         shares: defaultdict[str, list[CompanyShare]] = defaultdict(list)
         for side in self._scope.included:
-            balances: defaultdict[str, DebitCredit] = defaultdict(DebitCredit)
+            balances, own = _sums(), entries.get(side.id) or _sums()
             for item in top_accounts(side.quarter.books):
                 account = root_of(item.account)
-                balances[account] += DebitCredit(
-                    debit=item.closing_debit or _ZERO, credit=item.closing_credit or _ZERO
-                )
+                balances[account][0] += item.closing_debit or _ZERO
+                balances[account][1] += item.closing_credit or _ZERO
                 self._printed_names[account] = self._printed_names.get(account) or item.name
-            for account, combined in balances.items():
-                debit, credit = entries.get((side.id, account), (_ZERO, _ZERO))
-                if combined.debit or combined.credit or debit or credit:
-                    eliminations = DebitCredit(debit=debit, credit=credit)
-                    shares[account].append(
-                        CompanyShare(legal_entity_id=side.id, combined=combined, eliminations=eliminations)
+            for account, (debit, credit) in balances.items():
+                entry = own.get(account)
+                if debit or credit or (entry and any(entry)):
+                    share = CompanyShare(
+                        legal_entity_id=side.id,
+                        combined=DebitCredit(debit=debit, credit=credit),
+                        eliminations=DebitCredit(debit=entry[0], credit=entry[1]) if entry else _NOTHING,
                     )
+                    shares[account].append(share)
         return dict(shares)
 
     def sheet(self, adjustments: Sequence[Adjustment], account_names: Mapping[str, str]) -> Consolidation:
@@ -221,6 +235,27 @@ class Combination:
         )
 
 
+def _entries(whole: Mapping[Side, list[BookLine]], parts: list[Part]) -> dict[UUID, _Sums]:
+    """By company, the entries that remove these lines and these parts of lines."""
+    entries: defaultdict[UUID, _Sums] = defaultdict(_sums)
+    for side, lines in whole.items():
+        own = entries[side.id]
+        for line in lines:
+            if line.closing_credit:
+                own[root_of(line.account)][0] += line.closing_credit
+            if line.closing_debit:
+                own[root_of(line.account)][1] += line.closing_debit
+    for part in parts:
+        entry = entries[part.entity_id][root_of(part.line.account)]
+        entry[0] += part.credit
+        entry[1] += part.debit
+    return entries
+
+
+def _sums() -> _Sums:
+    return defaultdict(lambda: [_ZERO, _ZERO])
+
+
 def _holdings(parts: Iterable[Part]) -> Iterator[tuple[UUID, UUID]]:
     """Who holds a share in whom, by the holder's row or by the row of the capital."""
     for part in parts:
@@ -230,4 +265,7 @@ def _holdings(parts: Iterable[Part]) -> Iterator[tuple[UUID, UUID]]:
 
 
 def _sum(amounts: Iterable[DebitCredit]) -> DebitCredit:
-    return sum(amounts, DebitCredit())
+    debit = credit = _ZERO
+    for each in amounts:
+        debit, credit = debit + each.debit, credit + each.credit
+    return DebitCredit(debit=debit, credit=credit)

@@ -21,6 +21,11 @@ class Resolution(StrEnum):
     EXPLAINED = "EXPLAINED"
 
 
+def is_unresolved(status: PairStatus, resolution: Resolution | None) -> bool:
+    """Neither matched nor accepted. A pair of which the user sees one side is not theirs to resolve."""
+    return status not in (PairStatus.MATCHED, PairStatus.HIDDEN) and resolution is None
+
+
 class TurnoverCheck(StrEnum):
     MATCHED = "MATCHED"
     DIFFERENT = "DIFFERENT"
@@ -114,8 +119,7 @@ class ReconciledPair(Pair):
 
     @property
     def is_unresolved(self) -> bool:
-        """Neither matched nor accepted. A pair of which the user sees one side is not theirs to resolve."""
-        return self.status not in (PairStatus.MATCHED, PairStatus.HIDDEN) and self.resolution is None
+        return is_unresolved(self.status, self.resolution)
 
 
 class PairRow(SourceRow, Classed):

@@ -25,6 +25,8 @@ class SettlementClass(StrEnum):
     INVESTMENT = "INVESTMENT"
 
 
+# For loops over every pair: a member takes several times as long to reach through its enum.
+TRADE, DIVIDEND, OTHER = SettlementClass.TRADE, SettlementClass.DIVIDEND, SettlementClass.OTHER
 DEBT_CLASSES: tuple[SettlementClass, ...] = tuple(
     each for each in SettlementClass if each is not SettlementClass.INVESTMENT
 )
@@ -68,6 +70,9 @@ class ClassTable:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ClassTable) and self._rules == other._rules
+
+    def __hash__(self) -> int:
+        return hash(self.debt_roots)
 
     def _class_of(self, account: str) -> SettlementClass | None:
         # 58 without sub-accounts is far more often a loan than anything else that it can hold.

@@ -88,6 +88,15 @@ class Doubts:
         self._has_weak_sources = any(
             each.status is DocumentStatus.NEEDS_CHECK or each.filter for each in self._sources.values()
         )
+        self._is_sound = settlements.knows_balances and not (
+            self._has_weak_sources or self._unsplit or self._mismatches or self.owed
+        )
+        # Most warnings are the same in each of the company's pairs.
+        self._worded: dict[tuple[Wording, UUID | None, str | None], PairWarning] = {}
+
+    def are_none_about(self, position: Position) -> bool:
+        """If so, no report is owed, and `about` has nothing to tell unless one is `lacking`."""
+        return self._is_sound and not (position.disputed or position.footprint.mixed)
 
     def about(
         self, party_id: UUID, expected: Collection[str] = (), *, lacking: Collection[str] = ()
@@ -97,7 +106,7 @@ class Doubts:
         `lacking` are the accounts that have no full report, and that may explain a difference.
         """
         position = self._own.toward(party_id)
-        roots = {*expected, *position.roots}
+        roots = {*expected, *position.footprint.roots}
         unsplit = [each for each in self._unsplit if root_of(each) in roots - self._mismatched]
         told = {*self._mismatched, *map(root_of, unsplit), *lacking}
         warnings = [
@@ -111,8 +120,8 @@ class Doubts:
             *self._of_lines(position),
             *self._of_disagreements(party_id, position),
             *self._of_the_chart(roots),
-            *(self._warning(NO_REPORT(account=account)) for account in sorted(lacking)),
-            *(self._warning(REPORT_OWED(account=root)) for root in self.owed if root not in told),
+            *(self._of_source(None, NO_REPORT, account) for account in sorted(lacking)),
+            *(self._of_source(None, REPORT_OWED, root) for root in self.owed if root not in told),
         ]
         return list(dict.fromkeys(warnings))
 
@@ -134,7 +143,7 @@ class Doubts:
         for line in position.debts:
             if line.balance is None:
                 yield self._of_source(self._sources[line.document_id], UNREADABLE, line.account)
-            if len(self._own.table.classes_within(line.account)) > 1:
+            if line.account in position.footprint.mixed:
                 wording = VAT_MIXED_IN if line.account == "76" else CLASSES_MIXED
                 yield self._of_source(self._sources[line.document_id], wording, line.account)
 
@@ -151,8 +160,13 @@ class Doubts:
             if any(overlap(finding.account, each) for each in (*roots, *self._unsplit)):
                 yield self._warning(finding, next(iter(finding.document_ids), None))
 
-    def _of_source(self, source: BookSource, wording: Wording, account: str | None = None) -> PairWarning:
-        return self._warning(wording(file=source.file_name, account=account), source.document_id)
+    def _of_source(
+        self, source: BookSource | None, wording: Wording, account: str | None = None
+    ) -> PairWarning:
+        document_id, file = (source.document_id, source.file_name) if source else (None, None)
+        if (key := (wording, document_id, account)) not in self._worded:
+            self._worded[key] = self._warning(wording(file=file, account=account), document_id)
+        return self._worded[key]
 
     def _warning(self, finding: Finding, document_id: UUID | None = None) -> PairWarning:
         return warning_about(self._books.legal_entity_id, finding, document_id)

@@ -1,7 +1,10 @@
 """One side of a pair: its balances, and whether it has reported enough to be compared."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from uuid import UUID
+
+from msgspec import Struct
 
 from domain.books.model import Detail
 from domain.reconciliation.cards import OwedReport
@@ -12,46 +15,46 @@ from domain.reconciliation.sides import Position, Side, balance_of
 from domain.reports.books import root_of
 from domain.reports.cards import PairStatus, PairWarning
 
+_OPEN = PairStatus.MISSING, PairStatus.DIFFERENT
 
-class Half:
-    """`theirs` is what the other company says of this one: empty for a user who may not know."""
 
-    def __init__(self, side: Side, other: Side, position: Position, theirs: Position) -> None:
-        self.side, self._other_id, self.position, self._theirs = side, other.id, position, theirs
-        self._claims = claims_of(theirs, side.quarter.table)
+class Half(Struct, gc=False):
+    side: Side
+    other_id: UUID
+    position: Position
+    # What the other company says of this one: empty for a user who may not know.
+    theirs: Position
 
     def has_answered(self, unmatched: Mapping[SettlementClass, Decimal]) -> bool:
         """Whether its reports could have named the other wherever the debt would be."""
         own, position = self.side.quarter, self.position
-        if not self._claims:
-            return bool(position.by_class or position.disputed or own.shown())
-        return all(
-            answers(own, position, claim)
-            and not (unmatched.get(claim.kind) and may_be_in_an_owed_report(own, position, claim))
-            for claim in self._claims
-        )
-
-    def balance(self, *, answered: bool) -> Decimal | None:
-        """Without rows it is known to be zero only for a side that has answered."""
-        return balance_of(self.position.debts) if answered or self.position.debts else None
+        if not (claims := claims_of(self.theirs, own.table)):
+            return bool(position.lines or position.disputed or own.shown())
+        for claim in claims:
+            if not answers(own, position, claim):
+                return False
+            if unmatched.get(claim.kind) and may_be_in_an_owed_report(own, position, claim):
+                return False
+        return True
 
     def balance_in(self, kind: SettlementClass, *, answered: bool) -> Decimal | None:
         if kind is SettlementClass.INVESTMENT:
-            mirrors = {"58.01" if root_of(line.account) == "80" else "80" for line in self._theirs.of(kind)}
+            mirrors = {"58.01" if root_of(line.account) == "80" else "80" for line in self.theirs.of(kind)}
             answered = all(self.side.quarter.books.detail(each) is Detail.BY_COUNTERPARTY for each in mirrors)
         return balance_of(self.position.of(kind)) if answered or self.position.of(kind) else None
 
-    def doubts(self, status: PairStatus) -> tuple[list[PairWarning], list[OwedReport]]:
-        own, named = self.side.quarter, self.position.roots
+    def doubts(self, status: PairStatus) -> tuple[Sequence[PairWarning], Sequence[OwedReport]]:
+        own, is_open = self.side.quarter, status in _OPEN
+        doubts = doubts_of(own)
+        if not is_open and doubts.are_none_about(self.position):
+            return (), ()
+        named = self.position.footprint.roots
         expected: set[str] = set()
-        for claim in self._claims:
-            mirrors = claim.mirrors(own.table)
-            expected |= mirrors & named or mirrors
+        for claim in claims_of(self.theirs, own.table):
+            expected |= claim.mirrors & named or claim.mirrors
         if status is PairStatus.MATCHED and named:
             expected &= named
-        is_open = status in (PairStatus.MISSING, PairStatus.DIFFERENT)
         lacking = {root for root in expected if is_open and not own.has_full_report(root)}
-        doubts = doubts_of(own)
         owed = {*doubts.owed, *(lacking if status is PairStatus.MISSING else ())}
         reports = [OwedReport(legal_entity_id=self.side.id, account=account) for account in sorted(owed)]
-        return doubts.about(self._other_id, expected, lacking=lacking), reports
+        return doubts.about(self.other_id, expected, lacking=lacking), reports

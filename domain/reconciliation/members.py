@@ -35,16 +35,18 @@ class Members:
     @classmethod
     def of(cls, span: Span, sides: Sequence[Side], before: "Members | None" = None) -> "Members":
         place = {side.id: number for number, side in enumerate(sides)}
-        places = {
-            (min(own, place[other]), max(own, place[other]))
-            for own, side in enumerate(sides)
-            for other in side.quarter.positions
-            if other in place
-        }
-        pairs = {}
-        for a, b in ((sides[one], sides[other]) for one, other in sorted(places)):
-            kept = before.pairs.get((a.id, b.id)) if before else None
-            pairs[a.id, b.id] = kept if kept and kept.a is a and kept.b is b else Comparison(a, b)
+        later: list[set[int]] = [set() for _ in sides]
+        for own, side in enumerate(sides):
+            for other in map(place.__getitem__, place.keys() & side.quarter.positions.keys()):
+                if own < other:
+                    later[own].add(other)
+                else:
+                    later[other].add(own)
+        pairs, known = {}, before.pairs if before else {}
+        for a, others in zip(sides, later, strict=True):
+            for b in map(sides.__getitem__, sorted(others)):
+                kept = known.get(key := (a.id, b.id))
+                pairs[key] = kept if kept and kept.a is a and kept.b is b else Comparison(a, b)
         return cls(span, {side.id: side for side in sides}, pairs)
 
 
@@ -83,7 +85,8 @@ class MembersCache:
         async def settlements(
             span: Span, ids: Collection[UUID], known: Mapping[UUID, Settlements | None]
         ) -> dict[UUID, Settlements]:
-            versions = await self._ledger.versions(ids, span) if ids else {}
+            read_before = [each for each in ids if known.get(each)]
+            versions = await self._ledger.versions(read_before, span) if read_before else {}
             fresh = {
                 each: old
                 for each, version in versions.items()

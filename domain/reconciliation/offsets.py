@@ -5,6 +5,8 @@ from decimal import Decimal
 
 from domain.reconciliation.classes import (
     DEBT_CLASSES,
+    DIVIDEND,
+    OTHER,
     SettlementClass,
     may_be_interest_payable,
     may_be_interest_receivable,
@@ -12,37 +14,44 @@ from domain.reconciliation.classes import (
 from domain.reconciliation.sides import Position
 
 _ZERO = Decimal(0)
+_NOTHING_LEFT = dict.fromkeys(DEBT_CLASSES, _ZERO)
 
 
 def unmatched_by_class(a: Position, b: Position) -> dict[SettlementClass, Decimal]:
     """Each class's difference, after the offsets. They add up to the pair's. Every balance must be known."""
-    left = {
-        kind: sum((line.balance or _ZERO for line in a.of(kind) + b.of(kind)), _ZERO) for kind in DEBT_CLASSES
-    }
+    left = _NOTHING_LEFT.copy()
+    for position in (a, b):
+        for kind in position.footprint.debt_classes:
+            for line in position.of(kind):
+                left[kind] += line.balance or _ZERO
+    if left[DIVIDEND] or left[OTHER]:
+        _offset(left, a, b)
+    return left
 
+
+def _offset(left: dict[SettlementClass, Decimal], a: Position, b: Position) -> None:
     def offset(one: SettlementClass, other: SettlementClass, at_most: Decimal) -> None:
         if left[one] * left[other] < 0:
             amount = min(abs(left[one]), abs(left[other]), at_most).copy_sign(left[one])
             left[one] -= amount
             left[other] += amount
 
-    if left[SettlementClass.DIVIDEND] > 0:
-        offset(SettlementClass.DIVIDEND, SettlementClass.LOAN, _interest(a, b) + _interest(b, a))
+    if left[DIVIDEND] > 0:
+        offset(DIVIDEND, SettlementClass.LOAN, _interest(a, b) + _interest(b, a))
     for kind in likeliest_against_other(left):
-        offset(SettlementClass.OTHER, kind, abs(left[kind]))
-    return left
+        offset(OTHER, kind, abs(left[kind]))
 
 
 def likeliest_against_other(differences: Mapping[SettlementClass, Decimal]) -> list[SettlementClass]:
     """The class that `OTHER` cancels exactly, then the smaller ones, so that a real difference stays whole."""
-    other = differences[SettlementClass.OTHER]
-    kinds = (kind for kind in DEBT_CLASSES if kind is not SettlementClass.OTHER)
+    other = differences[OTHER]
+    kinds = (kind for kind in DEBT_CLASSES if kind is not OTHER)
     return sorted(kinds, key=lambda kind: (differences[kind] != -other, abs(differences[kind])))
 
 
 def _interest(lender: Position, borrower: Position) -> Decimal:
     """The most that the lender's 76.03 can be the borrower's interest."""
-    due = (each for each in lender.of(SettlementClass.DIVIDEND) if may_be_interest_receivable(each.account))
+    due = (each for each in lender.of(DIVIDEND) if may_be_interest_receivable(each.account))
     owed = (each for each in borrower.of(SettlementClass.LOAN) if may_be_interest_payable(each.account))
     return min(
         sum((max(line.balance or _ZERO, _ZERO) for line in due), _ZERO),

@@ -1,15 +1,16 @@
 """What the tolerance and people's explanations make of a compared pair."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from msgspec import Struct
+
 from domain.books.findings import in_words
-from domain.model.findings import Wording
+from domain.model.findings import Finding, Wording
 from domain.reconciliation.cards import Explanation, ReconciledPair, Resolution
 from domain.reconciliation.classes import SettlementClass
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.doubts import warning_about
-from domain.reports.cards import PairStatus
 
 CLASS_MISMATCH = Wording(
     "CLASS_MISMATCH",
@@ -24,46 +25,69 @@ CLASS_NAMES = {
     SettlementClass.INVESTMENT: Wording("INVESTMENT", "investments", "Вложения в капитал"),
 }
 
+_ZERO = Decimal(0)
 
-def resolve(
-    comparison: Comparison, tolerance: Decimal, explanations: Sequence[Explanation], *, brief: bool = False
-) -> ReconciledPair:
+
+class Standing(Struct, gc=False):
+    """Of a pair whose two sides the user sees. Even the size of an explanation would tell a hidden side's figure."""
+
+    explanations: Sequence[Explanation] = ()
+    unexplained: Decimal | None = None
+    resolution: Resolution | None = None
+    class_mismatch: Finding | None = None
+
+
+_AS_COMPARED = Standing()
+
+
+def standing_of(comparison: Comparison, tolerance: Decimal, explanations: Sequence[Explanation]) -> Standing:
     """`explanations` are the pair's, with A and B in either order."""
+    verdict = comparison.verdict
+    if comparison.hidden or not (explanations or any(verdict.unmatched.values())):
+        return _AS_COMPARED
+    if comparison.a.currency:
+        tolerance = _ZERO
+    judged = [as_it_stands(explanation, comparison) for explanation in explanations]
+    standing = Standing(judged, class_mismatch=_class_mismatch(verdict.unmatched, tolerance))
+    if verdict.difference:
+        explained = sum((each.amount for each in judged if not each.is_lapsed), _ZERO)
+        standing.unexplained = max(abs(verdict.difference) - explained, _ZERO)
+        if standing.unexplained <= tolerance:
+            standing.resolution = Resolution.EXPLAINED if explained else Resolution.WITHIN_TOLERANCE
+    return standing
+
+
+def _class_mismatch(left: Mapping[SettlementClass, Decimal], tolerance: Decimal) -> Finding | None:
+    net = abs(sum(left.values(), _ZERO))
+    # The smaller of the debits and the credits: the rest is the difference itself.
+    amount = (sum(map(abs, left.values()), _ZERO) - net) / 2
+    if not net <= tolerance < amount:
+        return None
+    one, other = max(left, key=left.__getitem__), min(left, key=left.__getitem__)
+    return CLASS_MISMATCH(amount=in_words(amount), one=CLASS_NAMES[one](), other=CLASS_NAMES[other]())
+
+
+def needs_check(comparison: Comparison, standing: Standing) -> bool:
+    return bool(comparison.remarks.warnings or standing.class_mismatch)
+
+
+def card_of(comparison: Comparison, standing: Standing, *, brief: bool = False) -> ReconciledPair:
     pair = comparison.brief
-    changes: dict[str, object] = {} if brief else comparison.details()
-    if comparison.hidden:
-        # Even the size of an explanation would tell the other side's figure.
-        return pair.model_copy(update=changes) if changes else pair
-    if pair.a_currency:
-        tolerance = Decimal(0)
-    judged = [as_it_stands(explanation, pair) for explanation in explanations]
-    if judged and not brief:
-        changes["explanations"] = judged
-    if pair.status is PairStatus.DIFFERENT and pair.difference:
-        explained = sum((each.amount for each in judged if not each.is_lapsed), Decimal(0))
-        unexplained = max(abs(pair.difference) - explained, Decimal(0))
-        changes["unexplained"] = unexplained
-        if unexplained <= tolerance:
-            changes["resolution"] = Resolution.EXPLAINED if explained else Resolution.WITHIN_TOLERANCE
-    left = comparison.unmatched
-    if any(left.values()) and (net := abs(sum(left.values(), Decimal(0)))) <= tolerance:
-        one, other = max(left, key=left.__getitem__), min(left, key=left.__getitem__)
-        # The smaller of the debits and the credits: the rest is the difference itself.
-        amount = (sum(map(abs, left.values()), Decimal(0)) - net) / 2
-        if amount > tolerance:
-            finding = CLASS_MISMATCH(
-                amount=in_words(amount), one=CLASS_NAMES[one](), other=CLASS_NAMES[other]()
-            )
-            changes |= {
-                "needs_check": True,
-                "warnings": [*pair.warnings, warning_about(pair.entity_a_id, finding)],
-            }
-    return pair.model_copy(update=changes) if changes else pair
+    if standing.class_mismatch:
+        pair.warnings.append(warning_about(pair.entity_a_id, standing.class_mismatch))
+    changes: dict[str, object] = {
+        "needs_check": needs_check(comparison, standing),
+        "unexplained": standing.unexplained,
+        "resolution": standing.resolution,
+    }
+    if not brief:
+        changes |= {**comparison.details(), "explanations": list(standing.explanations)}
+    return pair.model_copy(update=changes)
 
 
-def as_it_stands(explanation: Explanation, pair: ReconciledPair | None) -> Explanation:
+def as_it_stands(explanation: Explanation, pair: Comparison | None) -> Explanation:
     """With A and B in the pair's order, and marked if the balances are no longer those that it explained."""
-    if pair and explanation.entity_a_id != pair.entity_a_id:
+    if pair and explanation.entity_a_id != pair.a.id:
         explanation = explanation.model_copy(
             update={
                 "entity_a_id": explanation.entity_b_id,
@@ -72,5 +96,6 @@ def as_it_stands(explanation: Explanation, pair: ReconciledPair | None) -> Expla
                 "b_balance": explanation.a_balance,
             }
         )
-    stands = pair and (explanation.a_balance, explanation.b_balance) == (pair.a_balance, pair.b_balance)
+    now = (pair.verdict.a_balance, pair.verdict.b_balance) if pair else None
+    stands = (explanation.a_balance, explanation.b_balance) == now
     return explanation.model_copy(update={"is_lapsed": not stands})

@@ -1,20 +1,33 @@
 """What one company's books say of the others in the group."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from operator import attrgetter
 from uuid import UUID
 
-from domain.books.model import BookLine, Books, Figure
+from msgspec import Struct
+
+from domain.books.model import CLOSING, TURNOVER, BookLine, Books, Figure
 from domain.model.directory import LegalEntity
-from domain.reconciliation.classes import DEBT_CLASSES, ClassTable, SettlementClass
-from domain.reports.books import is_within, root_of, total
+from domain.reconciliation.classes import ClassTable, SettlementClass
+from domain.reconciliation.footprints import Footprint, footprints_under
+from domain.reports.books import is_within, root_of
+
+_ZERO = Decimal(0)
+_account = attrgetter("account")
 
 
 def balance_of(lines: Iterable[BookLine]) -> Decimal | None:
-    return total([line.balance for line in lines])
+    """None if any line's is unknown."""
+    balance = _ZERO
+    for line in lines:
+        if line.closing_debit is None or line.closing_credit is None:
+            return None
+        balance += line.closing_debit - line.closing_credit
+    return balance
 
 
 def overlap(one: str | None, other: str | None) -> bool:
@@ -31,29 +44,25 @@ class Expected:
     empty: frozenset[str | None] = frozenset()
 
 
-class Position:
-    """One company's lines toward another.
+class Position(Struct, gc=False):
+    """One company's lines toward another."""
 
-    `disputed` are the accounts on which two of its reports give the other company different balances.
-    """
-
-    __slots__ = ("by_class", "debts", "disputed")
-
-    def __init__(
-        self, by_class: Mapping[SettlementClass, list[BookLine]], disputed: Collection[str] = ()
-    ) -> None:
-        self.by_class, self.disputed = by_class, disputed
-        self.debts = [line for kind in DEBT_CLASSES if kind in by_class for line in by_class[kind]]
+    # Those that have a class, in the order of the books.
+    lines: list[BookLine]
+    # The same without investments, by class.
+    debts: list[BookLine]
+    footprint: Footprint
+    # The accounts on which two of its reports give the other company different balances.
+    disputed: Collection[str] = ()
 
     def of(self, kind: SettlementClass) -> list[BookLine]:
-        return self.by_class.get(kind, [])
+        if kind is self.footprint.only_debt:
+            return self.lines
+        accounts = self.footprint.by_class.get(kind)
+        return [line for line in self.lines if line.account in accounts] if accounts else []
 
-    @property
-    def roots(self) -> set[str]:
-        return {root_of(line.account) for line in self.debts}
 
-
-NO_POSITION = Position({})
+NO_POSITION = Position([], [], Footprint(ClassTable({}), frozenset()))
 
 
 class Settlements:
@@ -61,30 +70,41 @@ class Settlements:
 
     def __init__(self, books: Books, table: ClassTable, expected: Expected) -> None:
         self.books, self.table, self._expected = books, table, expected
-        named: defaultdict[UUID, dict[SettlementClass, list[BookLine]]] = defaultdict(dict)
-        disputed: defaultdict[UUID, set[str]] = defaultdict(set)
+        self._footprint = footprints_under(table)
+        named: defaultdict[UUID, list[BookLine]] = defaultdict(list)
         closing = {
             source.document_id for source in books.summary.sources if source.period_end == books.span.end
         }
         # On these the company named another earlier in the span, and no report by counterparty reaches its end.
         self._unfinished: set[str] = set()
+        # Of every line of every position, which spares looking at each of them again.
+        self.knows_balances = self.knows_turnovers = True
+        class_of = table.of
         for line in books.lines:
-            if line.counterparty_id and (kind := table.of(line.account)):
-                if line.balance is None and line.document_id not in closing:
-                    self._unfinished.add(line.account)
-                else:
-                    named[line.counterparty_id].setdefault(kind, []).append(line)
+            if line.counterparty_id and class_of(line.account):
+                if line.closing_debit is None or line.closing_credit is None:
+                    if line.document_id not in closing:
+                        self._unfinished.add(line.account)
+                        continue
+                    self.knows_balances = False
+                if line.turnover_debit is None or line.turnover_credit is None:
+                    self.knows_turnovers = False
+                named[line.counterparty_id].append(line)
+        self.positions = dict(zip(named, map(self.position_of, named.values()), strict=True))
         for finding in books.found("REPORTS_DISAGREE"):
             if finding.account and table.may_hold_debts(finding.account):
                 for party_id in finding.counterparty_ids:
-                    disputed[party_id].add(finding.account)
-        named |= {each: {} for each in disputed if each not in named}
-        named.pop(books.legal_entity_id, None)
-        self.positions = {each: Position(lines, disputed.get(each, ())) for each, lines in named.items()}
-        self._shown = {
-            figure: {root for root in table.debt_roots if self._shows(root, figure)}
-            for figure in (Figure.CLOSING, Figure.TURNOVER)
-        }
+                    position = self.positions.setdefault(party_id, self.position_of([]))
+                    position.disputed = {*position.disputed, finding.account}
+        self.positions.pop(books.legal_entity_id, None)
+        self._shown = {figure: self._roots_shown(figure) for figure in (CLOSING, TURNOVER)}
+
+    def position_of(self, lines: list[BookLine]) -> Position:
+        footprint = self._footprint(frozenset(map(_account, lines)))
+        position = Position(lines, lines, footprint)
+        if not footprint.only_debt:
+            position.debts = [line for kind in footprint.debt_classes for line in position.of(kind)]
+        return position
 
     def is_of(self, version: str, table: ClassTable, expected: Expected) -> bool:
         return (self.books.version, self.table, self._expected) == (version, table, expected)
@@ -92,24 +112,24 @@ class Settlements:
     def toward(self, party_id: UUID) -> Position:
         return self.positions.get(party_id, NO_POSITION)
 
-    def shown(self, figure: Figure = Figure.CLOSING) -> set[str]:
+    def shown(self, figure: Figure = CLOSING) -> frozenset[str]:
         """The top-level accounts on which a company that no line names has nothing."""
         return self._shown[figure]
 
-    def unsplit(self, figure: Figure = Figure.CLOSING) -> list[str]:
+    def unsplit(self, figure: Figure = CLOSING) -> list[str]:
         """The accounts on which a debt may stand under no counterparty."""
         return sorted(filter(self.table.may_hold_debts, self.books.summary.coverage[figure].unsplit))
 
     def has_full_report(self, account: str) -> bool:
-        titles = (*self.books.summary.coverage[Figure.CLOSING].sent, *self._expected.empty)
+        titles = (*self.books.summary.coverage[CLOSING].sent, *self._expected.empty)
         return any(title is None or is_within(account, title) for title in titles)
 
-    def _shows(self, root: str, figure: Figure) -> bool:
+    def _roots_shown(self, figure: Figure) -> frozenset[str]:
         titles = (*self.books.summary.coverage[figure].sent, *self._expected.empty)
-        reported = any(
-            overlap(title, root) and (title is None or self.table.may_hold_debts(title)) for title in titles
-        )
-        return reported and not any(root_of(account) == root for account in self.unsplit(figure))
+        reported = self.table.debt_roots
+        if None not in titles:
+            reported &= {root_of(title) for title in titles if title and self.table.may_hold_debts(title)}
+        return reported.difference(map(root_of, self.unsplit(figure)))
 
     @cached_property
     def owed(self) -> list[str]:
@@ -124,21 +144,15 @@ class Settlements:
     @cached_property
     def lacks_turnovers(self) -> bool:
         lines = (line for position in self.positions.values() for line in position.debts)
-        unknown = any(line.turnover_debit is None or line.turnover_credit is None for line in lines)
-        return unknown or not self.shown() <= self.shown(Figure.TURNOVER)
+        unknown = not self.knows_turnovers and any(
+            line.turnover_debit is None or line.turnover_credit is None for line in lines
+        )
+        return unknown or not self.shown() <= self.shown(TURNOVER)
 
 
-@dataclass(frozen=True, eq=False)
 class Side:
-    entity: LegalEntity
-    quarter: Settlements
-    # The year to date, where the quarter's turnovers are not known for the company or for a partner.
-    year: Settlements | None = None
+    """`year` is the year to date, where the quarter's turnovers are not known for the company or for a partner."""
 
-    @property
-    def id(self) -> UUID:
-        return self.entity.id
-
-    @property
-    def currency(self) -> str | None:
-        return self.quarter.books.summary.currency
+    def __init__(self, entity: LegalEntity, quarter: Settlements, year: Settlements | None = None) -> None:
+        self.entity, self.quarter, self.year = entity, quarter, year
+        self.id, self.currency = entity.id, quarter.books.summary.currency

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
-from domain.books.model import BookLine, Figure
+from domain.books.model import TURNOVER, BookLine
 from domain.reconciliation.cards import TurnoverCheck
-from domain.reconciliation.classes import SettlementClass, is_in_currency
+from domain.reconciliation.classes import DEBT_CLASSES, OTHER, TRADE, SettlementClass, is_in_currency
 from domain.reconciliation.mirrors import answers, claims_of
 from domain.reconciliation.sides import Position, Settlements, Side
 from domain.reports.books import is_within
 
 _ZERO = Decimal(0)
+_ADVANCES_PAID, _ADVANCES_RECEIVED = "60.02", "62.02"
 
 
 class Turnover(NamedTuple):
@@ -53,14 +55,18 @@ def own_span(own: Side, other: Side, kind: SettlementClass) -> Settlements | Non
 
 
 def _covers(own: Settlements, other: Settlements, kind: SettlementClass) -> bool:
-    position = own.toward(other.books.legal_entity_id)
-    known = Position({each: lines for each, lines in position.by_class.items() if turnover_of(lines)})
-    claims = claims_of(other.toward(own.books.legal_entity_id), own.table)
-    return (
-        turnover_of(position.of(kind)) is not None
-        and (bool(position.of(kind)) or kind is not SettlementClass.INVESTMENT)
-        and all(answers(own, known, claim, Figure.TURNOVER) for claim in claims if claim.kind is kind)
-    )
+    known = position = own.toward(other.books.legal_entity_id)
+    if not own.knows_turnovers:
+        if turnover_of(position.of(kind)) is None:
+            return False
+        classes = map(position.of, position.footprint.by_class)
+        known = own.position_of([line for lines in classes if turnover_of(lines) for line in lines])
+    if kind not in DEBT_CLASSES and not position.of(kind):
+        return False
+    for claim in claims_of(other.toward(own.books.legal_entity_id), own.table):
+        if claim.kind is kind and not answers(own, known, claim, TURNOVER):
+            return False
+    return True
 
 
 class _Trade(NamedTuple):
@@ -76,27 +82,23 @@ class _Trade(NamedTuple):
     hides_trade: bool
 
 
-class Judgement(NamedTuple):
-    check: TurnoverCheck
-    a: Turnover | None = None
-    b: Turnover | None = None
+def judge_trade(a: Position, b: Position) -> tuple[TurnoverCheck, tuple[Turnover, Turnover] | None]:
+    """Each side's debit against the other's credit. `DIFFERENT` only if no way of keeping books explains it.
 
-
-def judge_trade(a: Position, b: Position) -> Judgement:
-    """Each side's debit against the other's credit. `DIFFERENT` only if no way of keeping books explains it."""
-    one, other = _trade(a), _trade(b)
-    if one is None or other is None:
-        return Judgement(TurnoverCheck.NOT_CHECKED)
-    agree = one.turnover == other.turnover.mirrored()
+    It then comes with the two turnovers.
+    """
+    ours, theirs = _rouble_trade(a), _rouble_trade(b)
+    if ours is None or theirs is None:
+        return TurnoverCheck.NOT_CHECKED, None
+    if ours == theirs[::-1]:
+        return TurnoverCheck.MATCHED, None
+    one, other = _trade(a, Turnover(*ours)), _trade(b, Turnover(*theirs))
     # One company may keep on 76.09 what the other keeps on 62.
-    agree |= one.turnover.plus(one.other) == other.turnover.plus(other.other).mirrored()
-    if agree:
-        check = TurnoverCheck.MATCHED
-    elif any(_may_agree(one, other)) or any(_may_agree(other, one)):
-        check = TurnoverCheck.NOT_CHECKED
-    else:
-        check = TurnoverCheck.DIFFERENT
-    return Judgement(check, one.turnover, other.turnover)
+    if one.turnover.plus(one.other) == other.turnover.plus(other.other).mirrored():
+        return TurnoverCheck.MATCHED, None
+    if any(_may_agree(one, other)) or any(_may_agree(other, one)):
+        return TurnoverCheck.NOT_CHECKED, None
+    return TurnoverCheck.DIFFERENT, (one.turnover, other.turnover)
 
 
 def _may_agree(own: _Trade, other: _Trade) -> Iterator[bool]:
@@ -107,26 +109,34 @@ def _may_agree(own: _Trade, other: _Trade) -> Iterator[bool]:
     yield own.hides_trade and theirs.holds(mine) and mine.plus(own.other).holds(theirs)
 
 
-def _trade(position: Position) -> _Trade | None:
-    """None if a turnover is not known, or may be only a part."""
+def _rouble_trade(position: Position) -> tuple[Decimal, Decimal] | None:
+    """Debit and credit, less set-offs of advances. None if a turnover is not known, or may be only a part."""
+    debit = credit = _ZERO
+    for line in position.of(TRADE):
+        if is_in_currency(line.account):
+            continue
+        if line.turnover_debit is None or line.turnover_credit is None or line.is_filtered:
+            return None
+        debit, credit = debit + line.turnover_debit, credit + line.turnover_credit
+        if advances := _advances_of(line.account):
+            set_off = line.turnover_credit if advances == _ADVANCES_PAID else line.turnover_debit
+            debit, credit = debit - set_off, credit - set_off
+    return debit, credit
+
+
+@lru_cache(4096)
+def _advances_of(account: str) -> str | None:
+    return next((each for each in (_ADVANCES_PAID, _ADVANCES_RECEIVED) if is_within(account, each)), None)
+
+
+def _trade(position: Position, turnover: Turnover) -> _Trade:
     trade, rest = (
-        [line for line in position.of(kind) if not is_in_currency(line.account)]
-        for kind in (SettlementClass.TRADE, SettlementClass.OTHER)
+        [line for line in position.of(kind) if not is_in_currency(line.account)] for kind in (TRADE, OTHER)
     )
-    gross = turnover_of(trade)
-    if gross is None or any(line.is_filtered for line in trade):
-        return None
-    set_offs = sum((_set_off(line) or _ZERO for line in trade), _ZERO)
     return _Trade(
-        Turnover(gross.debit - set_offs, gross.credit - set_offs),
+        turnover,
         hides_set_offs=any(line.account in ("60", "62") for line in trade),
-        has_currency=len(trade) < len(position.of(SettlementClass.TRADE)),
+        has_currency=len(trade) < len(position.of(TRADE)),
         other=turnover_of(rest) or Turnover(_ZERO, _ZERO),
         hides_trade=any(line.account in ("76", "76.07") for line in rest),
     )
-
-
-def _set_off(line: BookLine) -> Decimal | None:
-    if is_within(line.account, "60.02"):
-        return line.turnover_credit
-    return line.turnover_debit if is_within(line.account, "62.02") else None

@@ -17,11 +17,12 @@ from domain.reconciliation.cards import (
     ReconciliationSummary,
     Resolution,
     TurnoverCheck,
+    is_unresolved,
 )
 from domain.reconciliation.classes import DEBT_CLASSES, SettlementClass
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.members import Members
-from domain.reconciliation.resolution import as_it_stands, resolve
+from domain.reconciliation.resolution import Standing, as_it_stands, card_of, needs_check, standing_of
 from domain.reconciliation.sides import Side
 from domain.reports.cards import PairStatus
 
@@ -64,11 +65,13 @@ class ReconciliationView:
             chosen = [each for each in chosen if each.status is wanted.status]
         if wanted.needs_check is not None:
             chosen = [
-                each for each in chosen if self.card(each, brief=True).needs_check == wanted.needs_check
+                each for each in chosen if needs_check(each, self._standing(each)) == wanted.needs_check
             ]
         if wanted.unresolved is not None:
             chosen = [
-                each for each in chosen if self.card(each, brief=True).is_unresolved == wanted.unresolved
+                each
+                for each in chosen
+                if is_unresolved(each.status, self._standing(each).resolution) == wanted.unresolved
             ]
         return chosen
 
@@ -88,10 +91,13 @@ class ReconciliationView:
         return Comparison(self._members.sides[a], self._members.sides[b], hidden[0] if hidden else None)
 
     def card(self, comparison: Comparison, *, brief: bool = False) -> ReconciledPair:
+        return card_of(comparison, self._standing(comparison), brief=brief)
+
+    def _standing(self, comparison: Comparison) -> Standing:
         explanations = self._explanations and self._explanations.get(
             frozenset((comparison.a.id, comparison.b.id))
         )
-        return resolve(comparison, self._tolerance, explanations or (), brief=brief)
+        return standing_of(comparison, self._tolerance, explanations or ())
 
     def explanations(self) -> list[Explanation]:
         """Of the pairs that the user sees both sides of. One whose pair is gone has lapsed."""
@@ -99,27 +105,32 @@ class ReconciliationView:
         for sides, own in self._explanations.items():
             if all(side in self.visible for side in sides):
                 comparison = self.find(own[0].entity_a_id, own[0].entity_b_id)
-                judged += [as_it_stands(each, comparison.brief if comparison else None) for each in own]
+                judged += [as_it_stands(each, comparison) for each in own]
         return sorted(judged, key=lambda each: (each.created_at, each.id))
 
     def summary(self, wanted: PairFilter) -> ReconciliationSummary:
-        comparisons = self.select(wanted)
-        pairs = [self.card(each, brief=True) for each in comparisons]
-        statuses, resolutions = (
-            Counter(each.status for each in pairs),
-            Counter(each.resolution for each in pairs),
+        pairs = self.select(wanted)
+        standings = list(map(self._standing, pairs))
+        outcomes = Counter(
+            (pair.verdict.status, standing.resolution)
+            for pair, standing in zip(pairs, standings, strict=True)
         )
+        statuses, resolutions = Counter[PairStatus](), Counter[Resolution | None]()
+        for (status, resolution), count in outcomes.items():
+            statuses[status] += count
+            resolutions[resolution] += count
+        not_checked = TurnoverCheck.NOT_CHECKED
         unchecked = (
-            comparison.trades
-            for comparison, pair in zip(comparisons, pairs, strict=True)
-            if pair.turnover_check is TurnoverCheck.NOT_CHECKED and pair.difference is not None
+            pair.trades
+            for pair in pairs
+            if pair.remarks.turnover_check is not_checked and pair.verdict.difference is not None
         )
         return ReconciliationSummary(
             total=len(pairs),
             counts={status: statuses[status] for status in PairStatus},
             resolutions={resolution: resolutions[resolution] for resolution in Resolution},
-            unresolved=sum(pair.is_unresolved for pair in pairs),
-            needs_check=sum(pair.needs_check for pair in pairs),
+            unresolved=sum(count for outcome, count in outcomes.items() if is_unresolved(*outcome)),
+            needs_check=sum(map(needs_check, pairs, standings)),
             turnovers_not_checked=sum(unchecked),
             lapsed_explanations=sum(each.is_lapsed for each in self.explanations()),
             tolerance=self._tolerance,
