@@ -74,8 +74,9 @@ def can_compare(seam: Seam, figures: SeamFigures) -> bool:
 
 def gaps_at(seam: Seam, figures: SeamFigures) -> Iterator[Gap]:
     """At the finest level that both reports show."""
+    closings, openings = _under_each(figures.closing), _under_each(figures.opening)
     for account in outermost(_leaf_accounts(figures)):
-        closing, opening = _under(account, figures.closing), _under(account, figures.opening)
+        closing, opening = closings[account], openings[account]
         absent_from = seam.previous if not closing else seam.source if not opening else None
         if absent_from and absent_from.account is None and is_off_balance(account):
             # 1C leaves these out of the whole chart unless asked.
@@ -95,8 +96,15 @@ def _leaf_accounts(figures: SeamFigures) -> set[str]:
     return {*figures.closing, *figures.opening}
 
 
-def _under(account: str, sides: dict[str, AccountAtSeam]) -> list[AccountAtSeam]:
-    return [side for code, side in sides.items() if is_within(code, account)]
+def _under_each(sides: dict[str, AccountAtSeam]) -> defaultdict[str, list[AccountAtSeam]]:
+    """For any account, what is on it and on its sub-accounts."""
+    under: defaultdict[str, list[AccountAtSeam]] = defaultdict(list)
+    for code, side in sides.items():
+        under[code].append(side)
+        while "." in code:
+            code = code.rpartition(".")[0]
+            under[code].append(side)
+    return under
 
 
 def _keeps_turnovers_only(side: AccountAtSeam) -> bool:
@@ -127,8 +135,13 @@ def _same_parties(parties: list[PartyAtSeam]) -> Iterable[list[PartyAtSeam]]:
 
 
 def _add(balances: Iterable[Balance]) -> Balance:
-    amounts, rows = zip(*balances, Balance(Decimal(0), None), strict=True)
-    return Balance(total(list(amounts)), min((row for row in rows if row is not None), default=None))
+    amount: Decimal | None = Decimal(0)
+    first_row = None
+    for more, row in balances:
+        amount = None if amount is None or more is None else amount + more
+        if first_row is None or (row is not None and row < first_row):
+            first_row = row
+    return Balance(amount, first_row)
 
 
 def once_each(gaps: Iterable[Gap]) -> list[Gap]:

@@ -1,7 +1,5 @@
 """The stored books."""
 
-import asyncio
-from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
 from datetime import date
@@ -18,6 +16,7 @@ from domain.model.files import UNFINISHED
 from domain.ports.ledger import CompanyShelf, WhichLines
 from domain.reports.books import Source, StoredRow
 from domain.reports.cards import UnlinkedCounterparty
+from infra.postgres.books.reading import read_books
 from infra.postgres.books.schema import books, books_line
 from infra.postgres.books.unlinked import unlinked_page
 from infra.postgres.columns import Repository, among
@@ -70,7 +69,7 @@ class PostgresBookStore:
 
     async def read(self, entity_ids: Collection[UUID], span: Span, lines: WhichLines) -> list[Books]:
         async with self._database.reading(snapshot=lines != "none") as connection:
-            return await _read(connection, entity_ids, span, lines)
+            return await read_books(connection, [books_id(each, span) for each in entity_ids], span, lines)
 
     async def unlinked(
         self, spans: Mapping[UUID, Span], accounts: Collection[str], search: str, window: Window
@@ -111,7 +110,9 @@ class _Shelf(Repository):
         return {Span(start, end): version for _, start, end, version in rows}
 
     async def get(self, span: Span) -> Books | None:
-        return next(iter(await _read(self._connection, [self._entity_id], span, "all")), None)
+        return next(
+            iter(await read_books(self._connection, [books_id(self._entity_id, span)], span, "all")), None
+        )
 
     async def put(self, composed: Books) -> None:
         span, own_id = composed.span, books_id(self._entity_id, composed.span)
@@ -136,28 +137,3 @@ class _Shelf(Repository):
 
     async def drop(self, span: Span) -> None:
         await self._connection.execute(_DROP, {"id": books_id(self._entity_id, span)})
-
-
-async def _read(
-    connection: AsyncConnection, entity_ids: Collection[UUID], span: Span, which: WhichLines
-) -> list[Books]:
-    ids = [books_id(entity_id, span) for entity_id in entity_ids]
-    lines: defaultdict[UUID, list[BookLine]] = defaultdict(list)
-    if which != "none":
-        query = sa.select(books_line.c.books_id, *books_line.c[_LINE_FIELDS]).where(
-            among(books_line.c.books_id, ids)
-        )
-        if which == "group":
-            query = query.where(books_line.c.counterparty_id.is_not(None))
-        result = await connection.execute(query.order_by(books_line.c.books_id, books_line.c.position))
-
-        def collect() -> None:
-            for own_id, *values in result:
-                lines[own_id].append(BookLine(*values))
-
-        await asyncio.to_thread(collect)
-    heads = sa.select(*books.c["id", "legal_entity_id", "version", "summary"]).where(among(books.c.id, ids))
-    return [
-        Books(entity_id, span, version, summary, lines[own_id])
-        for own_id, entity_id, version, summary in await connection.execute(heads)
-    ]

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from dataclasses import fields
 from datetime import date
 from itertools import chain
 from uuid import UUID
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.model.documents import Total
 from domain.reports.books import Source
 from infra.postgres.columns import among
 from infra.postgres.reports.memo import Memo
@@ -26,6 +29,21 @@ _STAMPS = (
 )
 
 
+class _Totals(sa.TypeDecorator[list[Total]]):
+    """Read from the JSON's text in one step, which takes half the time of going through dictionaries."""
+
+    impl = sa.Text
+    cache_ok = True
+    _adapter = TypeAdapter(list[Total])
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> list[Total] | None:
+        return None if value is None else self._adapter.validate_json(value)
+
+
+_COLUMNS = {**SOURCES.selected_columns, "totals": sa.cast(document.c.totals, _Totals())}
+_SOURCES = SOURCES.with_only_columns(*(_COLUMNS[field.name] for field in fields(Source)))
+
+
 class CountedSources:
     """One a process. What it keeps cannot go stale, since every call asks Postgres for the stamps."""
 
@@ -36,16 +54,14 @@ class CountedSources:
         """`wanted` chooses companies and period ends."""
 
         async def read_anew(missing: list[tuple[UUID, date]]) -> list[list[Source]]:
-            query = SOURCES.where(
+            query = _SOURCES.where(
                 COUNTED,
                 among(document.c.legal_entity_id, {entity_id for entity_id, _ in missing}),
                 among(document.c.period_end, {end for _, end in missing}),
             )
-            result = await snapshot.execute(query)
             found: defaultdict[object, list[Source]] = defaultdict(list)
-            names = tuple(result.keys())
-            for row in result:
-                source = Source(**dict(zip(names, row, strict=True)))
+            for row in (await snapshot.execute(query)).all():
+                source = Source(*row)
                 found[source.legal_entity_id, source.period_end].append(source)
             return [found[each] for each in missing]
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 import sqlalchemy as sa
+from msgspec import Struct
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.reports.books import AccountAtSeam, Balance, PartyAtSeam, Seam, SeamFigures
@@ -74,38 +75,42 @@ async def seam_rows(connection: AsyncConnection, seams: list[Seam]) -> list[list
     )
 
 
+class _Sums(Struct, gc=False):
+    """The columns of `_sums`, in their order."""
+
+    amount: Decimal
+    is_unreadable: bool
+    row_number: int | None
+    by_party: bool
+    has_balances: bool
+
+    @property
+    def balance(self) -> Balance:
+        return Balance(None if self.is_unreadable else self.amount, self.row_number)
+
+
 def figures_of(rows: Sequence[Any]) -> SeamFigures:
-    accounts = [row for row in rows if row.is_account]
-    parties = [
-        PartyAtSeam(
-            row.account,
-            row.party_key,
-            row.name,
-            row.inn,
-            row.party_id,
-            _balance(row, "closing"),
-            _balance(row, "opening"),
-        )
-        for row in rows
-        if not row.is_account
-    ]
-    return SeamFigures(_accounts(accounts, "closing"), _accounts(accounts, "opening"), parties)
+    """Rows are taken apart by position: a row's attribute costs more than all else that is done with it."""
+    parties = []
+    leaves: dict[str, tuple[_Sums, _Sums]] = {}
+    own_rows: dict[str, tuple[_Sums, _Sums]] = {}
+    for _, account, is_leaf, key, name, inn, is_account, party_id, *sums in rows:
+        closing, opening = _Sums(*sums[:5]), _Sums(*sums[5:])
+        if is_account:
+            (leaves if is_leaf else own_rows)[account] = closing, opening
+        else:
+            parties.append(PartyAtSeam(account, key, name, inn, party_id, closing.balance, opening.balance))
 
+    def accounts(side: int) -> dict[str, AccountAtSeam]:
+        return {
+            account: AccountAtSeam(
+                own.balance,
+                own_rows[account][side].balance if account in own_rows else _NOTHING,
+                own.by_party,
+                own.has_balances,
+            )
+            for account, both in leaves.items()
+            if (own := both[side]).row_number is not None
+        }
 
-def _accounts(rows: list[Any], side: str) -> dict[str, AccountAtSeam]:
-    own_rows = {row.account: _balance(row, side) for row in rows if not row.is_leaf}
-    return {
-        row.account: AccountAtSeam(
-            leaves=_balance(row, side),
-            own_row=own_rows.get(row.account, _NOTHING),
-            by_party=getattr(row, f"{side}_by_party"),
-            leaves_have_balances=getattr(row, f"{side}_has_balances"),
-        )
-        for row in rows
-        if row.is_leaf and getattr(row, f"{side}_row") is not None
-    }
-
-
-def _balance(row: Any, side: str) -> Balance:
-    amount = None if getattr(row, f"{side}_unreadable") else getattr(row, side)
-    return Balance(amount, getattr(row, f"{side}_row"))
+    return SeamFigures(accounts(0), accounts(1), parties)

@@ -94,6 +94,6 @@ async def rows_by_number(
 ) -> list[list[Any]]:
     """The query's rows, sorted into one list for each element of the arrays by their first column."""
     rows: list[list[Any]] = [[] for _ in range(count)]
-    for row in await connection.execute(query, arrays):
+    for row in (await connection.execute(query, arrays)).all():
         rows[row[0] - 1].append(row)
     return rows

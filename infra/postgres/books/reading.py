@@ -1,0 +1,88 @@
+"""Stored books, read back. A report on a large group reads lines by the ten thousand, so they skip SQLAlchemy."""
+
+import asyncio
+from collections.abc import Sequence
+from decimal import Decimal
+from hashlib import sha256
+from itertools import chain, groupby
+from operator import itemgetter
+from sys import intern
+from typing import Any
+from uuid import UUID
+from weakref import WeakValueDictionary
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.books.model import BookLine, Books, LineKind, Span, Summary
+from domain.ports.ledger import WhichLines
+from infra.postgres.books.schema import books, books_line
+from infra.postgres.columns import among
+
+_FIELDS = BookLine.__struct_fields__
+_AMOUNTS = [name for name in _FIELDS if isinstance(books_line.c[name].type, sa.Numeric)]
+_KINDS = {kind.value: kind for kind in LineKind}
+# asyncpg takes three times as long over a binary numeric as `Decimal` does over its text.
+_COLUMNS = ", ".join(f"{name}::text" if name in _AMOUNTS else name for name in _FIELDS)
+# One set of books a statement: Postgres would sort the lines of many on disk.
+_LINES = {
+    which: f"SELECT books_id, {_COLUMNS} FROM books_line WHERE books_id = $1 {only} ORDER BY position"
+    for which, only in (("all", ""), ("group", "AND counterparty_id IS NOT NULL"))
+}
+# The driver's rows take several times the memory of the lines made from them.
+_BOOKS_AT_ONCE = 20
+_HEADS = sa.select(
+    *books.c["id", "legal_entity_id", "version"], sa.cast(books.c.summary, sa.Text).label("summary")
+)
+
+# By the digest of its JSON, for as long as anything holds it.
+_summaries: WeakValueDictionary[bytes, Summary] = WeakValueDictionary()
+
+
+async def read_books(
+    connection: AsyncConnection, ids: Sequence[UUID], span: Span, which: WhichLines
+) -> list[Books]:
+    """Those that are stored. For lines, the connection must be in a snapshot or hold the company's lock."""
+    heads = (await connection.execute(_HEADS.where(among(books.c.id, ids)))).all()
+    lines = {} if which == "none" else await _lines(connection, [head.id for head in heads], _LINES[which])
+    return [
+        Books(head.legal_entity_id, span, head.version, _summary(head.summary), lines.get(head.id, []))
+        for head in heads
+    ]
+
+
+def _summary(text: str) -> Summary:
+    """A report reads the same books without lines and then with them, and parses them once."""
+    content = text.encode()
+    key = sha256(content).digest()
+    if (summary := _summaries.get(key)) is None:
+        summary = _summaries[key] = Summary.model_validate_json(content)
+    return summary
+
+
+async def _lines(connection: AsyncConnection, ids: Sequence[UUID], query: str) -> dict[UUID, list[BookLine]]:
+    driver = (await connection.get_raw_connection()).driver_connection
+    assert driver is not None and driver.is_in_transaction()
+    lines: dict[UUID, list[BookLine]] = {}
+
+    def collect(rows: list[Sequence[Any]]) -> None:
+        for own_id, own in groupby(rows, itemgetter(0)):
+            _, *columns = zip(*own, strict=True)
+            lines[own_id] = _lines_of(dict(zip(_FIELDS, columns, strict=True)))
+
+    for start in range(0, len(ids), _BOOKS_AT_ONCE):
+        rows = await driver.fetchmany(query, [(each,) for each in ids[start : start + _BOOKS_AT_ONCE]])
+        await asyncio.to_thread(collect, rows)
+    return lines
+
+
+def _lines_of(columns: dict[str, Any]) -> list[BookLine]:
+    """Column by column, so that no Python runs for a single line. Equal amounts and accounts are one object."""
+    texts = set(chain.from_iterable(columns[name] for name in _AMOUNTS))
+    texts.discard(None)
+    amounts = dict(zip(texts, map(Decimal, texts), strict=True))
+    for name in _AMOUNTS:
+        columns[name] = map(amounts.get, columns[name])
+    columns["account"] = map(intern, columns["account"])
+    columns["kind"] = map(_KINDS.__getitem__, columns["kind"])
+    return list(map(BookLine, *columns.values()))
