@@ -26,6 +26,22 @@ _ROW = re.compile(
     (?:\s*+<c\b[^<>]*\ s=["'](\d+)|)""",
     re.X,
 )
+# A whole row as 1C and Excel write it: numbered, its cells within A to Z of that very row, no formula in them.
+# Captures its number, its other attributes, and those of its first filled cell.
+# `[^<]` is nearly twice as quick as any set of two characters, and takes the space between tags too.
+_USUAL_ROW = re.compile(
+    rb"""<row\ r="([1-9][0-9]{0,6})"([^<]*+)
+    (?:<c\ r="[A-Z]\1"[^<]*+(?!<v>))*+
+    (?:
+        <c\ r="[A-Z]\1"([^<]*+)<v>[^<]*+</v>[^<]*+</c>[^<]*+
+        (?:<c\ r="[A-Z]\1"[^<]*+(?:<v>[^<]*+</v>[^<]*+</c>[^<]*+|))*+
+    |)
+    (?:</row>|)""",
+    re.X,
+)
+_PIECE_OF_A_ROW = re.compile(rb"<(?:row[\s/>]|/?c\b|/v>|/is>|f\b)")
+_LEVEL = re.compile(rb"""[^>]*outlineLevel=["'](\d+)""")
+_STYLE = re.compile(rb"""[^>]*\ s=["'](\d+)""")
 # A filled cell beyond column Z, or in a row whose number has this many digits.
 _FAR_CELL = rb"""c r="(?:([A-Z][A-Z]++)(?!\d{%(digits)d})|[A-Z]++\d{%(digits)d})[^<>]*+(?<!/)>"""
 _UNADDRESSED_CELL = re.compile(rb'<c(?! r=")[ >]')
@@ -34,6 +50,9 @@ _REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})([1-9]\d*)""")
 _VALUE = re.compile(rb"<v>([^<]+)")
 _FORMULA = re.compile(rb"<f\b[^<>]*>([^<]*)")
 _TEXT_TYPE = re.compile(rb"""\st=["'](?:str|s|inlineStr)["']""")
+
+#: The rows' numbers (0 for one that has none), outline levels, and styles of the first filled cell.
+_Rows = tuple[list[int], list[int], list[bytes]]
 
 
 @dataclass(slots=True)
@@ -54,14 +73,22 @@ class SheetMarks:
 
 def scan_marks(part: IO[bytes]) -> SheetMarks:
     marks = SheetMarks()
-    filled = 0
+    filled, usual = 0, True
     for chunk in _whole_rows(part):
-        if _UNADDRESSED_CELL.search(chunk) or not (_add_rows(marks, chunk) and _widen(marks, chunk)):
+        # Rows that are all usual need none of the other searches. A sheet with one that is not has more.
+        rows = _usual_rows(chunk) if usual else None
+        usual = rows is not None
+        if rows is not None:
+            compact = _add_rows(marks, rows)
+        else:
+            addressed = not _UNADDRESSED_CELL.search(chunk)
+            compact = addressed and _add_rows(marks, _any_rows(chunk)) and _widen(marks, chunk)
+        if not compact:
             return SheetMarks(scattered=True)
-        if values := chunk.count(b"</v>") + chunk.count(b"</is>"):
+        if values := chunk.count(b"</v>") + (0 if usual else chunk.count(b"</is>")):
             filled += values
             marks.height = len(marks.levels)
-        if b"#" in chunk or b"<f" in chunk:
+        if b"#" in chunk or (not usual and b"<f" in chunk):
             marks.faults.update(_faults(chunk))
     if marks.height * marks.width > _CELLS_PER_FILLED * filled + _SMALL_AREA:
         return SheetMarks(scattered=True)
@@ -69,19 +96,51 @@ def scan_marks(part: IO[bytes]) -> SheetMarks:
     return marks
 
 
-def _add_rows(marks: SheetMarks, chunk: bytes) -> bool:
+def _usual_rows(chunk: bytes) -> _Rows | None:
+    """None if a row or a cell is left over when the usual rows are taken out."""
+    pieces = _USUAL_ROW.split(chunk)
+    rest, numbers, rows, cells = b"".join(pieces[::4]), pieces[1::4], pieces[2::4], pieces[3::4]
+    if b'c r="' in rest or _PIECE_OF_A_ROW.search(rest):
+        return None
+    # Few rows differ in their attributes, so each spelling is read once.
+    levels = {row: int(_found(_LEVEL, row) or 0) for row in set(rows)}
+    if not all(b">" in row for row in levels):
+        return None
+    styles = {cell: _found(_STYLE, cell or b"") for cell in set(cells)}
+    return list(map(int, numbers)), [levels[row] for row in rows], [styles[cell] for cell in cells]
+
+
+def _found(pattern: re.Pattern[bytes], attributes: bytes) -> bytes:
+    match = pattern.match(attributes)
+    return match[1] if match else b""
+
+
+def _any_rows(chunk: bytes) -> _Rows:
+    found = _ROW.findall(chunk)
+    return (
+        [int(first or later or 0) for first, later, _, _ in found],
+        [int(level or 0) for _, _, level, _ in found],
+        [style for _, _, _, style in found],
+    )
+
+
+def _add_rows(marks: SheetMarks, rows: _Rows) -> bool:
     """False at a long gap between rows."""
     levels, styles = marks.levels, marks.styles
-    for first, later, level, style in _ROW.findall(chunk):
-        skipped = int(first or later or 0) - 1 - len(levels)
-        if skipped > 0:
-            if skipped > _LONGEST_GAP:
-                return False
-            check_extent(len(levels) + skipped, 1)
-            levels.extend([0] * skipped)
-            styles.extend([b""] * skipped)
-        levels.append(int(level) if level else 0)
-        styles.append(style)
+    numbers, their_levels, their_styles = rows
+    if numbers == list(range(len(levels) + 1, len(levels) + 1 + len(numbers))):
+        levels += their_levels
+        styles += their_styles
+    else:
+        for number, level, style in zip(*rows, strict=True):
+            if (skipped := number - 1 - len(levels)) > 0:
+                if skipped > _LONGEST_GAP:
+                    return False
+                check_extent(len(levels) + skipped, 1)
+                levels.extend([0] * skipped)
+                styles.extend([b""] * skipped)
+            levels.append(level)
+            styles.append(style)
     check_extent(len(levels), 1)
     return True
 
