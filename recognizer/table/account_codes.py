@@ -13,6 +13,7 @@ _LETTERS = "(?:МЦ|НЕ|ГТД|КВ|РВ|ОТ|УСН)(?=$|,)"
 CODE = rf"[0-9]{{1,4}}(?:{_SEGMENTS})?|[А-ЯЁ]{{1,4}}[0-9]{{0,2}}\.[0-9]{{1,3}}(?:{_SEGMENTS})?|{_LETTERS}"
 # The code alone, or with the account's name: «76.02, Расчеты», «51 Расчетные счета», «01.1 (по счету: 01)».
 _LABEL = re.compile(rf"({CODE})(?:$|, |,\D|\.? (?:[-–] )?[А-ЯЁІЇЄA-Z(«\"])")
+_CODE_START = re.compile(r"[0-9]|[А-ЯЁ]{1,4}(?:[0-9.,]|$)")
 _CODE_AS_DAY = re.compile(r"(\d\d)\.([а-я]{3})")
 _CODE_AS_DATE = re.compile(r"([0-3]\d\.[01]\d)\.20(?:0([1-9])|\d\d)")
 _RANGE = re.compile(r"([0-9]{1,4}) ?[-–] ?([0-9]{1,4})(?:$|,| )")
@@ -28,6 +29,11 @@ def code_in(label: str) -> str | None:
     """The code that a row's label could be. Whether it is one depends on where the row stands."""
     match = _LABEL.match(label)
     return match and cyrillic(match[1].lower()).upper()
+
+
+def may_start_code(start: str) -> bool:
+    """False if no label that begins with these five characters has a `code_in` it."""
+    return _CODE_START.match(start) is not None
 
 
 def code_from_date(text: str) -> str | None:

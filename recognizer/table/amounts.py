@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import compress, count, repeat
 from math import floor, gcd
+from operator import is_
 
 from recognizer.sheet import Cell, cell_text
 
@@ -55,7 +57,7 @@ class Money(dict[Cell, Decimal]):
         if self._scale != 1:
             amount = _to_kopecks(_within_limit(_exact(cell, self._sheet_mark) * self._scale))
         elif isinstance(cell, float) and -_EXACT_KOPECKS < cell < _EXACT_KOPECKS:
-            amount = _KOPECK * floor(cell * 100 + 0.5)
+            amount = _KOPECK * floor(cell * 100.0 + 0.5)
         elif isinstance(cell, float) and -_LARGEST < cell < _LARGEST:
             amount = Decimal(f"{cell:.2f}")
         elif isinstance(cell, str) and _RUSSIAN.fullmatch(cell):
@@ -68,17 +70,22 @@ class Money(dict[Cell, Decimal]):
 
 def plain_money(columns: list[list[Cell]]) -> list[tuple[Decimal, ...] | None]:
     """Row by row, what an unscaled `Money` gives. None for a row with text or an outsize number in it."""
-    cells: set[Cell] = set().union(*columns)
-    amounts: dict[Cell, Decimal] = {
-        cell: _KOPECK * floor(cell * 100 + 0.5)
-        for cell in cells
-        if type(cell) is float and -_EXACT_KOPECKS < cell < _EXACT_KOPECKS
-    }
-    amounts[""] = amounts[None] = NO_MONEY
-    if not (others := cells.difference(amounts)):
-        return list(zip(*(map(amounts.__getitem__, column) for column in columns), strict=True))
-    rows = zip(*columns, strict=True)
-    return [tuple(map(amounts.__getitem__, row)) if others.isdisjoint(row) else None for row in rows]
+    low, high = -_EXACT_KOPECKS, _EXACT_KOPECKS
+    read = [
+        [
+            (_KOPECK * floor(cell * 100.0 + 0.5) if type(cell) is float and low < cell < high else None)
+            if cell
+            else NO_MONEY
+            for cell in column
+        ]
+        for column in columns
+    ]
+    rows: list[tuple[Decimal, ...] | None] = list(zip(*read, strict=True))
+    for column in read:
+        # By identity: a Decimal is slow to compare with what is no number.
+        for at in compress(count(), map(is_, column, repeat(None))):
+            rows[at] = None
+    return rows
 
 
 class Quantities(dict[Cell, Decimal]):

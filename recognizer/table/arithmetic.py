@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from domain.model.findings import Finding, Wording
 from domain.model.recognition import MONEY_TYPES, Row
@@ -88,7 +88,7 @@ class Arithmetic:
         self._long_passes = 0
 
     def in_rows(self) -> Iterator[Violation]:
-        for item in (*self._items, *self._totals):
+        for item in chain(self._items, self._totals):
             for data_type, figures in item.figures.items():
                 if figures and (expected := figures[0] + figures[1] - figures[2]) != figures[3]:
                     row = item.row_of(data_type)
@@ -207,11 +207,18 @@ def _plainly_adds_up(whole: Item, parts: list[Item]) -> bool:
     if len(parts) == 1:
         return parts[0].figures == whole.figures
     for data_type, shown in whole.figures.items():
-        figures = []
+        if not shown:
+            return False
+        opening, debit, credit, closing = shown
         for part in parts:
             if part.head.row_type == "PERIOD" or not (each := part.figures.get(data_type)):
                 return False
-            figures.append(each)
-        if add_up(figures) != shown:
+            opening, debit, credit, closing = (
+                opening - each[0],
+                debit - each[1],
+                credit - each[2],
+                closing - each[3],
+            )
+        if opening or debit or credit or closing:
             return False
     return True

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any
@@ -11,14 +11,14 @@ from typing import Any
 from domain.model.recognition import Row
 from recognizer.cards.columns import CardColumns, card_header_at
 from recognizer.sheet import Cell, Sheet, cell_text
-from recognizer.table.account_codes import code_in
+from recognizer.table.account_codes import code_in, may_start_code
 from recognizer.table.amounts import Money, Quantities, UnreadableAmount, decimal_mark
 from recognizer.table.columns import Columns, find_columns
 from recognizer.table.ending import Ending
 from recognizer.table.indicators import CURRENCY, QUANTITY, Indicators, data_type_of, may_name_indicator
 from recognizer.table.items import Figures, Item
 from recognizer.table.lines import lines_from
-from recognizer.table.special_rows import special_kind
+from recognizer.table.special_rows import may_start_special, special_kind
 from recognizer.table.title import Title, is_title, lines_between, read_title
 from recognizer.table.words import plain
 
@@ -105,8 +105,9 @@ class _BodyReader:
 
     def _read_page(self, start: int) -> Columns | CardColumns | None:
         """Read up to the next header, and give it; None at the end of the sheet."""
-        columns, items, readers, scanned = self._columns, self._items, self._readers, self._sheet.scanned
-        indicator_at, labelled_alone = columns.indicator, columns.inn is None and not columns.grouped
+        columns, items, readers = self._columns, self._items, self._readers
+        indicator_at = columns.indicator
+        label_says_all = columns.inn is None and not columns.grouped and not self._sheet.scanned
         amounts: tuple[Any, ...] | None
         for index, cells, name, amounts in lines_from(self._sheet, columns, start, self._title.scale):
             # The data type that the row itself names, or "".
@@ -126,10 +127,10 @@ class _BodyReader:
                 row, figures = _row_and_figures(index, data_type, amounts)
             if indicator and self._continues_item(name, data_type):
                 items[-1].add_indicator(row, figures)
-            elif name and labelled_alone and not special_kind(name, scanned=scanned):
+            elif name and label_says_all and _starts_ordinary(name[:5]):
                 # Nearly every row, for which `_add_item` would come to this.
                 row.name = name
-                items.append(Item(row, (), {data_type: figures}, code_in(name)))
+                items.append(Item(row, (), {data_type: figures}, None))
             else:
                 self._add_item(row, figures, cells, name, has_indicator=bool(indicator))
         return None
@@ -219,6 +220,12 @@ def _row_and_figures(index: int, data_type: str, amounts: tuple[Decimal, ...]) -
         opening_dr, opening_cr, debit, credit, closing_dr, closing_cr,
     )  # fmt: skip
     return row, (opening, debit, credit, closing)
+
+
+@lru_cache(maxsize=4096)
+def _starts_ordinary(start: str) -> bool:
+    """Whether a label that begins so is neither special nor a code. Most begin alike: «Догов», «ООО "Р»."""
+    return not (may_start_special(start) or may_start_code(start))
 
 
 def _is_blank(row: Row, figures: Figures | None) -> bool:

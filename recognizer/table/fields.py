@@ -1,6 +1,7 @@
 """The grouping fields (группировки) of a report, and the kind of row that each gives."""
 
 import re
+from functools import lru_cache
 
 from domain.model.recognition import RowType
 from recognizer.table.words import plain
@@ -30,7 +31,11 @@ _OTHERS = re.compile(
 
 
 def row_type_of(field: str) -> RowType:
-    name = plain(field)
+    return _row_type_of(plain(field))
+
+
+@lru_cache(maxsize=256)
+def _row_type_of(name: str) -> RowType:
     return next((row_type for row_type, pattern in _ROW_TYPES.items() if pattern.match(name)), "ANALYTICS")
 
 

@@ -13,7 +13,7 @@ from recognizer.table.columns import Columns
 Line = tuple[int, list[Cell], str, tuple[Decimal, ...] | None]
 
 # A page may end after a few rows, and what was read beyond it is wasted.
-_FIRST_RUN, _LONGEST_RUN = 32, 1024
+_FIRST_RUN, _LONGEST_RUN = 64, 1024
 
 
 def lines_from(sheet: Sheet, columns: Columns, start: int, scale: int) -> Iterator[Line]:
@@ -24,7 +24,7 @@ def _runs(indexes: Iterator[int]) -> Iterator[list[int]]:
     size = _FIRST_RUN
     while run := list(islice(indexes, size)):
         yield run
-        size = min(2 * size, _LONGEST_RUN)
+        size = min(4 * size, _LONGEST_RUN)
 
 
 def _lines(sheet: Sheet, columns: Columns, indexes: list[int], scale: int) -> Iterator[Line]:

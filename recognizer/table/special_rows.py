@@ -35,7 +35,12 @@ _STARTS = {
 }
 
 
+def may_start_special(start: str) -> bool:
+    """False if no label that begins with these three or more characters is special. Not for scanned text."""
+    return start[:3].lower() in _STARTS
+
+
 def special_kind(label: str, *, scanned: bool) -> Kind | None:
     words = plain(label, scanned=True) if scanned else label
-    match = _SPECIAL.match(words) if words[:3].lower() in _STARTS else None
+    match = _SPECIAL.match(words) if may_start_special(words) else None
     return cast(Kind, match.lastgroup) if match else None

@@ -8,6 +8,7 @@ from cli.generator import generate, near_miss, spoil, write
 from domain.model.recognition import RecognitionResult
 from recognizer.recognize import recognize
 from recognizer.sheet import Formatted, cell_text, cell_texts
+from recognizer.table.account_codes import code_in, may_start_code
 from recognizer.table.amounts import Money, plain_money
 from tests.unit.recognizer.sheets import report
 
@@ -52,3 +53,11 @@ def test_a_report_of_several_runs_of_rows_is_read_whole():
 def test_the_json_is_byte_for_byte_what_the_schema_writes(name, data):
     recognition = recognize(data, name)
     assert recognition.to_json() == RecognitionResult.model_dump_json(recognition.result).encode()
+
+
+@pytest.mark.parametrize(
+    "label", ["6", "60.01, Расчеты", "МЦ", "ГТД, Номера", "УСН.01", "АБВГ.1", "АБВГ12.345", "Н01.01 Доходы"]
+)
+def test_the_start_of_a_label_rules_out_no_code(label):
+    assert code_in(label)
+    assert may_start_code(label[:5])
