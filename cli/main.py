@@ -57,13 +57,13 @@ class _ImportedOnUse(UserDict[str, Any]):
 
 class _Commands(TyperGroup):
     def __init__(self, **options: Any) -> None:
+        collect_seldom()
         super().__init__(**options)
         paths = {name: (panel, path) for panel, named in _COMMANDS.items() for name, path in named.items()}
         self.commands = ChainMap(self.commands, _ImportedOnUse(paths))
 
 
 def _start(context: typer.Context) -> None:
-    collect_seldom()
     if sys.platform == "win32":
         if context.invoked_subcommand not in _ON_WINDOWS:
             typer.echo(f"`oborotka {context.invoked_subcommand}` needs Linux or macOS.", err=True)

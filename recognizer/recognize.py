@@ -53,7 +53,7 @@ def recognize(data: bytes, name: str) -> Recognition:
 
     A scan raises Outage while there is no OCR engine.
     """
-    with _collector_paused(), localcontext(prec=_EXACT_DIGITS):
+    with collector_paused(), localcontext(prec=_EXACT_DIGITS):
         return _recognition(read_sheets(data, name))
 
 
@@ -93,8 +93,11 @@ def _accounts(reading: Reading) -> set[tuple[str, str | None]]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Collections during the reading would free nothing, and take longer the more rows there are."""
+def collector_paused() -> Iterator[None]:
+    """Collections during the reading would free nothing, and take longer the more rows there are.
+
+    A caller that only writes the result and drops it can pause the collector for that too.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:

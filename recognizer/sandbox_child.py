@@ -4,6 +4,7 @@ The keeper only waits for the lifeline pipe to close, then kills the worker's pr
 thread in the worker could not do that while native code holds the interpreter's lock.
 """
 
+import gc
 import os
 import resource
 import signal
@@ -16,7 +17,13 @@ from typing import TYPE_CHECKING, BinaryIO
 if TYPE_CHECKING:
     from recognizer.sandbox_frames import Reply
 
-_WARM_READERS = ("xlsx", "xls", "ods", "html", "text")
+# `recognize` imports these only when a file needs them. Here no file should wait for that.
+_WARM_MODULES = (
+    *(f"recognizer.readers.{name}" for name in ("xlsx", "xlsx_scattered", "xls", "ods", "html", "text")),
+    "recognizer.cards.card",
+    "recognizer.table.sum_tree",
+    "domain.model.names",
+)
 # Python returns little of a peak to the system, so a worker that has grown this much is replaced.
 _WORN_OUT_BYTES = 200 * 1024**2
 # The keeper's exit status. Any other is the worker's own, or 128 plus the signal that ended it.
@@ -50,21 +57,27 @@ def _serve(memory_mb: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
+    from recognizer.recognize import collector_paused
     from recognizer.sandbox_frames import Request, frame_head
 
-    for module in ("recognize", *(f"readers.{reader}" for reader in _WARM_READERS)):
-        import_module(f"recognizer.{module}")
+    for module in _WARM_MODULES:
+        import_module(module)
+    # What is loaded lives for ever, and no collection need walk it again.
+    gc.freeze()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # The system's own hard limit is lower still.
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mb * 1024**2,) * 2)
     replies.write(frame_head(0))
     replies.flush()
 
+    environment = None
     while head := _read_frame(requests):
         request = Request.model_validate_json(head)
-        os.environ.clear()
-        os.environ.update(request.environment)
-        reply, json = _answer(_read_frame(requests), request.name)
+        if request.environment != environment:
+            os.environ.clear()
+            os.environ.update(environment := request.environment)
+        with collector_paused():
+            reply, json = _answer(_read_frame(requests), request.name)
         peak = _peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
         reply.worn_out = reply.outcome in ("out_of_memory", "fault") or peak > _WORN_OUT_BYTES
         for frame in (reply.model_dump_json().encode(), json):

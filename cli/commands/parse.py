@@ -1,5 +1,7 @@
 """`oborotka parse`: recognise one file, with no services."""
 
+import atexit
+import gc
 import os
 import sys
 from contextlib import nullcontext
@@ -55,7 +57,9 @@ def parse(
     ] = None,
 ) -> None:
     """Read a trial balance (ОСВ) or an account card and print it. Findings go to stderr; exit 1 if it is neither."""
+    _trim_start_and_exit()
     from domain.model.errors import Outage, Refused
+    from recognizer.recognize import collector_paused
 
     if output_format is None:
         suffix = output.suffix.lower().lstrip(".") if output else ""
@@ -67,16 +71,8 @@ def parse(
     try:
         if output and output.exists() and output.samefile(file):
             raise typer.BadParameter("it would overwrite the file being read", param_hint="--output")
-        recognition = _recognize(file.read_bytes(), file.name)
-        result = recognition.result
-        for finding in (*result.warnings, *(check for each in result.documents for check in each.checks)):
-            typer.echo(_line(finding), err=True)
-        documents = [] if output_format is Format.JSON else _documents_for(table, result, file)
-        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as target:
-            if output_format is Format.JSON:
-                target.writelines((recognition.to_json(), b"\n"))
-            else:
-                _write_flat(documents, output_format, target)
+        with collector_paused():
+            _convert(file, output, output_format, table)
     except Refused as refusal:
         _fail(f"{file}: {_line(refusal.finding)}")
     except Outage as outage:
@@ -89,6 +85,27 @@ def parse(
         raise
     except OSError as error:
         _fail(f"{error.filename or file}: {error.strerror}")
+
+
+def _trim_start_and_exit() -> None:
+    """On a small file these are nearly all of the command's time."""
+    # pydantic would look for plugins in every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # Python's last collections would walk all the libraries, to free what the system takes back anyway.
+    atexit.register(gc.freeze)
+
+
+def _convert(file: Path, output: Path | None, output_format: Format, table: Table | None) -> None:
+    recognition = _recognize(file.read_bytes(), file.name)
+    result = recognition.result
+    for finding in (*result.warnings, *(check for each in result.documents for check in each.checks)):
+        typer.echo(_line(finding), err=True)
+    documents = [] if output_format is Format.JSON else _documents_for(table, result, file)
+    with output.open("wb") if output else nullcontext(sys.stdout.buffer) as target:
+        if output_format is Format.JSON:
+            target.writelines((recognition.to_json(), b"\n"))
+        else:
+            _write_flat(documents, output_format, target)
 
 
 def _recognize(data: bytes, name: str) -> "Recognition":

@@ -1,11 +1,11 @@
 """xlsx: calamine reads the cells, and `xlsx_marks` adds what calamine does not report."""
 
 import posixpath
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from datetime import date
 from io import BytesIO
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from python_calamine import CalamineWorkbook, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
 
@@ -14,8 +14,10 @@ from recognizer.readers.archive import Package
 from recognizer.readers.number_formats import formatted
 from recognizer.readers.sheet_builder import SheetBuilder
 from recognizer.readers.xlsx_marks import SheetMarks, scan_marks
-from recognizer.readers.xlsx_scattered import Places, pack, unpack
 from recognizer.sheet import Cell, Sheet
+
+if TYPE_CHECKING:
+    from recognizer.readers.xlsx_scattered import Places
 
 _BUILT_IN_FORMATS = {"1": "0", "2": "0.00"}
 _PLAIN_TYPES = {str, float, int}
@@ -36,9 +38,11 @@ def read_xlsx(package: Package) -> list[Sheet]:
         for number, about, rows in _read_cells(BytesIO(package.data), parts, compact):
             sheets[number] = _compact_sheet(about, rows, marks[parts[number]], styles)
     if scattered := [name for name in parts if marks[name].scattered]:
+        from recognizer.readers.xlsx_scattered import pack, unpack
+
         packed, places = pack(package, parts, scattered, allowance)
         for number, about, rows in _read_cells(packed, parts, places):
-            sheets[number] = _scattered_sheet(about, rows, places[parts[number]], styles, allowance)
+            sheets[number] = _scattered_sheet(about, unpack(rows, places[parts[number]]), styles, allowance)
     return [sheets[number] for number in sorted(sheets)]
 
 
@@ -56,7 +60,7 @@ class _Styles:
             for code in styles.iterfind("{*}numFmts/{*}numFmt")
         }
         for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-            if (alignment := style.find("{*}alignment")) is not None:
+            if (alignment := next(style.iterchildren("{*}alignment"), None)) is not None:
                 self.indents[b"%d" % index] = float(alignment.get("indent", "0"))
             if code := codes.get(style.get("numFmtId", "")):
                 self.formats[b"%d" % index] = code
@@ -121,13 +125,12 @@ def _compact_sheet(about: SheetMetadata, rows: list[list[Cell]], marks: SheetMar
 
 def _scattered_sheet(
     about: SheetMetadata,
-    packed: list[list[Cell]],
-    places: list[Places],
+    rows: "Iterator[tuple[Places, Mapping[int, Cell]]]",
     styles: _Styles,
     allowance: Allowance,
 ) -> Sheet:
     builder = SheetBuilder(allowance)
-    for place, values in unpack(packed, places):
+    for place, values in rows:
         row: list[Cell] = [""] * (max(values, default=-1) + 1)
         for column, value in values.items():
             row[column] = value

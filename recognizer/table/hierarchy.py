@@ -9,7 +9,6 @@ from recognizer.table.arithmetic import Arithmetic, Violation
 from recognizer.table.columns import Columns
 from recognizer.table.items import Item, link
 from recognizer.table.roles import Roles
-from recognizer.table.sum_tree import recover_tree
 
 # A workbook's outline stops here; rows that lie deeper differ by their indent alone.
 _DEEPEST_OUTLINE = 7
@@ -54,6 +53,8 @@ def build_tree(
         # A stray space or indent on a few rows is no hierarchy.
         if trusted is None and 4 * depths.count(min(depths)) <= 3 * len(depths):
             trusted = depths
+    from recognizer.table.sum_tree import recover_tree
+
     recovered = recover_tree(items, totals[-1] if totals else None, roles, rounding)
     if trusted is None or (recovered.regular and not recovered.doubt):
         violations = arrange(recovered.depths)

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from domain.model.errors import Refused
 from domain.model.findings import Finding
 from domain.model.recognition import RecognizedDocument
-from recognizer.cards.body import read_card_body
-from recognizer.cards.card import AccountCard
 from recognizer.cards.columns import CardColumns, find_card
 from recognizer.sheet import Sheet, cell_name, cell_text
 from recognizer.table import doubts
@@ -79,6 +77,9 @@ class _SheetReader:
     def _read_card(
         self, columns: CardColumns, title: Title, lines: list[str]
     ) -> Columns | CardColumns | None:
+        from recognizer.cards.body import read_card_body
+        from recognizer.cards.card import AccountCard
+
         body = read_card_body(self._sheet, columns, title)
         self._start = body.end
         next_card = find_card(self._sheet, body.end)

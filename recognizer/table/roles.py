@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from domain.model.names import valid_inn
 from domain.model.recognition import Row, RowType
 from domain.osv.accounts import Chart
 from recognizer.table import fields
@@ -170,6 +169,10 @@ def finish_rows(items: Sequence[Item]) -> list[Row]:
 def _name_and_inn(label: str) -> tuple[str | None, str | None]:
     """Digits without the word ИНН count as one only if their check digits hold."""
     name, inn = split_inn(label)
-    if not inn and len(label) < 1000 and (bare := _BARE_INN.fullmatch(label)) and valid_inn(bare[2]):
-        name, inn = bare[1].strip(), bare[2]
+    if not inn and len(label) < 1000 and (bare := _BARE_INN.fullmatch(label)):
+        # Few reports come here, and the library of check digits loads `ssl` and `pydoc`.
+        from domain.model.names import valid_inn
+
+        if valid_inn(bare[2]):
+            name, inn = bare[1].strip(), bare[2]
     return name or None, inn

@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 from decimal import Decimal
 from io import StringIO
 
@@ -95,3 +97,13 @@ def test_the_flat_table_keeps_the_balance_of_an_account_whose_analytics_have_non
     report = generate(1, account="90.01")
     *_, total = csv.reader(StringIO(run(report, "--format", "csv").stdout))
     assert Decimal(total[-1]) - Decimal(total[-2]) == report.rows[-1].closing_credit > 0
+
+
+def test_a_usual_workbook_loads_nothing_that_only_other_files_need(tmp_path):
+    (tmp_path / "осв.xlsx").write_bytes(write(REPORT))
+    script = "import sys, cli.main; cli.main.app(standalone_mode=False); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "parse", tmp_path / "осв.xlsx", "-o", tmp_path / "out.json"]
+    loaded = set(subprocess.check_output(command, text=True).split())
+    assert "recognizer.readers.xlsx" in loaded
+    unused = {"cards.card", "readers.xlsx_scattered", "readers.xls", "table.sum_tree"}
+    assert not loaded & {"stdnum", "ssl", "numpy", *(f"recognizer.{name}" for name in unused)}
