@@ -69,7 +69,10 @@ class Money(dict[Cell, Decimal]):
 
 
 def plain_money(columns: list[list[Cell]]) -> list[tuple[Decimal, ...] | None]:
-    """Row by row, what an unscaled `Money` gives. None for a row with text or an outsize number in it."""
+    """Row by row, what an unscaled `Money` gives. None leaves a row to `Money`: one with text, say."""
+    if not any(float in map(type, column) for column in columns):
+        # A format that has only text.
+        return [None] * len(columns[0])
     low, high = -_EXACT_KOPECKS, _EXACT_KOPECKS
     read = [
         [

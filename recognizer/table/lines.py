@@ -9,7 +9,7 @@ from recognizer.table.amounts import plain_money
 from recognizer.table.columns import Columns
 
 #: A row's index, its cells up to the table's last column at least, its label's text, and its amounts as money.
-#: Those are None if any of them is not a plain number, or the money is scaled.
+#: Those are None where they need a closer look: they are text, or scaled.
 Line = tuple[int, list[Cell], str, tuple[Decimal, ...] | None]
 
 # A page may end after a few rows, and what was read beyond it is wasted.

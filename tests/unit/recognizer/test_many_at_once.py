@@ -61,3 +61,7 @@ def test_the_json_is_byte_for_byte_what_the_schema_writes(name, data):
 def test_the_start_of_a_label_rules_out_no_code(label):
     assert code_in(label)
     assert may_start_code(label[:5])
+
+
+def test_rows_without_any_number_are_all_left_for_a_closer_look():
+    assert plain_money([["1,50", "", ""], ["", "2,00", ""]]) == [None] * 3
