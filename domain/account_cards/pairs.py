@@ -10,13 +10,14 @@ from cachetools import LRUCache
 
 from domain.account_cards.card import CardStore, StoredCard
 from domain.account_cards.evidence import CardRows, Evidence, opening_of, section_of_other
+from domain.account_cards.kept_buyers import KeptBuyers
 from domain.account_cards.tracing import Trace
 from domain.books.model import BookLine, Span
 from domain.books.periods import quarter_to, year_to
 from domain.model.access import User, found
 from domain.model.errors import Refused
 from domain.model.findings import Wording
-from domain.ports.ledger import Ledger
+from domain.ports.ledger import Ledger, WhichLines
 from domain.reconciliation.classes import ClassTable
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.group import Group
@@ -43,6 +44,7 @@ class AccountCards:
 
     def __init__(self, store: CardStore, group: Group, ledger: Ledger) -> None:
         self.store, self.group, self._ledger = store, group, ledger
+        self.buyers = KeptBuyers(ledger)
         self._kept: LRUCache[object, tuple[object, Traced]] = LRUCache(_KEPT, lambda each: each[1].size)
 
     async def trace(
@@ -71,9 +73,9 @@ class AccountCards:
         return traced
 
     async def settlements(
-        self, ids: Collection[UUID], span: Span, table: ClassTable
+        self, ids: Collection[UUID], span: Span, table: ClassTable, lines: WhichLines = "group"
     ) -> dict[UUID, Settlements]:
-        books = await self._ledger.books(ids, span, "group")
+        books = await self._ledger.books(ids, span, lines) if ids else {}
         return {each: Settlements(books[each], table, Expected()) for each in ids}
 
     async def rows_naming(

@@ -7,6 +7,7 @@ from decimal import Decimal
 from uuid import uuid4
 
 from cli.generator import Line, from_lines, invent_inn, quarter
+from domain.books.versions import relevant
 from domain.consolidation.cards import Adjustment, AdjustmentLine
 from domain.consolidation.sheet import combination_of
 from domain.model.directory import LegalEntity
@@ -80,13 +81,16 @@ class Holding:
             each: str([report.source.id for report in self._reports[each].values()]) for each in entity_ids
         }
 
+    async def sources(self, entity_ids, span):
+        return {each: relevant([r.source for r in self._reports[each].values()], span) for each in entity_ids}
+
     async def books(self, entity_ids, span, lines="none"):
         self.composed.update(entity_ids)
         versions, found = await self.versions(entity_ids, span), {}
         for entity in (each for each in self.entities if each.id in entity_ids):
             books = books_of(entity, self._reports[entity.id].values(), span)
-            linked = [line for line in books.lines if line.counterparty_id]
-            found[entity.id] = replace(books, version=versions[entity.id], lines=linked)
+            kept = [line for line in books.lines if line.counterparty_id or lines == "all"]
+            found[entity.id] = replace(books, version=versions[entity.id], lines=kept)
         return found
 
     async def members(self, period=Q1):

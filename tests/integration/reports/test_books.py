@@ -15,6 +15,8 @@ import pytest
 from cli.generator import Line, month, write
 from cli.generator.journal import invent_group
 from domain.books import projection
+from domain.books.model import Span
+from infra.postgres.books import reading
 from tests.integration.reports.group import Q2, owed
 from tests.support.oracle import FIGURES, add, random_reports, truths, value
 from tests.support.rest import codes
@@ -135,6 +137,20 @@ async def test_books_that_are_absent_are_filled_and_books_that_were_edited_are_f
         await kept.rebuild(entity_id)
 
     assert sorted(map(tuple, await ledger(desk))) == sorted(map(tuple, before))
+
+
+async def test_each_company_gets_its_own_lines_however_many_are_read_at_once(group, monkeypatch):
+    monkeypatch.setattr(reading, "_BOOKS_AT_ONCE", 1)
+    await group.alpha.sends(owed("62.01", "Бета", 7), owed("62.01", "Ромашка", "0.01"), period=Q2)
+    await group.beta.sends(owed("60.01", "Альфа", -5), period=Q2)
+    kept = group.desk.wiring.ledger
+
+    async def balances(lines):
+        books = await kept.books(await kept.companies(), Span(*Q2), lines)
+        return sorted([line.balance for line in own.lines] for own in books.values())
+
+    assert await balances("group") == [[-5], [7]]
+    assert await balances("all") == [[-5], [7, Decimal("0.01")]]
 
 
 async def test_a_role_given_the_view_alone_reads_it_and_nothing_else_and_every_column_has_a_comment(group):

@@ -72,6 +72,21 @@ async def test_receivable_is_eliminated_by_a_credit_and_outsiders_are_not_netted
     assert ConsolidationRecord.model_validate_json(record.model_dump_json()) == record
 
 
+async def test_sheet_and_entries_agree_on_a_pair_that_cancels_whole(holding, alpha, beta):
+    holding.send_chart(alpha, *books("Бета", {"62.01": 100, "62.02": -40, "76.06": 5}))
+    holding.send_chart(beta, *books("Альфа", {"60.01": -65}))
+
+    record = await holding.consolidation()
+
+    assert column(record, "eliminations") == {"60": (65, 0), "62": (40, 100), "76": (0, 5)}
+    assert [(line.account_code, line.debit, line.credit) for line in record.eliminations] == [
+        ("62.01", 0, 100),
+        ("62.02", 40, 0),
+        ("76.06", 0, 5),
+        ("60.01", 65, 0),
+    ]
+
+
 async def test_red_balance_is_removed_from_its_own_column(holding, alpha, beta):
     chart = from_lines(
         [owed("62.01", "Бета", -100), Line("51", opening=100)], account=None, organization=alpha.name
