@@ -127,7 +127,14 @@ class AccountBalance(BaseModel):
     @property
     def is_empty(self) -> bool:
         """As far as it is known."""
-        return not any(amount for figure in Figure for amount in self.sides(figure))
+        return not (
+            self.closing_debit
+            or self.closing_credit
+            or self.turnover_debit
+            or self.turnover_credit
+            or self.opening_debit
+            or self.opening_credit
+        )
 
 
 class BookSource(BaseModel):

@@ -62,7 +62,7 @@ class CompanyShelf(Protocol):
 
 class BookStore(Protocol):
     async def sources(self, entity_ids: Collection[UUID] | None, span: Span | None) -> list[Source]:
-        """The documents that count. With `span`, at least those of its years and of the day before."""
+        """The documents that count. With `span`, at least those that are `relevant` to it."""
 
     async def kept(self, entity_ids: Collection[UUID] | None) -> dict[tuple[UUID, Span], str]: ...
 

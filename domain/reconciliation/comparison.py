@@ -42,8 +42,10 @@ class Comparison:
 
     @property
     def verdict(self) -> Verdict:
-        if self._verdict is None:
-            self._verdict = (verdict_on_one_side if self.hidden else verdict_on)(*self._halves())
+        return self._verdict or self._judge(*self._halves())
+
+    def _judge(self, a: Half, b: Half) -> Verdict:
+        self._verdict = verdict_on_one_side(a, b) if self.hidden else verdict_on(a, b)
         return self._verdict
 
     @property
@@ -53,7 +55,8 @@ class Comparison:
     @property
     def remarks(self) -> Remarks:
         if self._remarks is None:
-            (a, b), verdict = self._halves(), self.verdict
+            a, b = self._halves()
+            verdict = self._verdict or self._judge(a, b)
             if self.hidden:
                 self._remarks = Remarks(*(b if self.hidden == self.a.id else a).doubts(verdict.status))
             else:

@@ -110,28 +110,27 @@ class ReconciliationView:
 
     def summary(self, wanted: PairFilter) -> ReconciliationSummary:
         pairs = self.select(wanted)
-        standings = list(map(self._standing, pairs))
-        outcomes = Counter(
-            (pair.verdict.status, standing.resolution)
-            for pair, standing in zip(pairs, standings, strict=True)
-        )
+        outcomes = Counter[tuple[PairStatus, Resolution | None]]()
+        in_doubt = unchecked = 0
+        not_checked = TurnoverCheck.NOT_CHECKED
+        for pair in pairs:
+            remarks, verdict, standing = pair.remarks, pair.verdict, self._standing(pair)
+            outcomes[verdict.status, standing.resolution] += 1
+            in_doubt += needs_check(pair, standing)
+            unchecked += (
+                remarks.turnover_check is not_checked and verdict.difference is not None and pair.trades
+            )
         statuses, resolutions = Counter[PairStatus](), Counter[Resolution | None]()
         for (status, resolution), count in outcomes.items():
             statuses[status] += count
             resolutions[resolution] += count
-        not_checked = TurnoverCheck.NOT_CHECKED
-        unchecked = (
-            pair.trades
-            for pair in pairs
-            if pair.remarks.turnover_check is not_checked and pair.verdict.difference is not None
-        )
         return ReconciliationSummary(
             total=len(pairs),
             counts={status: statuses[status] for status in PairStatus},
             resolutions={resolution: resolutions[resolution] for resolution in Resolution},
             unresolved=sum(count for outcome, count in outcomes.items() if is_unresolved(*outcome)),
-            needs_check=sum(map(needs_check, pairs, standings)),
-            turnovers_not_checked=sum(unchecked),
+            needs_check=in_doubt,
+            turnovers_not_checked=unchecked,
             lapsed_explanations=sum(each.is_lapsed for each in self.explanations()),
             tolerance=self._tolerance,
         )

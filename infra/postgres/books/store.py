@@ -1,8 +1,9 @@
 """The stored books."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
-from datetime import date
+from datetime import date, timedelta
 from uuid import UUID, uuid5
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.books.model import BookLine, Books, Span
 from domain.books.periods import quarter_of
+from domain.books.versions import relevant
 from domain.model.cards import Page, Window
 from domain.model.files import UNFINISHED
 from domain.ports.ledger import CompanyShelf, WhichLines
@@ -47,6 +49,19 @@ def books_id(entity_id: UUID, span: Span) -> UUID:
     return uuid5(entity_id, f"books/{span.start}/{span.end}")
 
 
+def _without_a_look_back(recent: list[Source], span: Span, eve: date) -> set[UUID]:
+    """The companies whose books pass over the reports that end on the eve of the span, and so over all before them."""
+    own: defaultdict[UUID, list[Source]] = defaultdict(list)
+    for source in recent:
+        own[source.legal_entity_id].append(source)
+    return {
+        entity_id
+        for entity_id, sources in own.items()
+        if any(each.period_end == eve and each.tells_of_money for each in sources)
+        and not any(each.period_end == eve for each in relevant(sources, span))
+    }
+
+
 class PostgresBookStore:
     def __init__(self, database: Database, counted: CountedSources | None = None) -> None:
         self._database, self._counted = database, counted or CountedSources()
@@ -59,7 +74,14 @@ class PostgresBookStore:
                     Source(**row._mapping) for row in await connection.execute(SOURCES.where(COUNTED, own))
                 ]
             last_year_end = date(span.start.year - 1, 12, 31) if span.start.year > 1 else date.min
-            return await self._counted.read(connection, own, document.c.period_end >= last_year_end)
+            eve = span.start - timedelta(days=1) if span.start > date.min else date.min
+            recent = await self._counted.read(connection, own, document.c.period_end >= eve)
+            needing_none = _without_a_look_back(recent, span, eve)
+            if eve == last_year_end or (entity_ids is not None and needing_none.issuperset(entity_ids)):
+                return recent
+            others = own & sa.not_(among(document.c.legal_entity_id, needing_none))
+            earlier = (document.c.period_end >= last_year_end) & (document.c.period_end < eve)
+            return [*await self._counted.read(connection, others, earlier), *recent]
 
     async def kept(self, entity_ids: Collection[UUID] | None) -> dict[tuple[UUID, Span], str]:
         query = _KEPT if entity_ids is None else _KEPT.where(among(books.c.legal_entity_id, entity_ids))

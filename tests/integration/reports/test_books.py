@@ -12,7 +12,7 @@ from uuid import UUID
 import asyncpg
 import pytest
 
-from cli.generator import Line, month, write
+from cli.generator import Line, month, quarter, write
 from cli.generator.journal import invent_group
 from domain.books import projection
 from domain.books.model import Span
@@ -151,6 +151,28 @@ async def test_each_company_gets_its_own_lines_however_many_are_read_at_once(gro
 
     assert await balances("group") == [[-5], [7]]
     assert await balances("all") == [[-5], [7, Decimal("0.01")]]
+
+
+async def test_earlier_reports_are_read_for_a_company_that_needs_them_whatever_the_others_send(group):
+    first, third, nine_months = (
+        quarter(Q2.end.year, 1),
+        quarter(Q2.end.year, 3),
+        quarter(Q2.end.year, 3, cumulative=True),
+    )
+    sent = {
+        group.alpha: (first, Q2, third),
+        group.beta: (first, Q2, nine_months),
+        group.gamma: (first, nine_months),
+    }
+    for company, periods in sent.items():
+        for period in periods:
+            await company.sends(owed("62.01", "Ромашка", 7), period=period)
+    kept = group.desk.wiring.ledger
+
+    sources = await kept.sources(await kept.companies(), Span(*third))
+
+    months = sorted(sorted(each.period_end.month for each in own) for own in sources.values())
+    assert months == [[3, 6, 9], [3, 9], [9]]
 
 
 async def test_a_role_given_the_view_alone_reads_it_and_nothing_else_and_every_column_has_a_comment(group):
