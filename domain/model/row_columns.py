@@ -23,7 +23,10 @@ _WRITTEN_ROW: Any = msgspec.defstruct(
     gc=False,
 )
 _DECODER = msgspec.json.Decoder(list[_WRITTEN_ROW])
-_AMOUNT_COLUMNS = [at for at, field in enumerate(fields(Row)) if field.name in AMOUNT_FIELDS]
+_NAMES = [field.name for field in fields(Row)]
+_AMOUNT_COLUMNS = list(map(_NAMES.index, AMOUNT_FIELDS))
+# One object for each of their few values makes a row a fifth smaller.
+_REPEATING_COLUMNS = list(map(_NAMES.index, ("account_code_raw", "data_type", "group_field")))
 _AMOUNT_TEXTS = TypeAdapter(list[Annotated[str, Field(pattern=AMOUNT_PATTERN)]])
 
 
@@ -38,4 +41,7 @@ def read_rows(content: bytes) -> list[Row]:
     amounts = dict(zip(texts, map(Decimal, texts), strict=True))
     for at in _AMOUNT_COLUMNS:
         columns[at] = map(amounts.get, columns[at])
+    for at in _REPEATING_COLUMNS:
+        shared: dict[str | None, str | None] = {}
+        columns[at] = map(shared.setdefault, columns[at], columns[at])
     return list(map(Row, *columns))
