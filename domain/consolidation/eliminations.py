@@ -53,8 +53,7 @@ class _Open:
 
 def cancel_whole(a: Position, b: Position) -> bool:
     """Whether they are debts of one class that add up to nothing. `eliminate` then removes every balance in full."""
-    kind = a.footprint.only_debt
-    return kind is not None and kind is b.footprint.only_debt and balance_of(a.lines + b.lines) == _ZERO
+    return a.is_of_one_class_with(b) and balance_of(a.lines + b.lines) == _ZERO
 
 
 def eliminate(a_id: UUID, a: Position, b_id: UUID, b: Position) -> Eliminated:

@@ -14,12 +14,12 @@ from domain.reconciliation.classes import (
 from domain.reconciliation.sides import Position
 
 _ZERO = Decimal(0)
-_NOTHING_LEFT = dict.fromkeys(DEBT_CLASSES, _ZERO)
+NOTHING_LEFT: Mapping[SettlementClass, Decimal] = dict.fromkeys(DEBT_CLASSES, _ZERO)
 
 
 def unmatched_by_class(a: Position, b: Position) -> dict[SettlementClass, Decimal]:
     """Each class's difference, after the offsets. They add up to the pair's. Every balance must be known."""
-    left = _NOTHING_LEFT.copy()
+    left = dict(NOTHING_LEFT)
     for position in (a, b):
         for kind in position.footprint.debt_classes:
             for line in position.of(kind):

@@ -61,6 +61,11 @@ class Position(Struct, gc=False):
         accounts = self.footprint.by_class.get(kind)
         return [line for line in self.lines if line.account in accounts] if accounts else []
 
+    def is_of_one_class_with(self, other: "Position") -> bool:
+        """Whether all the lines of both are debts of the same class."""
+        kind = self.footprint.only_debt
+        return kind is not None and kind is other.footprint.only_debt
+
 
 NO_POSITION = Position([], [], Footprint(ClassTable({}), frozenset()))
 
@@ -148,6 +153,11 @@ class Settlements:
             line.turnover_debit is None or line.turnover_credit is None for line in lines
         )
         return unknown or not self.shown() <= self.shown(TURNOVER)
+
+    @cached_property
+    def has_all_turnovers(self) -> bool:
+        """Then whatever claim these books answer with a balance, they answer with turnovers too."""
+        return self.knows_turnovers and not self.lacks_turnovers
 
 
 class Side:

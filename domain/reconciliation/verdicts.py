@@ -13,7 +13,7 @@ from domain.reconciliation.classes import TRADE, SettlementClass
 from domain.reconciliation.currencies import compare_currencies
 from domain.reconciliation.doubts import warning_about
 from domain.reconciliation.halves import Half
-from domain.reconciliation.offsets import unmatched_by_class
+from domain.reconciliation.offsets import NOTHING_LEFT, unmatched_by_class
 from domain.reconciliation.sides import balance_of
 from domain.reconciliation.turnovers import common_span, judge_trade
 from domain.reports.cards import PairStatus, PairWarning
@@ -66,9 +66,12 @@ class Remarks(Struct, gc=False):
 
 def verdict_on(a: Half, b: Half) -> Verdict:
     a_balance, b_balance = balance_of(a.position.debts), balance_of(b.position.debts)
-    difference, unmatched = None, {}
+    difference: Decimal | None = None
+    unmatched: Mapping[SettlementClass, Decimal] = {}
     if a_balance is not None and b_balance is not None and a.side.currency == b.side.currency:
-        difference, unmatched = a_balance + b_balance, unmatched_by_class(a.position, b.position)
+        difference = a_balance + b_balance
+        is_settled = not difference and a.position.is_of_one_class_with(b.position)
+        unmatched = NOTHING_LEFT if is_settled else unmatched_by_class(a.position, b.position)
     a_answered, b_answered = a.has_answered(unmatched), b.has_answered(unmatched)
     if not (a_answered and b_answered):
         # Without rows a balance is known to be zero only for a side that has answered.
@@ -96,15 +99,22 @@ def remarks_on(a: Half, b: Half, verdict: Verdict) -> Remarks:
 
 
 def _trade(a: Half, b: Half, verdict: Verdict) -> tuple[TurnoverCheck, list[Finding]]:
-    trades = verdict.difference is not None and (a.position.of(TRADE) or b.position.of(TRADE))
-    if not (spans := trades and common_span(a.side, b.side, TRADE)):
+    if verdict.difference is None or not (a.position.of(TRADE) or b.position.of(TRADE)):
         return TurnoverCheck.NOT_CHECKED, []
-    check, differing = judge_trade(spans[0].toward(b.side.id), spans[1].toward(a.side.id))
+    if a.side.quarter.has_all_turnovers and b.side.quarter.has_all_turnovers:
+        span, (check, differing) = a.side.quarter, judge_trade(a.position, b.position)
+    elif spans := common_span(a.side, b.side, TRADE):
+        span, (check, differing) = (
+            spans[0],
+            judge_trade(spans[0].toward(b.side.id), spans[1].toward(a.side.id)),
+        )
+    else:
+        return TurnoverCheck.NOT_CHECKED, []
     if not differing:
         return check, []
     ours, theirs = differing
     finding = TURNOVER_DIFFERS(
-        start=spans[0].books.span.start,
+        start=span.books.span.start,
         a=a.side.entity.name,
         a_debit=in_words(ours.debit),
         a_credit=in_words(ours.credit),
