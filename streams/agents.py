@@ -32,7 +32,9 @@ from streams.turns import CURRENT_TURN
 
 NewUnitOfWork = Callable[[], UnitOfWork]
 
-MAPPED_TOGETHER = 20
+_MAPPED_TOGETHER = 10
+# The next batch is ready when one ends.
+MAPPED_AT_ONCE = 2 * _MAPPED_TOGETHER
 
 
 @agent(Topic.UPLOADS, group=Agent.INTAKE)
@@ -115,7 +117,8 @@ def mapper(
     batches = Batches[RecognitionReport](
         lambda reports: map_together(uow(), objects, reports),
         lambda report: mapper.serve(uow(), report),
-        MAPPED_TOGETHER,
+        MAPPED_AT_ONCE,
+        _MAPPED_TOGETHER,
     )
     return replace(
         map_results.route(concurrency, batches),

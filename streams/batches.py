@@ -30,9 +30,11 @@ class Batches(Generic[M]):
         together: Callable[[Sequence[M]], Awaitable[Sequence[bool | None]]],
         alone: Callable[[M], Awaitable[bool]],
         most: int = MOST_AT_ONCE,
+        largest: int = MOST_AT_ONCE,
     ) -> None:
-        """`most` is how many messages the caller lets in at once."""
-        self._together, self._alone, self._enough = together, alone, most // 2
+        """`most` is how many messages the caller lets in at once, and `largest` how many one batch takes."""
+        self._together, self._alone = together, alone
+        self._largest, self._enough = largest, min(most, largest) // 2
         self._waiting: list[tuple[M, asyncio.Future[bool | None]]] = []
         self._running: asyncio.Task[None] | None = None
         self._alone_places = asyncio.Semaphore(_ALONE_AT_ONCE)
@@ -67,7 +69,7 @@ class Batches(Generic[M]):
 
     async def _run(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting, []
+            batch, self._waiting = self._waiting[: self._largest], self._waiting[self._largest :]
             answers: Sequence[bool | None] = [None] * len(batch)
             # As a task, so that a cancellation which escapes from a library is an answer like any error.
             (outcome,) = await asyncio.gather(

@@ -127,7 +127,7 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
 
     ledger = KeptBooks(PostgresBookStore(wiring.database), refresh_large)
     fresh = FreshResults(await wiring.objects()) if {Agent.RECOGNIZER, Agent.MAPPER} <= parts else None
-    right_of_way, unmapped, apps = RightOfWay(), Backlog(agents.MAPPED_TOGETHER), []
+    right_of_way, unmapped, apps = RightOfWay(), Backlog(agents.MAPPED_AT_ONCE), []
     for agent in Agent:
         if agent in parts:
             topic, group = cluster.topic(agent.topic), cluster.group(agent)

@@ -43,7 +43,8 @@ async def map_together(
     async with uow:
         directory = await uow.directory.snapshot()
         due = await _due(uow, reports)
-    tried = await asyncio.gather(*(_mapped(objects, directory, *each) for each in due.values()))
+    one_by_one = asyncio.Lock()
+    tried = await asyncio.gather(*(_mapped(objects, directory, one_by_one, *each) for each in due.values()))
     stored: set[UUID] = set()
     if fresh := {each.report.file_id: each for each in tried if each}:
         async with uow:
@@ -72,13 +73,23 @@ async def _due(
 
 
 async def _mapped(
-    objects: ObjectStore, directory: Directory, report: RecognitionReport, file: StoredFile, stored: Job
+    objects: ObjectStore,
+    directory: Directory,
+    one_by_one: asyncio.Lock,
+    report: RecognitionReport,
+    file: StoredFile,
+    stored: Job,
 ) -> _Fresh | None:
     job = stored.after(report, stored.heard_at)
     try:
         async with asyncio.timeout(_FETCH_SECONDS):
             content = await read_small_result(objects, job, SHARED_RESULT_BYTES)
-        return None if content is None else _Fresh(report, job, map_result(content, file, job, directory))
+        if content is None:
+            return None
+        async with one_by_one:
+            # Between two files the loop hands the parsers their next ones.
+            await asyncio.sleep(0)
+            return _Fresh(report, job, map_result(content, file, job, directory))
     except Exception as error:
         _logger.debug("the file %s is left to be mapped alone: %r", file.id, error)
         return None

@@ -34,6 +34,17 @@ async def test_messages_that_come_during_a_batch_form_the_next_and_none_ends_bef
     assert seen == [[0], [1, 2, 3]]
 
 
+async def test_a_batch_takes_no_more_than_its_limit_and_the_rest_follow_in_order():
+    seen = []
+
+    async def together(messages):
+        seen.append(messages)
+        return [True] * len(messages)
+
+    assert all(await asyncio.gather(*map(Batches(together, None, largest=2).handle, range(5))))
+    assert seen == [[0, 1], [2, 3], [4]]
+
+
 @pytest.mark.parametrize("error", [ValueError, asyncio.CancelledError])
 async def test_message_that_breaks_its_batch_fails_alone(error):
     async def together(_messages):
