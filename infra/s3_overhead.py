@@ -1,6 +1,6 @@
 """Half of botocore's time for a small object goes on work that is the same for every request, or that nobody reads.
 
-Two of the cures use private names, so aioboto3 is pinned to a major version.
+Some of the cures use private names, so aioboto3 is pinned to a major version.
 """
 
 from io import BytesIO
@@ -9,6 +9,8 @@ from typing import Any
 # S3's endpoint rules declare this parameter and never look at it. With it, no two requests share a cached endpoint.
 UNUSED_BY_THE_RULES = "Key"
 _SMALL_BYTES = 1 << 20
+# S3, and the services that renew credentials. The addresses of all the others take 7 MB.
+_SERVICES = ("s3", "sts", "portal.sso", "oidc", "signin")
 
 
 def trim_overhead(client: Any) -> None:
@@ -17,6 +19,9 @@ def trim_overhead(client: Any) -> None:
     resolver._param_definitions = {name: declared[name] for name in declared.keys() - {UNUSED_BY_THE_RULES}}
     user_agent = client._user_agent_creator.to_string()
     client._user_agent_creator.to_string = lambda: user_agent
+    for partition in client._loader.load_data("endpoints")["partitions"]:
+        known = partition["services"]
+        partition["services"] = {name: known[name] for name in known if name.startswith(_SERVICES)}
     client.meta.events.register_last("before-call.s3", _send_small_body_at_once)
     client.meta.events.register("before-parse.s3.GetObject", _leave_date_unread)
 

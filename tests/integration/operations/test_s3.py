@@ -228,6 +228,27 @@ async def test_the_endpoint_is_worked_out_once_for_all_keys_since_no_rule_looks_
     ] == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("region", "host"),
+    [("eu-north-1", "s3.eu-north-1.amazonaws.com"), ("cn-north-1", "s3.cn-north-1.amazonaws.com.cn")],
+)
+async def test_each_key_is_addressed_and_signed_for_its_region_of_aws(region, host):
+    sent = []
+
+    def keep_unsent(request, **_):
+        sent.append((request.url, f"/{region}/s3/aws4_request".encode() in request.headers["Authorization"]))
+        raise asyncio.CancelledError
+
+    settings = Settings(s3_bucket="books", s3_region=region, s3_access_key="key", s3_secret_key="secret")
+    async with open_objects(settings) as objects:
+        objects._client.meta.events.register("before-send.s3", keep_unsent)
+        for key in ("a", "b/c"):
+            with pytest.raises(asyncio.CancelledError):
+                await objects.get(key, 100)
+
+    assert sent == [(f"https://books.{host}/{key}", True) for key in ("a", "b/c")]
+
+
 async def test_a_bucket_that_refuses_our_write_for_any_reason_is_named_at_the_start():
     async with answering((200, None), (400, "InvalidRequest")) as (objects, _):
         with pytest.raises(BadSetting, match=r"OBOROTKA_S3_BUCKET: it refuses .*InvalidRequest.*PutObject"):
