@@ -32,7 +32,7 @@ from streams.turns import CURRENT_TURN
 
 NewUnitOfWork = Callable[[], UnitOfWork]
 
-_MAPPED_TOGETHER = 10
+_MAPPED_TOGETHER = 8
 # The next batch is ready when one ends.
 MAPPED_AT_ONCE = 2 * _MAPPED_TOGETHER
 

@@ -16,7 +16,7 @@ from streams.turns import CURRENT_TURN
 
 # So many reports within so long are a rush. Files sent one after another are none, and never wait.
 RUSH_REPORTS, RUSH_SECONDS = 4, 0.3
-BUNCH_REPORTS, LONGEST_GATHERING_SECONDS = 10, 0.5
+BUNCH_REPORTS, LONGEST_GATHERING_SECONDS = 8, 0.5
 # The mapper may be busy with large files, which a small one would overtake.
 LONGEST_PAUSE_SECONDS = 0.5
 
