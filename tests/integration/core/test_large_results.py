@@ -24,7 +24,7 @@ async def test_large_result_is_stored_whole_despite_a_killed_process_and_one_pas
     monkeypatch.delattr(mapping, "map_result")
     sound = await desk.recognized(await desk.request(alpha, REPORT))
     # Few bytes that take hundreds of megabytes once parsed.
-    greedy = b'{"documents": [], "padding": [%s[]]}' % (b"[0]," * 4_000_000)
+    greedy = b'{"documents": [{"rows": [], "padding": [%s[]]}]}' % (b"[0]," * 4_000_000)
     too_large = await desk.answer(await desk.request(alpha, generate(seed=2)), greedy)
 
     with closing(MappingProcess(desk.installation.settings(mapper_memory_mb=400))) as process:
