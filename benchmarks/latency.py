@@ -30,6 +30,7 @@ async def run(bench):
                 file_id = await deployment.process(given)
             await require_stored(deployment.sql, {file_id: given})
             await asyncio.sleep(_PAUSE_SECONDS[0])
+        unpaused = await _one_after_another(deployment, size)
     ours, direct = Series(ours[_WARMING:]), Series(direct[_WARMING:])
     heading(f"A file of {size.small_rows} rows")
     show_time("over HTTP and Kafka", ours)
@@ -37,3 +38,16 @@ async def run(bench):
     added, slow = ours - direct, ours.percentile(99)
     show("the difference", added.spread(" ms", 1000), "at most 150 ms", added.median <= 0.15)
     show("the 99th percentile", f"{slow * 1000:,.0f} ms", "under 1 s", slow < 1)
+    show_time("each sent the moment the last is PROCESSED", unpaused)
+    show("their 99th percentile", f"{unpaused.percentile(99) * 1000:,.0f} ms")
+
+
+async def _one_after_another(deployment, size):
+    """As a script sends them. Quick as they come, none should wait for a batch."""
+    await deployment.add_entities([company(1)])
+    times, uploaded = Series(), {}
+    for given in [sample(size.small_rows, 1, ordinal) for ordinal in range(size.uploads)]:
+        with times.timing(collect=False):
+            uploaded[await deployment.process(given)] = given
+    await require_stored(deployment.sql, uploaded)
+    return times

@@ -12,9 +12,9 @@ from dataclasses import replace
 from math import inf
 
 from streams.consume import M, Route
-from streams.turns import CURRENT_TURN
+from streams.turns import current_turn
 
-# So many reports within so long are a rush. Files sent one after another are none, and never wait.
+# So many reports within so long are a rush.
 RUSH_REPORTS, RUSH_SECONDS = 4, 0.3
 BUNCH_REPORTS, LONGEST_GATHERING_SECONDS = 8, 0.5
 # The mapper may be busy with large files, which a small one would overtake.
@@ -27,8 +27,12 @@ class Bunches:
         self._leaving, self._waiting = asyncio.Event(), 0
 
     async def gather(self) -> None:
-        """Returns when the caller's report is to be published."""
+        """Returns when the caller's report is to be published. It waits only for files that are in work."""
         self._arrivals.append(now := time.monotonic())
+        (turn := current_turn.get()).leave_place()
+        if not turn.places.wanted:
+            self._release(self._leaving)
+            return
         if not self._waiting:
             if now - self._arrivals[0] >= RUSH_SECONDS:
                 return
@@ -36,7 +40,6 @@ class Bunches:
         leaving, self._waiting = self._leaving, self._waiting + 1
         if self._waiting == BUNCH_REPORTS:
             asyncio.get_running_loop().call_soon(self._release, leaving)
-        await CURRENT_TURN.stand_aside()
         await leaving.wait()
 
     def _release(self, leaving: asyncio.Event) -> None:

@@ -19,6 +19,8 @@ class Places:
         self.working = asyncio.Semaphore(concurrency)
         self.pausing = asyncio.Semaphore(_PAUSING_AT_ONCE)
         self.evidence = Evidence()
+        # Messages that have a place, or wait for one.
+        self.wanted = 0
 
 
 class MessageTurn:
@@ -31,12 +33,18 @@ class MessageTurn:
 
     async def take_place(self) -> None:
         if not self._has_place:
-            await self.places.working.acquire()
+            self.places.wanted += 1
+            try:
+                await self.places.working.acquire()
+            except BaseException:
+                self.places.wanted -= 1
+                raise
             self._has_place = True
 
     def leave_place(self) -> None:
         if self._has_place:
             self.places.working.release()
+            self.places.wanted -= 1
             self._has_place = False
 
     async def stand_aside(self) -> None:

@@ -21,42 +21,82 @@ async def ended(tasks):
     return [task.done() for task in tasks]
 
 
+class Recognizer:
+    def __init__(self):
+        self.bunches, self.places = Bunches(), Places(2)
+
+    async def begin(self):
+        await (turn := MessageTurn(self.places, print)).take_place()
+        return turn
+
+    def report(self, turn=None):
+        async def gather():
+            current_turn.set(turn or await self.begin())
+            await self.bunches.gather()
+
+        return asyncio.create_task(gather())
+
+
 async def in_a_rush():
-    bunches = Bunches()
+    """Gives the turn of a file that is still in work too."""
+    recognizer = Recognizer()
+    in_work = await recognizer.begin()
     for _ in range(RUSH_REPORTS - 1):
-        await asyncio.wait_for(bunches.gather(), 60)
-    return bunches
+        await asyncio.wait_for(recognizer.report(), 60)
+    return recognizer, in_work
 
 
 async def test_reports_that_come_seldom_never_wait(monkeypatch):
     monkeypatch.setattr(rush, "RUSH_SECONDS", 0.001)
-    bunches = Bunches()
+    recognizer = Recognizer()
+    await recognizer.begin()
 
     for _ in range(2 * RUSH_REPORTS):
         await asyncio.sleep(0.002)
-        assert await ended([asyncio.create_task(bunches.gather())]) == [True]
+        assert await ended([recognizer.report()]) == [True]
+
+
+async def test_files_sent_one_after_another_never_wait_however_quick_and_even_beside_one_in_the_slow_lane():
+    recognizer = Recognizer()
+    await (await recognizer.begin()).stand_aside()
+
+    for _ in range(2 * RUSH_REPORTS):
+        assert await ended([recognizer.report()]) == [True]
+
+
+async def test_a_bunch_leaves_with_the_last_file_in_work():
+    recognizer, last = await in_a_rush()
+    waiting = [recognizer.report() for _ in range(2)]
+    assert not any(await ended(waiting))
+
+    await asyncio.wait_for(asyncio.gather(*waiting, recognizer.report(last)), 60)
+
+
+async def test_a_file_that_stopped_waiting_for_a_place_is_not_waited_for():
+    recognizer, first = await in_a_rush()
+    second, queued = await recognizer.begin(), recognizer.report()
+    assert await ended([queued]) == [False]
+
+    queued.cancel()
+
+    await asyncio.wait_for(asyncio.gather(recognizer.report(first), recognizer.report(second)), 60)
 
 
 async def test_in_a_rush_reports_wait_without_a_place_until_the_bunch_is_whole():
-    bunches, places = await in_a_rush(), Places(1)
-
-    async def report():
-        current_turn.set(turn := MessageTurn(places, print))
-        await turn.take_place()
-        await bunches.gather()
+    recognizer, _ = await in_a_rush()
 
     for _ in range(2):
-        waiting = [asyncio.create_task(report()) for _ in range(BUNCH_REPORTS - 1)]
+        waiting = [recognizer.report() for _ in range(BUNCH_REPORTS - 1)]
         assert not any(await ended(waiting))
-        await asyncio.wait_for(asyncio.gather(*waiting, report()), 60)
+        await asyncio.wait_for(asyncio.gather(*waiting, recognizer.report()), 60)
 
 
 async def test_the_last_reports_of_a_rush_leave_without_a_whole_bunch_even_if_the_first_is_cancelled(
     monkeypatch,
 ):
     monkeypatch.setattr(rush, "LONGEST_GATHERING_SECONDS", 0.05)
-    bunches = await in_a_rush()
-    first, second = (asyncio.create_task(bunches.gather()) for _ in range(2))
+    recognizer, _ = await in_a_rush()
+    first, second = (recognizer.report() for _ in range(2))
     await asyncio.sleep(0)
 
     first.cancel()
