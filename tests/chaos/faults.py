@@ -160,13 +160,19 @@ class Nemesis:
         async def stall():
             return (await insist(self._system.log.progress, Agent.MAPPER)).stall
 
+        async def documents():
+            return {each for (each,) in await self._system.sql("SELECT id FROM document")}
+
         while self._workers:
             self._dismiss().ask_to_stop()
         await asyncio.gather(*(exit_code(worker) for worker in self._system.workers if worker.pid))
+        stored_before = await documents()
         await asyncio.gather(self.hire(1, "bad-release"), *(self._probe("http") for _ in range(6)))
         await self._within(120, stall, "a mapper that could map nothing did not show as stalled")
         # Long enough for a file to spend all its attempts, if they counted.
         await asyncio.sleep(10)
+        if await documents() - stored_before:
+            self._violations.append("the bad release stored a document, so the fault proved nothing")
         self._dismiss().kill()
         await self._replenish()
 

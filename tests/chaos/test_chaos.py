@@ -13,7 +13,7 @@ def stack():
 
 async def test_nothing_is_lost_or_doubled_and_no_healthy_file_fails_under_faults(stack, tmp_path):
     # The API is tried while Kafka is down. Adding and removing workers is in tests/e2e/scale.
-    faults = ["kill_api", "kill_services", "freeze_worker", "kill_kafka", "kill_worker"]
+    faults = ["kill_api", "kill_services", "freeze_worker", "kill_kafka", "kill_worker", "bad_deploy"]
 
     result = await run_chaos(stack, Options(seed=1, files=60, faults=faults, logs=tmp_path))
 

@@ -7,12 +7,15 @@ offset into the witness's file. Usage: python -m tests.chaos.worker WITNESS_FILE
 import asyncio
 import os
 import sys
+from collections import defaultdict
 
 from cli.main import app
 from domain.usecases import mapping
 from domain.usecases.recognition import Parser
+from infra.postgres.documents import PostgresDocuments
 from streams import consume, failures
 from streams.faust_patches.offsets import OffsetLedger
+from streams.turns import current_turn
 from tests.chaos.plan import SWALLOWED
 
 
@@ -41,16 +44,24 @@ def swallow_first_requests():
 
 
 def break_mapping():
-    """A release that can store no rows. It meets a backlog: files that fail one by one are judged as usual."""
-    files, backlog = set(), asyncio.Event()
+    """A release that can store no rows, in a batch or alone.
+
+    An agent waits for a backlog of its own before it fails: files that fail one by one are judged as usual.
+    """
+    backlogs = defaultdict(lambda: (set(), asyncio.Event()))
+
+    async def fail(*_):
+        raise KeyError("a column that this release has misspelt")
 
     async def map_file(_uow, _objects, file, *_, **__):
+        files, backlog = backlogs[current_turn.get().places]
         files.add(file.id)
         if len(files) >= 3:
             backlog.set()
         await backlog.wait()
-        raise KeyError("a column that this release has misspelt")
+        await fail()
 
+    PostgresDocuments.add_all_entries = fail
     mapping.map_file = map_file
 
 
