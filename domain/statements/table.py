@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
 from typing import NamedTuple
@@ -78,6 +78,7 @@ LEFT_OVER_LINES = (
     _line(RESULT_UNALLOCATED, NET_PROFIT, "", "Не разнесено по строкам", "Not allocated to a line"),
 )
 _RESULTS = ("90", "91", "99")
+_GAPS_KEPT = 1000
 
 
 def rules_of(line: TableLine) -> list[Rule]:
@@ -101,6 +102,8 @@ class LineTable:
             self._rules[self.form_of(line.code)] += rules_of(line)
         # There are units by the thousand, and few distinct places.
         self._line_at = cache(self._find_line)
+        # Likewise gaps: a group may have one for each pair.
+        self._in_doubt = lru_cache(_GAPS_KEPT)(self._find_in_doubt)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, LineTable) and self.own_lines == other.own_lines
@@ -145,30 +148,37 @@ class LineTable:
             return UNALLOCATED
         return RESULT_UNALLOCATED if any(is_within(code, each) for each in _RESULTS) else None
 
-    def lines_in_doubt(self, gap: Gap) -> set[str]:
+    def lines_in_doubt(self, gap: Gap) -> frozenset[str]:
         """The lines and totals that the gap could change. A total stands if the money cannot leave it."""
         if gap.accounts is None:
-            return set(self.lines)
+            return frozenset(self.lines)
+        return self._in_doubt(gap.unknown, frozenset(gap.accounts), gap.stands_on)
+
+    def _find_in_doubt(
+        self, unknown: Unknown, accounts: frozenset[str], stands_on: str | None
+    ) -> frozenset[str]:
         doubted: set[str] = set()
         for form in Form:
-            for choice in self._choices(form, gap):
+            reached = list(accounts)
+            if unknown in (Unknown.AMOUNT, Unknown.SUB_ACCOUNT):
+                reached += [
+                    rule.account for rule in self._rules[form] if _is_under_any(rule.account, accounts)
+                ]
+                reached += [stands_on] if stands_on else []
+            for choice in self._choices(form, unknown, reached):
                 lineages = [set(self.lineage(code)) if code else set() for code in choice]
                 doubted |= set.union(*lineages) - set.intersection(*lineages)
         if doubted & {NET_PROFIT, GroupAccount.PROFIT_NCI}:
             doubted |= {PROFIT_OWNERS, GroupAccount.PROFIT_NCI}
-        return doubted
+        return frozenset(doubted)
 
-    def _choices(self, form: Form, gap: Gap) -> Iterable[set[str | None]]:
+    def _choices(self, form: Form, unknown: Unknown, accounts: list[str]) -> Iterable[set[str | None]]:
         """Sets of lines, any of which may be the one that should take some balance. None is no line."""
-        accounts = list(gap.accounts or ())
-        if gap.unknown in (Unknown.AMOUNT, Unknown.SUB_ACCOUNT):
-            accounts += [rule.account for rule in self._rules[form] if _is_under_any(rule.account, accounts)]
-            accounts += filter(None, [gap.stands_on])
         choices: dict[object, set[str | None]] = {}
         for account, side, term, item in product(accounts, Side, Term, ItemKind):
             place = {Unknown.SUB_ACCOUNT: account, Unknown.SIDE: side, Unknown.TERM: term, Unknown.ITEM: item}
-            known = tuple(value for what, value in place.items() if what is not gap.unknown)
-            choice = choices.setdefault(known, {None} if gap.unknown is Unknown.AMOUNT else set())
+            known = tuple(value for what, value in place.items() if what is not unknown)
+            choice = choices.setdefault(known, {None} if unknown is Unknown.AMOUNT else set())
             choice.add(self._line_at(form, account, (side, term, item)))
         return choices.values()
 
