@@ -1,6 +1,7 @@
 """`make docs` runs this to write `docs/reference/` from the code. To change a line there, change its source."""
 
 import ast
+import csv
 import inspect
 import re
 from collections import defaultdict
@@ -14,6 +15,7 @@ import typer
 import cli.main
 from api.app import create_app
 from domain.closes.codes import Effect, rules
+from domain.directory.classes import SettlementClass, standard_rules
 from domain.kernel.findings import Wording
 from infra.settings import ENV_PREFIX, OTHER_VARIABLES, Settings
 
@@ -190,7 +192,33 @@ def settings():
     )
 
 
-PAGES = (codes, commands, routes, settings)
+def accounts():
+    classes = []
+    for kind in (*SettlementClass, None):
+        listed = [account for account, its_class in standard_rules().items() if its_class is kind]
+        classes.append((f"`{kind}`" if kind else "none", ", ".join(listed)))
+    lines = []
+    with (ROOT / "domain/statements/lines.csv").open(encoding="utf-8") as file:
+        for line in csv.DictReader(file):
+            lines.append((line["code"], line["name_en"], line["part_of"], line["accounts"]))
+    return page(
+        "Accounts",
+        "classes.csv and lines.csv",
+        "The standard tables, model-labelled from the chart of Бухгалтерия 3.0. An admin can change both.",
+        [
+            "## Classes of settlements",
+            "A sub-account takes the nearest class above it. An `INVESTMENT` is no debt. Neither is what has no class:\n"
+            "VAT, a lessee's future payments, interest on instalments, and 58.04. In a report without sub-accounts,\n"
+            "58 is `LOAN` and 76 is `OTHER`, with a warning.",
+            table(("Class", "Accounts"), classes),
+            "## Lines of the statements",
+            "[The table of lines](../statements.md#the-table-of-lines) explains the words after a code.",
+            table(("Line", "Name", "Part of", "Takes"), lines),
+        ],
+    )
+
+
+PAGES = (accounts, codes, commands, routes, settings)
 
 if __name__ == "__main__":
     for write in PAGES:

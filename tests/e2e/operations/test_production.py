@@ -180,7 +180,7 @@ async def test_both_processes_serve_every_metric_that_the_alerts_name(production
     manual = (DOCS / "operations.md").read_text()
     documented = set(re.findall(r"`(oborotka_\w+)`", manual.partition("### Metrics")[2]))
     assert documented == {re.sub("_(bucket|sum|count)$", "", name) for name in ours if "_created" not in name}
-    assert [rule["alert"] for rule in group["rules"] if f"| `{rule['alert']}` |" not in manual] == []
+    assert [rule["alert"] for rule in group["rules"] if not rule["annotations"].get("action")] == []
 
 
 async def test_the_documented_rights_are_enough_for_every_command_and_open_nothing_else(production):
