@@ -4,19 +4,21 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Annotated
+from uuid import UUID
 
 from fastapi import Depends, Query, Request
-from pydantic import StringConstraints
 
 from domain.chasing.ports import UnitOfWork
 from domain.directory.lists import Grid
+from domain.directory.model import LegalEntity
 from domain.directory.ports import IdentityProvider
 from domain.documents.ports.live import Live
 from domain.documents.ports.objects import ObjectStore
 from domain.documents.ports.reads import Reads
 from domain.documents.ports.recognizer import Recognizer
 from domain.documents.uploads.admission import UploadStore
-from domain.kernel.access import Role, User
+from domain.kernel.access import Role, User, found
+from domain.kernel.entered import Prose
 from domain.kernel.errors import Refused
 from domain.kernel.findings import Wording
 from domain.kernel.paging import Window
@@ -95,9 +97,20 @@ async def _signer(user: Caller) -> User:
     return user
 
 
-async def _window(
-    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 100, offset: Annotated[int, Query(ge=0, lt=2**31)] = 0
-) -> Window:
+async def seen_company(id: UUID, user: Caller, backend: Given) -> LegalEntity:
+    async with backend.snapshot() as uow:
+        return found(await uow.directory.get(id, visible_to=user))
+
+
+_Limit = Annotated[int, Query(ge=1, le=MAX_PAGE)]
+_Offset = Annotated[int, Query(ge=0, lt=2**31)]
+
+
+async def _window(limit: _Limit = 100, offset: _Offset = 0) -> Window:
+    return Window(limit, offset)
+
+
+async def _full_window(limit: _Limit = MAX_PAGE, offset: _Offset = 0) -> Window:
     return Window(limit, offset)
 
 
@@ -115,9 +128,12 @@ async def _polled_window(
 
 Admin = Annotated[User, Depends(_admin)]
 Signer = Annotated[User, Depends(_signer)]
+# The one in the path. Another branch's is not found, before any complaint about the body.
+SEEN_COMPANY = Depends(seen_company)
+Company = Annotated[LegalEntity, SEEN_COMPANY]
 Paged = Annotated[Window, Depends(_window)]
+FullPage = Annotated[Window, Depends(_full_window)]
+AfterRow = Annotated[int | None, Query(ge=0, lt=2**31, description="The last `row_number` seen.")]
 Polled = Annotated[Window, Depends(_polled_window)]
 PeriodEnd = Annotated[Day, Query(description="The last day of the period, as YYYY-MM-DD.")]
-Label = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500, pattern=r"^[^\x00-\x1f]*$")
-]
+Why = Annotated[Prose | None, Query(description="For the audit log.")]

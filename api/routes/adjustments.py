@@ -4,23 +4,24 @@ from decimal import Decimal
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Request
+from fastapi import Request
 from pydantic import BaseModel, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from api.backend import Caller, Given, Label, Paged, PeriodEnd, Snapshot
+from api.backend import Caller, Given, Paged, PeriodEnd, Snapshot, Why
 from api.routes.consolidation import Account
-from api.routes.entered import EnteredAmount, Prose, Why
 from api.routes.lists import LIST_BODY, sheets_sent
-from api.routes.periods import Answer, AskedPeriod, answer, with_basis
+from api.routes.periods import AskedPeriod
+from api.routes.router import Router
 from domain.adjustments import entering, importing, queries
 from domain.adjustments.checking import MAX_LINES
 from domain.adjustments.model import Adjustment, AdjustmentKind, AdjustmentLine
 from domain.closes.reports import of_group
+from domain.kernel.entered import EnteredAmount, Label, Prose
 from domain.kernel.paging import Page
 from domain.kernel.periods import Day
 
-router = APIRouter(prefix="/adjustments", tags=["consolidation"])
+router = Router(prefix="/adjustments", tags=["consolidation"])
 
 
 class NewLine(BaseModel, extra="forbid"):
@@ -66,10 +67,10 @@ class Copy(BaseModel):
     period_end: Day | None = Field(default=None, description="By default, the end of the next period.")
 
 
-@router.get("", response_model=with_basis(Page[Adjustment]))
-async def list_adjustments(period: AskedPeriod, window: Paged, account: Account = None) -> Answer:
+@router.report("", is_heavy=False)
+async def list_adjustments(period: AskedPeriod, window: Paged, account: Account = None) -> Page[Adjustment]:
     """Those carried into the period, and then its own, the oldest first."""
-    return await answer(period, await of_group.list_adjustments(period, account, window))
+    return await of_group.list_adjustments(period, account, window)
 
 
 @router.post("", status_code=201)

@@ -4,14 +4,13 @@ from datetime import UTC, datetime
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from api.backend import Caller, Given, Label, Paged, PeriodEnd, Snapshot
-from api.heavy import HEAVY
-from api.routes.periods import Answer, AskedPeriod, answer, export, with_basis
-from api.routes.tables import TABLE
+from api.backend import Caller, Given, Paged, PeriodEnd, Snapshot
+from api.downloads import AskedDownload
+from api.routes.periods import AskedPeriod
+from api.routes.router import Router
 from domain.books import trial_balance
 from domain.books.completeness import marks as expectations
 from domain.books.completeness.pack import AccountCode, NothingToReport, RequiredPack
@@ -19,11 +18,11 @@ from domain.books.model import LineKind
 from domain.books.origins import LineKey, Origin
 from domain.books.trial_balance import TrialBalance, TrialBalanceLine
 from domain.closes.reports import of_books
+from domain.kernel.entered import Label
 from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
-from domain.kernel.tables import ExportFormat
 
-router = APIRouter(tags=["books"])
+router = Router(tags=["books"])
 
 PeriodStart = Annotated[Day | None, Query(description="The first day; by default, that of the quarter.")]
 OneDivision = Annotated[Label | None, Query(description="Its own books, in place of the sum of them all.")]
@@ -36,37 +35,27 @@ class NewMark(BaseModel):
     division: Label | None = Field(default=None, description="Null for the company, with all its divisions.")
 
 
-@router.get(
-    "/legal-entities/{id}/trial-balance", response_model=with_basis(TrialBalance), dependencies=[HEAVY]
-)
+@router.report("/legal-entities/{id}/trial-balance")
 async def get_trial_balance(
     id: UUID, period: AskedPeriod, period_start: PeriodStart = None, division: OneDivision = None
-) -> Answer:
+) -> TrialBalance:
     """The company's books by account and sub-account, composed from all the reports that count."""
-    return await answer(period, await of_books.read_trial_balance(period, id, period_start, division))
+    return await of_books.read_trial_balance(period, id, period_start, division)
 
 
-@router.get(
-    "/legal-entities/{id}/trial-balance/lines",
-    response_model=with_basis(Page[TrialBalanceLine]),
-    dependencies=[HEAVY],
-)
+@router.report("/legal-entities/{id}/trial-balance/lines")
 async def list_trial_balance_lines(
     id: UUID,
     period: AskedPeriod,
     window: Paged,
     period_start: PeriodStart = None,
     account: Annotated[str | None, Query(description="With its sub-accounts; by default, all.")] = None,
-) -> Answer:
+) -> Page[TrialBalanceLine]:
     """What an account is made of: a line for each counterparty, with the report's row that it stands in."""
-    return await answer(period, await of_books.list_lines(period, id, period_start, account, window))
+    return await of_books.list_lines(period, id, period_start, account, window)
 
 
-@router.get(
-    "/legal-entities/{id}/trial-balance/origins",
-    response_model=with_basis(Page[Origin]),
-    dependencies=[HEAVY],
-)
+@router.report("/legal-entities/{id}/trial-balance/origins")
 async def list_line_origins(
     id: UUID,
     period: AskedPeriod,
@@ -76,30 +65,24 @@ async def list_line_origins(
     document_id: UUID,
     row_number: int | None = None,
     period_start: PeriodStart = None,
-) -> Answer:
+) -> Page[Origin]:
     """The rows of reports that one of `/lines` is added up from, such as those of a quarter's three months."""
     line = LineKey(account, kind, document_id, row_number)
-    return await answer(period, page_of(await of_books.list_origins(period, id, period_start, line), window))
+    return page_of(await of_books.list_origins(period, id, period_start, line), window)
 
 
-@router.get(
-    "/legal-entities/{id}/trial-balance/export",
-    response_class=StreamingResponse,
-    responses=TABLE,
-    dependencies=[HEAVY],
-)
+@router.export("/legal-entities/{id}/trial-balance/export")
 async def export_trial_balance(
     id: UUID,
     period: AskedPeriod,
-    backend: Given,
+    download: AskedDownload,
     period_start: PeriodStart = None,
-    format: ExportFormat = "xlsx",
     division: OneDivision = None,
     sub_accounts: Annotated[bool, Query(description="If false, a line for each top-level account.")] = True,
 ) -> Response:
     balance = await of_books.read_trial_balance(period, id, period_start, division)
     table = trial_balance.trial_balance_table(balance, sub_accounts=sub_accounts)
-    return await export(period, backend, table, format)
+    return await download.of_period(period, table)
 
 
 @router.get("/required-pack")

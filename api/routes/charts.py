@@ -1,20 +1,18 @@
 """The tables that map other charts of accounts onto the Russian one."""
 
-from fastapi import APIRouter, Response
-from fastapi.responses import StreamingResponse
+from fastapi import Response
 from pydantic import BaseModel, Field
 
 from api.backend import Admin, Caller, Given, Paged, Snapshot
-from api.heavy import HEAVY
+from api.downloads import AskedDownload
 from api.routes.lists import LIST_BODY, Sheets
-from api.routes.tables import TABLE, download
+from api.routes.router import Router
 from domain.directory import chart_edits
 from domain.directory.chart_edits import ChartTableView
 from domain.directory.chart_tables import ChartRule
-from domain.kernel.paging import Page, windowed
-from domain.kernel.tables import ExportFormat
+from domain.kernel.paging import Page, page_of
 
-router = APIRouter(tags=["directory"])
+router = Router(tags=["directory"])
 
 
 class NewChartTable(BaseModel):
@@ -24,8 +22,7 @@ class NewChartTable(BaseModel):
 @router.get("/charts")
 async def list_charts(_: Caller, uow: Snapshot, window: Paged) -> Page[ChartTableView]:
     """The tables that map other charts of accounts onto the Russian one, by name."""
-    tables = await chart_edits.list_tables(uow)
-    return Page[ChartTableView](items=windowed(tables, window), total=len(tables))
+    return page_of(await chart_edits.list_tables(uow), window)
 
 
 @router.get("/charts/{chart}")
@@ -45,11 +42,9 @@ async def reset_chart(chart: str, user: Admin, backend: Given) -> None:
     await chart_edits.reset_table(backend.uow(), user, chart)
 
 
-@router.get("/charts/{chart}/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
-async def export_chart(
-    chart: str, _: Caller, uow: Snapshot, backend: Given, format: ExportFormat = "xlsx"
-) -> Response:
-    return download(backend, chart_edits.as_spreadsheet(await chart_edits.show_table(uow, chart)), format)
+@router.export("/charts/{chart}/export")
+async def export_chart(chart: str, _: Caller, uow: Snapshot, download: AskedDownload) -> Response:
+    return download.of(chart_edits.as_spreadsheet(await chart_edits.show_table(uow, chart)))
 
 
 @router.put("/charts/{chart}/file", openapi_extra=LIST_BODY)

@@ -3,23 +3,23 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from api.backend import Admin, Caller, Given, Label, Paged, PeriodEnd, Snapshot
+from api.backend import Admin, Caller, Given, Paged, PeriodEnd, Snapshot
+from api.downloads import AskedDownload
 from api.heavy import HEAVY
-from api.routes.periods import Answer, AskedPeriod, answer, export, with_basis
-from api.routes.tables import TABLE
+from api.routes.periods import AskedPeriod
+from api.routes.router import Router
 from domain.chasing import arrangements, chase_list
 from domain.chasing.model import ReminderDays
 from domain.chasing.reminding import Reminders, list_letters
 from domain.chasing.views import DeadlineView, LetterView, ListedReport, Reminded, Responsible
+from domain.kernel.entered import Label
 from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
-from domain.kernel.tables import ExportFormat
 
-router = APIRouter(tags=["books"])
+router = Router(tags=["books"])
 
 _EVERYTHING = (
     "All that a program should export: also the cards that pairs ask for, the reports that have come, "
@@ -39,30 +39,28 @@ class NewReminders(BaseModel):
     legal_entity_id: UUID | None = Field(default=None, description="By default, all that the caller sees.")
 
 
-@router.get("/missing-reports", response_model=with_basis(Page[ListedReport]), dependencies=[HEAVY])
+@router.report("/missing-reports")
 async def list_missing_reports(
     period: AskedPeriod,
     window: Paged,
     entity_id: UUID | None = None,
     everything: Annotated[bool, Query(description=_EVERYTHING)] = False,
     in_use: Annotated[list[Label] | None, Query(max_length=2000, description=_IN_USE)] = None,
-) -> Answer:
+) -> Page[ListedReport]:
     """The list to chase: what each company still owes, why, and with which settings in 1C."""
     if everything:
         reports = await chase_list.list_everything(period, entity_id, in_use or ())
     else:
         reports = await chase_list.list_missing(period, entity_id)
-    return await answer(period, page_of(reports, window))
+    return page_of(reports, window)
 
 
-@router.get(
-    "/missing-reports/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY]
-)
+@router.export("/missing-reports/export")
 async def export_missing_reports(
-    period: AskedPeriod, backend: Given, entity_id: UUID | None = None, format: ExportFormat = "xlsx"
+    period: AskedPeriod, download: AskedDownload, entity_id: UUID | None = None
 ) -> Response:
     reports = await chase_list.list_missing(period, entity_id)
-    return await export(period, backend, chase_list.chase_table(reports, period.end), format)
+    return await download.of_period(period, chase_list.chase_table(reports, period.end))
 
 
 @router.get("/legal-entities/{id}/responsible")

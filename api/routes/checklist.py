@@ -3,29 +3,29 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel, Field
 
-from api.backend import Given, Paged, Signer, Snapshot
+from api.backend import Given, Paged, Signer, Snapshot, Why
 from api.heavy import HEAVY
-from api.routes.documents import ReasonText
-from api.routes.entered import Why
-from api.routes.periods import Answer, AskedPeriod, answer, with_basis
+from api.routes.periods import AskedPeriod
+from api.routes.router import Router
 from domain.chasing.arrangements import read_deadline
 from domain.closes import approvals, waivers
 from domain.closes.blockers import Waiver
 from domain.closes.checklist import read_checklist
 from domain.closes.views import Approval, Checklist
+from domain.kernel.entered import Prose
 from domain.kernel.paging import Page
 from domain.kernel.periods import Day
 
-router = APIRouter(tags=["closes"])
+router = Router(tags=["closes"])
 
 
 class NewWaiver(BaseModel):
     period_end: Day
     blocker_id: UUID
-    reason: ReasonText
+    reason: Prose
     cause: str | None = Field(
         default=None, description="The blocker's, as it was seen. If it has changed, the answer is 409."
     )
@@ -36,18 +36,18 @@ class NewApproval(BaseModel):
     digest: str = Field(description="The checklist's, as it was seen.")
 
 
-@router.get("/checklist", response_model=with_basis(Checklist), dependencies=[HEAVY])
+@router.report("/checklist")
 async def get_checklist(
     period: AskedPeriod,
     uow: Snapshot,
     backend: Given,
     entity_id: Annotated[UUID | None, Query(description="Only the points that concern this company.")] = None,
     limit: Annotated[int, Query(ge=0, le=100_000, description="Of each step's blockers and remarks.")] = 100,
-) -> Answer:
+) -> Checklist:
     """The five steps of the close, for the companies that the caller sees."""
     checklist = await read_checklist(period, backend.objects, entity_id=entity_id, limit=limit)
     checklist.deadline = (await read_deadline(uow, period.end)).due_on
-    return await answer(period, checklist)
+    return checklist
 
 
 @router.post("/waivers", status_code=201, dependencies=[HEAVY])
@@ -65,10 +65,10 @@ async def add_waiver(body: NewWaiver, user: Signer, backend: Given) -> Waiver:
     )
 
 
-@router.get("/waivers", response_model=with_basis(Page[Waiver]), dependencies=[HEAVY])
-async def list_waivers(period: AskedPeriod, backend: Given, window: Paged) -> Answer:
+@router.report("/waivers")
+async def list_waivers(period: AskedPeriod, backend: Given, window: Paged) -> Page[Waiver]:
     """The oldest first, lapsed ones too."""
-    return await answer(period, await waivers.list_waivers(period, backend.objects, window))
+    return await waivers.list_waivers(period, backend.objects, window)
 
 
 @router.delete("/waivers/{id}", status_code=204)

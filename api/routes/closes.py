@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from api.backend import Caller, Given, Paged, Signer
 from api.downloads import attachment
 from api.heavy import HEAVY
-from api.routes.documents import Reason, ReasonText
+from api.routes.documents import Reason
 from api.routes.uploads import upload_store_of
 from domain.closes import queries
 from domain.closes.comparison import CloseChanges, compare_closes
@@ -20,6 +20,7 @@ from domain.closes.reopening import Reopening, preview_reopening, reopen_period
 from domain.closes.signing import sign_period
 from domain.closes.views import CloseView
 from domain.consolidation.views import Consolidation
+from domain.kernel.entered import Prose
 from domain.kernel.paging import Page
 from domain.kernel.periods import Day
 from domain.reconciliation.views import ReconciledPair
@@ -30,7 +31,7 @@ router = APIRouter(tags=["closes"])
 class NewClose(BaseModel):
     period_end: Day
     force: bool = Field(default=False, description="Waive every blocker that is left, with one reason.")
-    reason: ReasonText | None = Field(default=None, description="Required with `force`.")
+    reason: Prose | None = Field(default=None, description="Required with `force`.")
     digest: str | None = Field(
         default=None, description="The checklist's, as it was seen. If it has changed, the answer is 409."
     )

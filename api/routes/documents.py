@@ -4,13 +4,14 @@ from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter, Depends, Query, Response
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field
 
-from api.backend import MAX_PAGE, Caller, Given, Polled
+from api.backend import AfterRow, Caller, FullPage, Given, Polled
 from domain.documents.views import DocumentFilter, DocumentView, EntryView
 from domain.filing import review
 from domain.kernel.access import found
-from domain.kernel.paging import Page, Updates, Window
+from domain.kernel.entered import Prose
+from domain.kernel.paging import Page, Updates
 
 router = APIRouter(tags=["documents"])
 
@@ -18,13 +19,10 @@ router = APIRouter(tags=["documents"])
 MAX_CONFIRMED_AT_ONCE = 500
 
 IfCurrent = Annotated[bool, Query(description="Refuse if a later version has replaced the document.")]
-ReasonText = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=r"^[^\x00]*$")
-]
 
 
 class Reason(BaseModel):
-    reason: ReasonText = Field(description="Why, for the audit log.")
+    reason: Prose = Field(description="Why, for the audit log.")
 
 
 class ToConfirm(BaseModel):
@@ -63,15 +61,10 @@ async def get_document(id: UUID, user: Caller, backend: Given) -> DocumentView:
 
 @router.get("/documents/{id}/entries", response_model=Page[EntryView])
 async def list_entries(
-    id: UUID,
-    user: Caller,
-    backend: Given,
-    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = MAX_PAGE,
-    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
-    after_row: Annotated[int | None, Query(ge=0, lt=2**31, description="The last `row_number` seen.")] = None,
+    id: UUID, user: Caller, backend: Given, window: FullPage, after_row: AfterRow = None
 ) -> Response:
     """By `row_number`; `total` counts the whole document. Unlike `offset`, `after_row` pages at constant cost."""
-    page = found(await backend.reads.entries_json(user, id, Window(limit, offset), after_row))
+    page = found(await backend.reads.entries_json(user, id, window, after_row))
     return Response(page, media_type="application/json")
 
 

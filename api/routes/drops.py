@@ -8,19 +8,18 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query, Request
 
-from api.backend import Backend, Caller, Given, Label
+from api.backend import Backend, Caller, Given
 from api.multipart import read_form
 from api.routes.uploads import FORM_BODY, Division, form_period_end, sent_files, upload_store_of
 from domain.directory.model import LegalEntity
 from domain.documents.uploads import sorting, upload
 from domain.documents.uploads.receipt import DropReceipt
 from domain.kernel.access import Role, User
-from domain.kernel.paging import Window
+from domain.kernel.entered import Label
 from domain.kernel.periods import Day, Moment
 
 router = APIRouter(tags=["files"])
 
-_EVERY_COMPANY = Window(limit=2**31 - 1)
 _logger = logging.getLogger(__name__)
 
 
@@ -83,6 +82,5 @@ async def _owner_finder(backend: Backend, user: User, entity_id: UUID | None) ->
     if entity_id:
         return sorting.given(await upload.entity_to_upload_to(backend.uow(), user, entity_id))
     user.require(Role.EDITOR)
-    views = (await backend.reads.entities(user, _EVERY_COMPANY)).items
-    entities = [LegalEntity(**dict(view)) for view in views]
-    return sorting.by_header(backend.recognizer, entities)
+    async with backend.snapshot() as uow:
+        return sorting.by_header(backend.recognizer, await uow.directory.entities(user))

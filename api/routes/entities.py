@@ -5,18 +5,18 @@ from typing import Annotated
 from uuid import UUID, uuid4
 
 from fastapi import APIRouter, Depends, Query
-from pydantic import BaseModel, ConfigDict, Field, with_config
-from typing_extensions import TypedDict
+from pydantic import BaseModel, Field
 
-from api.backend import Admin, Caller, Given, Label, Paged
-from domain.directory.companies import MAX_DIVISIONS
+from api.backend import Admin, Caller, Company, Given, Paged, Snapshot
+from domain.directory import listings
+from domain.directory.companies import Divisions, EntityChanges
 from domain.directory.countries import currency_of_country, require_country
 from domain.directory.model import LegalEntity, Link
 from domain.directory.views import AccountView, EntityView, LinkView, NameView
 from domain.documents.effects import Effect
 from domain.filing.directory_edits import DirectoryEditor
-from domain.kernel.access import Role, found
-from domain.kernel.paging import Page
+from domain.kernel.entered import Label
+from domain.kernel.paging import Page, page_of, page_shown
 from domain.kernel.periods import Day
 
 router = APIRouter(tags=["directory"])
@@ -26,12 +26,6 @@ Remap = Annotated[
     bool, Query(description="Map the documents that this affects again. Without it, a replay does.")
 ]
 DryRun = Annotated[bool, Query(description="Give the same answer, and change nothing.")]
-
-
-Divisions = Annotated[
-    list[Label],
-    Field(max_length=MAX_DIVISIONS, description="Those that keep separate books, the head office included."),
-]
 
 
 class NewEntity(BaseModel):
@@ -47,19 +41,6 @@ class NewEntity(BaseModel):
         default=None,
         description="The table that maps its chart of accounts, or RU for none. By default, its country's.",
     )
-
-
-@with_config(ConfigDict(extra="forbid"))
-class EntityChanges(TypedDict, total=False):
-    name: Label
-    inn: Label
-    branch: Label | None
-    member_from: Day | None
-    member_to: Day | None
-    country: Label
-    currency: Label
-    divisions: Divisions
-    chart: Label | None
 
 
 class RenamedDivision(BaseModel):
@@ -92,121 +73,107 @@ def _linked(link: Link, effect: Effect) -> EditedLink:
     return EditedLink(**dict(LinkView.model_validate(link)), effect=effect)
 
 
-async def _may_edit(id: UUID, user: Caller, backend: Given) -> None:
-    """As a dependency, so that a refusal comes before any complaint about the body."""
-    found(await backend.reads.entity(user, id))
-    user.require(Role.ADMIN)
+async def _editor(
+    user: Admin, backend: Given, remap: Remap = True, dry_run: DryRun = False
+) -> DirectoryEditor:
+    return DirectoryEditor(backend.uow(), user, remap, dry_run)
 
 
-_EDITING = [Depends(_may_edit)]
+Editor = Annotated[DirectoryEditor, Depends(_editor)]
+
+
+async def _company_editor(_: Company, editor: Editor) -> DirectoryEditor:
+    """Another branch's company is not found, whatever the caller's role."""
+    return editor
+
+
+CompanyEditor = Annotated[DirectoryEditor, Depends(_company_editor)]
 
 
 @router.get("/legal-entities")
 async def list_entities(
-    user: Caller, backend: Given, window: Paged, inn: Label | None = None, search: Words = None
+    user: Caller, uow: Snapshot, window: Paged, inn: Label | None = None, search: Words = None
 ) -> Page[EntityView]:
-    return await backend.reads.entities(user, window, inn, search)
+    return page_shown(await listings.companies(uow, user, inn, search), window, EntityView.model_validate)
 
 
 @router.post("/legal-entities", status_code=201)
-async def create_entity(
-    body: NewEntity, user: Admin, backend: Given, remap: Remap = True, dry_run: DryRun = False
-) -> EditedEntity:
+async def create_entity(body: NewEntity, editor: Editor) -> EditedEntity:
     """Stored rows that name it are linked to it."""
     currency = body.currency or currency_of_country(require_country(body.country))
     entity = replace(LegalEntity(id=uuid4(), aliases=[], **dict(body)), currency=currency)
-    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).create(entity))
+    return _edited(*await editor.create(entity))
 
 
 @router.get("/legal-entities/{id}")
-async def get_entity(id: UUID, user: Caller, backend: Given) -> EntityView:
-    return found(await backend.reads.entity(user, id))
+async def get_entity(company: Company) -> EntityView:
+    return EntityView.model_validate(company)
 
 
-@router.patch("/legal-entities/{id}", dependencies=_EDITING)
-async def update_entity(
-    id: UUID, body: EntityChanges, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
-) -> EditedEntity:
+@router.patch("/legal-entities/{id}")
+async def update_entity(id: UUID, body: EntityChanges, editor: CompanyEditor) -> EditedEntity:
     """Changes the fields that are sent. A former name stays as an alias, and a new country brings its currency."""
-    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).update(id, body))
+    return _edited(*await editor.update(id, body))
 
 
-@router.delete("/legal-entities/{id}", dependencies=_EDITING)
-async def remove_entity(
-    id: UUID, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
-) -> EditedEntity:
+@router.delete("/legal-entities/{id}")
+async def remove_entity(id: UUID, editor: CompanyEditor) -> EditedEntity:
     """Only a company that has no files."""
-    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).remove(id))
+    return _edited(*await editor.remove(id))
 
 
-@router.patch("/legal-entities/{id}/divisions", dependencies=_EDITING)
-async def rename_division(
-    id: UUID,
-    body: RenamedDivision,
-    user: Caller,
-    backend: Given,
-    remap: Remap = True,
-    dry_run: DryRun = False,
-) -> EditedEntity:
+@router.patch("/legal-entities/{id}/divisions")
+async def rename_division(id: UUID, body: RenamedDivision, editor: CompanyEditor) -> EditedEntity:
     """It keeps its documents, signed ones too, and reports may still name it by its former name."""
-    editor = DirectoryEditor(backend.uow(), user, remap, dry_run)
     return _edited(*await editor.rename_division(id, body.name, body.new_name))
 
 
-@router.post("/legal-entities/{id}/aliases", status_code=201, dependencies=_EDITING)
-async def add_alias(
-    id: UUID, body: NewAlias, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
-) -> EditedEntity:
+@router.post("/legal-entities/{id}/aliases", status_code=201)
+async def add_alias(id: UUID, body: NewAlias, editor: CompanyEditor) -> EditedEntity:
     """Another name under which the entity appears in reports."""
-    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).add_alias(id, body.alias))
+    return _edited(*await editor.add_alias(id, body.alias))
 
 
-@router.delete("/legal-entities/{id}/aliases", dependencies=_EDITING)
-async def remove_alias(
-    id: UUID, alias: Label, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
-) -> EditedEntity:
-    return _edited(*await DirectoryEditor(backend.uow(), user, remap, dry_run).remove_alias(id, alias))
+@router.delete("/legal-entities/{id}/aliases")
+async def remove_alias(id: UUID, alias: Label, editor: CompanyEditor) -> EditedEntity:
+    return _edited(*await editor.remove_alias(id, alias))
 
 
 @router.get("/legal-entities/{id}/links")
-async def list_links(id: UUID, user: Caller, backend: Given, window: Paged) -> Page[LinkView]:
-    return found(await backend.reads.links(user, id, window))
+async def list_links(company: Company, uow: Snapshot, window: Paged) -> Page[LinkView]:
+    return page_shown(await listings.links(uow, company.id), window, LinkView.model_validate)
 
 
-@router.post("/legal-entities/{id}/links", status_code=201, dependencies=_EDITING)
-async def add_link(
-    id: UUID, body: NewLink, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
-) -> EditedLink:
+@router.post("/legal-entities/{id}/links", status_code=201)
+async def add_link(id: UUID, body: NewLink, editor: CompanyEditor) -> EditedLink:
     """Say whom a name means in this company's books. It beats aliases and names, but not a row's own INN."""
     link = Link(id, body.name, body.counterparty_id)
-    return _linked(*await DirectoryEditor(backend.uow(), user, remap, dry_run).link(link))
+    return _linked(*await editor.link(link))
 
 
-@router.delete("/legal-entities/{id}/links/{link_id}", dependencies=_EDITING)
-async def remove_link(
-    id: UUID, link_id: UUID, user: Caller, backend: Given, remap: Remap = True, dry_run: DryRun = False
-) -> EditedLink:
-    return _linked(*await DirectoryEditor(backend.uow(), user, remap, dry_run).unlink(id, link_id))
+@router.delete("/legal-entities/{id}/links/{link_id}")
+async def remove_link(id: UUID, link_id: UUID, editor: CompanyEditor) -> EditedLink:
+    return _linked(*await editor.unlink(id, link_id))
 
 
 @router.get("/names")
-async def list_names(user: Caller, backend: Given, window: Paged, search: Words = None) -> Page[NameView]:
+async def list_names(user: Caller, uow: Snapshot, window: Paged, search: Words = None) -> Page[NameView]:
     """Every alias and link, by name."""
-    return await backend.reads.names(user, window, search)
+    return page_of(await listings.names(uow, user, search), window)
 
 
 @router.get("/branches")
-async def list_branches(user: Caller, backend: Given, window: Paged) -> Page[str]:
+async def list_branches(user: Caller, uow: Snapshot, window: Paged) -> Page[str]:
     """The branches of the companies that the caller sees."""
-    return await backend.reads.branches(user, window)
+    return page_of(await listings.branches(uow, user), window)
 
 
 @router.get("/accounts")
 async def list_accounts(
     _: Caller,
-    backend: Given,
+    uow: Snapshot,
     window: Paged,
     search: Annotated[Label | None, Query(description="The start of a code, or a part of a name.")] = None,
 ) -> Page[AccountView]:
     """The chart of accounts, by code."""
-    return await backend.reads.accounts(window, search)
+    return page_shown(await listings.accounts(uow, search), window, AccountView.model_validate)

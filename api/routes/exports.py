@@ -3,45 +3,43 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
+from fastapi import Query, Response
 
 from api.backend import Caller, Given
-from api.heavy import HEAVY
-from api.routes.periods import AskedPeriod, export
-from api.routes.tables import TABLE, download
+from api.downloads import AskedDownload
+from api.routes.periods import AskedPeriod
+from api.routes.router import Router
 from domain.books.exports.of_document import document_table
 from domain.closes.reports.of_books import period_table
 from domain.kernel.periods import Day
-from domain.kernel.tables import ExportFormat
 
-router = APIRouter(tags=["exports"])
+router = Router(tags=["exports"])
 
 Language = Annotated[Literal["ru"] | None, Query(description="Indicators as «БУ», not as their codes.")]
 AllIndicators = Annotated[bool, Query(description="Add НУ, quantity and the other rows that are not money.")]
 
 
-@router.get("/documents/{id}/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
+@router.export("/documents/{id}/export")
 async def export_document(
     id: UUID,
     user: Caller,
     backend: Given,
-    format: ExportFormat = "xlsx",
+    download: AskedDownload,
     all_indicators: AllIndicators = False,
     lang: Language = None,
 ) -> Response:
     """The document's leaves, one column per grouping field, with a control total."""
-    in_russian = lang == "ru" or format == "csv-ru"
+    in_russian = lang == "ru" or download.format == "csv-ru"
     table = await document_table(backend.snapshot, user, id, all_indicators, in_russian=in_russian)
-    return download(backend, table, format)
+    return download.of(table)
 
 
-@router.get("/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY])
+@router.export("/export")
 async def export_period(
     period: AskedPeriod,
     backend: Given,
+    download: AskedDownload,
     entity_id: UUID | None = None,
-    format: ExportFormat = "xlsx",
     all_indicators: AllIndicators = False,
     lang: Language = None,
     period_start: Annotated[
@@ -59,7 +57,7 @@ async def export_period(
         entity_ids or (),
         period_start,
         all_indicators=all_indicators,
-        in_russian=lang == "ru" or format == "csv-ru",
+        in_russian=lang == "ru" or download.format == "csv-ru",
         allow_empty=allow_empty,
     )
-    return await export(period, backend, table, format)
+    return await download.of_period(period, table)

@@ -6,7 +6,7 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, model_validator
 
-from api.backend import Caller, Given, Label, Polled
+from api.backend import Caller, Company, Given, Polled
 from api.routes.uploads import upload_store_of
 from domain.documents.files import FileStatus
 from domain.documents.jobs import statuses
@@ -14,6 +14,7 @@ from domain.documents.uploads.file_division import correct_division
 from domain.documents.views import FileView
 from domain.filing import corrections
 from domain.kernel.access import found
+from domain.kernel.entered import Label
 from domain.kernel.paging import Updates
 from domain.kernel.periods import Day
 
@@ -44,7 +45,7 @@ def _statuses(status: FileStatus | None, include_superseded: bool) -> list[FileS
 
 @router.get("/legal-entities/{id}/files")
 async def list_files(
-    id: UUID,
+    company: Company,
     user: Caller,
     backend: Given,
     window: Polled,
@@ -52,8 +53,7 @@ async def list_files(
     status: FileStatus | None = None,
 ) -> Updates[FileView]:
     """The latest in upload order first."""
-    found(await backend.reads.entity(user, id))
-    return await backend.reads.files(user, _statuses(status, include_superseded), window, id)
+    return await backend.reads.files(user, _statuses(status, include_superseded), window, company.id)
 
 
 @router.get("/files")

@@ -8,12 +8,12 @@ from fastapi import APIRouter
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from api.backend import Caller, Given, Paged, Snapshot
-from api.routes.entered import EnteredAmount, Why
+from api.backend import Caller, Given, Paged, Snapshot, Why
 from domain.consolidation import holding_edits
 from domain.consolidation.holdings import Holding, Stake
 from domain.directory.rates import Price
-from domain.kernel.paging import Page, windowed
+from domain.kernel.entered import EnteredAmount
+from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
 
 router = APIRouter(prefix="/holdings", tags=["consolidation"])
@@ -64,8 +64,7 @@ class HoldingChanges(TypedDict, total=False):
 @router.get("")
 async def list_holdings(user: Caller, uow: Snapshot, window: Paged) -> Page[Holding]:
     """The earliest purchase first, sold ones too."""
-    holdings = await holding_edits.list_holdings(uow, user)
-    return Page[Holding](items=windowed(holdings, window), total=len(holdings))
+    return page_of(await holding_edits.list_holdings(uow, user), window)
 
 
 @router.post("", status_code=201)

@@ -10,8 +10,7 @@ from uuid import UUID
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from api.backend import Caller, Given, Paged, PeriodEnd, Snapshot
-from api.routes.entered import EnteredAmount, Prose, Why
+from api.backend import Caller, Given, Paged, PeriodEnd, Snapshot, Why
 from domain.consolidation.income.edits import enter_figures, list_figures, remove_figures
 from domain.consolidation.income.figures import (
     AssetAccount,
@@ -22,7 +21,8 @@ from domain.consolidation.income.figures import (
     EnteredStock,
 )
 from domain.kernel.amounts import ZERO
-from domain.kernel.paging import Page, windowed
+from domain.kernel.entered import EnteredAmount, Prose
+from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
 
 router = APIRouter(tags=["consolidation"])
@@ -101,8 +101,7 @@ class NewAsset(_OfPair):
 async def list_entered_sales(
     period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
 ) -> Page[EnteredSales]:
-    items = await list_figures(uow, user, EnteredSales, period_end)
-    return Page[EnteredSales](items=windowed(items, window), total=len(items))
+    return page_of(await list_figures(uow, user, EnteredSales, period_end), window)
 
 
 @router.post("/group-sales", status_code=201)
@@ -120,8 +119,7 @@ async def remove_group_sales(id: UUID, user: Caller, backend: Given, reason: Why
 async def list_entered_stock(
     period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
 ) -> Page[EnteredStock]:
-    items = await list_figures(uow, user, EnteredStock, period_end)
-    return Page[EnteredStock](items=windowed(items, window), total=len(items))
+    return page_of(await list_figures(uow, user, EnteredStock, period_end), window)
 
 
 @router.post("/group-stock", status_code=201)
@@ -139,8 +137,7 @@ async def remove_group_stock(id: UUID, user: Caller, backend: Given, reason: Why
 async def list_entered_leases(
     period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
 ) -> Page[EnteredLease]:
-    items = await list_figures(uow, user, EnteredLease, period_end)
-    return Page[EnteredLease](items=windowed(items, window), total=len(items))
+    return page_of(await list_figures(uow, user, EnteredLease, period_end), window)
 
 
 @router.post("/group-leases", status_code=201)
@@ -159,8 +156,7 @@ async def list_entered_assets(
     period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
 ) -> Page[EnteredAsset]:
     """Those bought by that day."""
-    items = await list_figures(uow, user, EnteredAsset, period_end)
-    return Page[EnteredAsset](items=windowed(items, window), total=len(items))
+    return page_of(await list_figures(uow, user, EnteredAsset, period_end), window)
 
 
 @router.post("/group-assets", status_code=201)

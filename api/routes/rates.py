@@ -4,12 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from api.backend import Caller, Given, Label, Paged, PeriodEnd, Snapshot
+from api.backend import Caller, Given, Paged, PeriodEnd, Snapshot
 from api.routes.lists import LIST_BODY, sheets_sent
 from domain.closes import rates
 from domain.closes.rates import ImportedRates
 from domain.directory.rates import Rate
-from domain.kernel.paging import Page, windowed
+from domain.kernel.entered import Label
+from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
 
 router = APIRouter(prefix="/rates", tags=["directory"])
@@ -26,8 +27,7 @@ async def list_rates(
     _: Caller, uow: Snapshot, window: Paged, currency: Currency = None, period_end: Day | None = None
 ) -> Page[Rate]:
     """The latest first."""
-    chosen = await rates.list_rates(uow, currency, period_end)
-    return Page[Rate](items=windowed(chosen, window), total=len(chosen))
+    return page_of(await rates.list_rates(uow, currency, period_end), window)
 
 
 @router.post("", status_code=201)

@@ -3,11 +3,11 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query
+from fastapi import Depends, Query
 
-from api.backend import Caller, Given, Paged, Snapshot
-from api.heavy import HEAVY
-from api.routes.periods import Answer, AskedPeriod, PeriodOpener, answer, with_basis
+from api.backend import Caller, Given, Paged, Snapshot, seen_company
+from api.routes.periods import AskedPeriod, Live, Version
+from api.routes.router import Router
 from domain.books import period_list as periods
 from domain.books import unlinked
 from domain.books.completeness.views import Completeness
@@ -16,12 +16,13 @@ from domain.books.ledger import Ledger
 from domain.books.period_list import Periods
 from domain.books.unlinked import UnlinkedCounterparty
 from domain.closes.reports import of_books
+from domain.closes.reports.period import Period
 from domain.documents.views import FileView
 from domain.kernel.access import found
 from domain.kernel.paging import Page
 from domain.kernel.periods import Day
 
-router = APIRouter(tags=["reports"])
+router = Router(tags=["reports"])
 
 
 @router.get("/periods")
@@ -30,10 +31,10 @@ async def list_periods(user: Caller, uow: Snapshot, window: Paged) -> Periods:
     return await periods.list_periods(uow, user, window)
 
 
-@router.get("/completeness", response_model=with_basis(Completeness), dependencies=[HEAVY])
-async def get_completeness(period: AskedPeriod, window: Paged) -> Answer:
+@router.report("/completeness")
+async def get_completeness(period: AskedPeriod, window: Paged) -> Completeness:
     """Entities by name, each with the accounts that it sent or is expected to send."""
-    return await answer(period, await of_books.read_completeness(period, window))
+    return await of_books.read_completeness(period, window)
 
 
 @router.get("/pending-files")
@@ -41,34 +42,43 @@ async def list_pending_files(
     user: Caller, backend: Given, window: Paged, entity_id: UUID | None = None
 ) -> Page[FileView]:
     """What no report counts: files in work, in `ERROR`, or with a document that waits or has no period."""
-    return found(await backend.reads.pending_files(user, entity_id, window))
+    if entity_id:
+        await seen_company(entity_id, user, backend)
+    return await backend.reads.pending_files(user, entity_id, window)
 
 
-@router.get("/continuity", response_model=with_basis(Continuity), dependencies=[HEAVY])
-async def list_continuity_breaks(period: AskedPeriod, window: Paged, entity_id: UUID | None = None) -> Answer:
+@router.report("/continuity")
+async def list_continuity_breaks(
+    period: AskedPeriod, window: Paged, entity_id: UUID | None = None
+) -> Continuity:
     """Opening balances that differ from the previous period's closing ones, the largest difference first."""
-    return await answer(period, await of_books.read_continuity(period, entity_id, window))
+    return await of_books.read_continuity(period, entity_id, window)
 
 
-@router.get(
-    "/unlinked-counterparties", response_model=with_basis(Page[UnlinkedCounterparty]), dependencies=[HEAVY]
-)
-async def list_unlinked_counterparties(
+async def _period_to_open(
     user: Caller,
     uow: Snapshot,
-    opener: PeriodOpener,
-    window: Paged,
     period_end: Annotated[Day | None, Query(description="By default, the period to open first.")] = None,
+    entity_id: UUID | None = None,
+    live: Live = False,
+    version: Version = None,
+) -> Period:
+    day = period_end or unlinked.period_to_open(await Ledger.seen_by(uow, user, entity_id))
+    return await Period.asked(uow, user, day or uow.now().date(), live=live, version=version)
+
+
+@router.report("/unlinked-counterparties")
+async def list_unlinked_counterparties(
+    period: Annotated[Period, Depends(_period_to_open)],
+    window: Paged,
     entity_id: UUID | None = None,
     q: Annotated[
         str,
         Query(max_length=200, pattern=r"^[^\x00]*$", description="Part of a name, or the start of an INN."),
     ] = "",
-) -> Answer:
+) -> Page[UnlinkedCounterparty]:
     """Counterparties on the settlement accounts that are linked to no company of the group, largest first."""
-    day = period_end or unlinked.period_to_open(await Ledger.seen_by(uow, user, entity_id))
-    period = await opener(day or uow.now().date())
-    return await answer(period, await of_books.list_unlinked(period, entity_id, q, window))
+    return await of_books.list_unlinked(period, entity_id, q, window)
 
 
 @router.get("/files/{id}/versions")

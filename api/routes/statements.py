@@ -3,21 +3,20 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Depends, Path, Query, Response
-from fastapi.responses import StreamingResponse
+from fastapi import Path, Query, Response
 from pydantic import BaseModel, Field
 
-from api.backend import Admin, Caller, Given, Label, Paged, PeriodEnd, Snapshot
+from api.backend import SEEN_COMPANY, Admin, Caller, Given, Paged, PeriodEnd, Snapshot
+from api.downloads import AskedDownload
 from api.heavy import HEAVY
 from api.routes.lists import LIST_BODY, Sheets
-from api.routes.periods import Answer, AskedPeriod, answer, export, with_basis
-from api.routes.tables import TABLE, download
+from api.routes.periods import AskedPeriod
+from api.routes.router import Router
 from domain.books.reformation import mark_before_reformation
 from domain.closes.reports import of_statements
-from domain.kernel.access import found
-from domain.kernel.paging import Page, windowed
+from domain.kernel.entered import Label
+from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import YEARS, Day
-from domain.kernel.tables import ExportFormat
 from domain.statements import editing, forms, input_lists, lists
 from domain.statements.inputs import CompanyInputs, DueDate, ItemMapping, Loan
 from domain.statements.table import TableLine, TableOfLines
@@ -30,7 +29,7 @@ from domain.statements.views import (
     QuarterFigures,
 )
 
-router = APIRouter(tags=["statements"])
+router = Router(tags=["statements"])
 
 Year = Annotated[int, Path(ge=YEARS[0], le=YEARS[-1])]
 
@@ -56,52 +55,30 @@ class DateChanges(BaseModel):
     items: list[DateChange] = Field(min_length=1)
 
 
-async def _seen(id: UUID, user: Caller, backend: Given) -> None:
-    """As a dependency, so that another branch's company is not found before a file is read."""
-    found(await backend.reads.entity(user, id))
-
-
-@router.get(
-    "/legal-entities/{id}/statements", response_model=with_basis(CompanyStatements), dependencies=[HEAVY]
-)
-async def get_statements(id: UUID, period: AskedPeriod) -> Answer:
+@router.report("/legal-entities/{id}/statements")
+async def get_statements(id: UUID, period: AskedPeriod) -> CompanyStatements:
     """The balance sheet and the P&L, with comparatives and with what any provisional line waits for."""
-    return await answer(period, await of_statements.read_statements(period, id))
+    return await of_statements.read_statements(period, id)
 
 
-@router.get(
-    "/legal-entities/{id}/statements/export",
-    response_class=StreamingResponse,
-    responses=TABLE,
-    dependencies=[HEAVY],
-)
-async def export_statements(
-    id: UUID, period: AskedPeriod, backend: Given, format: ExportFormat = "xlsx"
-) -> Response:
+@router.export("/legal-entities/{id}/statements/export")
+async def export_statements(id: UUID, period: AskedPeriod, download: AskedDownload) -> Response:
     """A workbook like the forms, in thousands; CSV is one flat table with kopecks."""
     statements = await of_statements.read_statements(period, id)
-    layout = forms.statements_workbook if format == "xlsx" else forms.flat_table
-    return await export(period, backend, layout(statements, forms.heading_of(statements)), format)
+    layout = forms.statements_workbook if download.format == "xlsx" else forms.flat_table
+    return await download.of_period(period, layout(statements, forms.heading_of(statements)))
 
 
-@router.get(
-    "/legal-entities/{id}/statements/quarters",
-    response_model=with_basis(Page[QuarterFigures]),
-    dependencies=[HEAVY],
-)
+@router.report("/legal-entities/{id}/statements/quarters")
 async def list_quarters(
     id: UUID, period: AskedPeriod, count: Annotated[int, Query(ge=1, le=20)] = 8
-) -> Answer:
+) -> Page[QuarterFigures]:
     """Revenue, profit, cash and debt of the last quarters, the earliest first."""
     quarters = await of_statements.list_quarters(period, id, count)
-    return await answer(period, Page[QuarterFigures](items=quarters, total=len(quarters)))
+    return Page[QuarterFigures](items=quarters, total=len(quarters))
 
 
-@router.get(
-    "/legal-entities/{id}/statements/lines/{code}",
-    response_model=with_basis(LineDetail),
-    dependencies=[HEAVY],
-)
+@router.report("/legal-entities/{id}/statements/lines/{code}")
 async def get_line(
     id: UUID,
     code: str,
@@ -111,10 +88,9 @@ async def get_line(
     as_comparative: Annotated[
         bool, Query(description="If no whole chart ends on that day, take the next day's opening balances.")
     ] = False,
-) -> Answer:
+) -> LineDetail:
     """The accounts that a line or a total takes, and the reports' rows behind them."""
-    line = await of_statements.read_line(period, id, code, account, window, as_comparative=as_comparative)
-    return await answer(period, line)
+    return await of_statements.read_line(period, id, code, account, window, as_comparative=as_comparative)
 
 
 @router.get("/statement-lines")
@@ -134,13 +110,9 @@ async def reset_table_of_lines(user: Admin, backend: Given) -> TableOfLines:
     return await editing.set_table(backend.uow(), user, None)
 
 
-@router.get(
-    "/statement-lines/export", response_class=StreamingResponse, responses=TABLE, dependencies=[HEAVY]
-)
-async def export_table_of_lines(
-    _: Caller, uow: Snapshot, backend: Given, format: ExportFormat = "xlsx"
-) -> Response:
-    return download(backend, lists.lines_table((await editing.show_table(uow)).lines), format)
+@router.export("/statement-lines/export")
+async def export_table_of_lines(_: Caller, uow: Snapshot, download: AskedDownload) -> Response:
+    return download.of(lists.lines_table((await editing.show_table(uow)).lines))
 
 
 @router.put("/statement-lines/file", openapi_extra=LIST_BODY)
@@ -154,27 +126,14 @@ async def list_items(
     id: UUID, period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
 ) -> Page[ItemOf91]:
     """The items of other income and costs in the year to date. Those that wait for a kind come first."""
-    items = await input_lists.list_items(uow, user, id, period_end)
-    return Page[ItemOf91](items=windowed(items, window), total=len(items))
+    return page_of(await input_lists.list_items(uow, user, id, period_end), window)
 
 
-@router.get(
-    "/legal-entities/{id}/items-of-91/export",
-    response_class=StreamingResponse,
-    responses=TABLE,
-    dependencies=[HEAVY],
-)
+@router.export("/legal-entities/{id}/items-of-91/export")
 async def export_items(
-    id: UUID,
-    period_end: PeriodEnd,
-    user: Caller,
-    uow: Snapshot,
-    backend: Given,
-    format: ExportFormat = "xlsx",
+    id: UUID, period_end: PeriodEnd, user: Caller, uow: Snapshot, download: AskedDownload
 ) -> Response:
-    return download(
-        backend, lists.items_table(await input_lists.list_items(uow, user, id, period_end)), format
-    )
+    return download.of(lists.items_table(await input_lists.list_items(uow, user, id, period_end)))
 
 
 @router.patch("/legal-entities/{id}/items-of-91")
@@ -185,7 +144,7 @@ async def map_items(id: UUID, body: ItemChanges, user: Caller, backend: Given) -
     return await editing.map_items(backend.uow(), user, id, mappings, removed)
 
 
-@router.patch("/legal-entities/{id}/items-of-91/file", openapi_extra=LIST_BODY, dependencies=[Depends(_seen)])
+@router.patch("/legal-entities/{id}/items-of-91/file", openapi_extra=LIST_BODY, dependencies=[SEEN_COMPANY])
 async def import_items(id: UUID, sheets: Sheets, user: Admin, backend: Given) -> CompanyInputs:
     """The same from a spreadsheet with the columns «Статья» and «Вид»."""
     return await editing.map_items(backend.uow(), user, id, lists.items_in(sheets))
@@ -196,8 +155,7 @@ async def list_loans(
     id: UUID, period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
 ) -> Page[LoanContract]:
     """The loans and deposits whose line depends on their date. Those without one come first."""
-    loans = await input_lists.list_loans(uow, user, id, period_end)
-    return Page[LoanContract](items=windowed(loans, window), total=len(loans))
+    return page_of(await input_lists.list_loans(uow, user, id, period_end), window)
 
 
 @router.patch("/legal-entities/{id}/loans")

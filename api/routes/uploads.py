@@ -9,13 +9,14 @@ from fastapi import APIRouter, Query, Request
 from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
-from api.backend import Backend, Caller, Given, Label, Snapshot
+from api.backend import Backend, Caller, Given, Snapshot
 from api.errors import INVALID, NoneAccepted, Unconfigured
 from api.multipart import read_form
 from domain.documents.uploads import upload
 from domain.documents.uploads.admission import UploadStore
 from domain.documents.uploads.upload import Receipt, SentFile
 from domain.documents.uploads.verdicts import UploadView, upload_view
+from domain.kernel.entered import Label
 from domain.kernel.errors import Refused
 from domain.kernel.findings import Wording
 from domain.kernel.periods import YEARS, Day

@@ -1,22 +1,20 @@
 """Users and their tokens."""
 
-from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter
-from pydantic import BaseModel, ConfigDict, Field, with_config
-from typing_extensions import TypedDict
+from pydantic import BaseModel, Field
 
-from api.backend import Admin, Caller, Given, Label, Paged
+from api.backend import Admin, Caller, Given, Paged, Snapshot
 from domain.directory import users
+from domain.directory.users import Branches, UserChanges
 from domain.directory.views import UserView
 from domain.kernel.access import Role, User
-from domain.kernel.paging import Page
+from domain.kernel.entered import Label
+from domain.kernel.paging import Page, page_shown
 from domain.kernel.periods import Moment
 
 router = APIRouter(tags=["users"])
-
-Branches = Annotated[list[Label], Field(max_length=1000)]
 
 
 class NewUser(BaseModel):
@@ -26,15 +24,6 @@ class NewUser(BaseModel):
     all_branches: bool = Field(default=False, description="A viewer with this is an auditor.")
     token_expires_at: Moment | None = None
     may_sign: bool = Field(default=False, description="For a user who sees the whole group.")
-
-
-@with_config(ConfigDict(extra="forbid"))
-class UserChanges(TypedDict, total=False):
-    role: Role
-    branches: Branches
-    all_branches: bool
-    token_expires_at: Moment | None
-    may_sign: bool
 
 
 class NewToken(BaseModel):
@@ -55,8 +44,8 @@ async def get_me(user: Caller) -> UserView:
 
 
 @router.get("/users")
-async def list_users(_: Admin, backend: Given, window: Paged) -> Page[UserView]:
-    return await backend.reads.users(window)
+async def list_users(_: Admin, uow: Snapshot, window: Paged) -> Page[UserView]:
+    return page_shown(await uow.users.all(), window, UserView.model_validate)
 
 
 @router.post("/users", status_code=201)

@@ -21,7 +21,7 @@ from domain.directory.queries import class_table
 from domain.directory.search import Search
 from domain.directory.tax_numbers import valid_inn
 from domain.kernel.amounts import ZERO, Money
-from domain.kernel.paging import Page, Window, windowed
+from domain.kernel.paging import Page, Window, page_shown
 
 _OUTSIDER_BYTES = 600
 
@@ -115,8 +115,7 @@ def unlinked_page(
     if search:
         finds = Search(search).finds
         ranked = [own for own in ranked if finds(own[0].name, _inn_of(own))]
-    items = [_view(own, directory) for own in windowed(ranked, window)]
-    return Page[UnlinkedCounterparty](items=items, total=len(ranked))
+    return page_shown(ranked, window, lambda own: _view(own, directory))
 
 
 def largest_first(outsiders: Mapping[UUID, list[Outsider]]) -> list[list[Outsider]]:

@@ -19,7 +19,7 @@ from domain.kernel.access import SYSTEM, Role, User
 from domain.kernel.audit import Action, Details, deed
 from domain.kernel.errors import Conflict
 from domain.kernel.findings import Wording
-from domain.kernel.paging import Page, Window, windowed
+from domain.kernel.paging import Page, Window, page_of
 from domain.kernel.periods import quarter_start
 
 NO_MAIL_SERVER = Wording(
@@ -160,4 +160,4 @@ async def list_letters(uow: UnitOfWork, user: User, period_end: date, window: Wi
     for letter in await uow.chasing.letters(period_end):
         if seen := [each for each in letter.legal_entity_ids if each in visible]:
             letters.append(LetterView.model_validate(replace(letter, legal_entity_ids=seen)))
-    return Page[LetterView](items=windowed(letters, window), total=len(letters))
+    return page_of(letters, window)

@@ -12,7 +12,7 @@ from domain.closes.views import CloseView
 from domain.directory.queries import WHOLE_GROUP_ONLY
 from domain.kernel.access import User, found
 from domain.kernel.errors import Forbidden
-from domain.kernel.paging import Page, Window, windowed
+from domain.kernel.paging import Page, Window, page_of, windowed
 from domain.reconciliation.views import ReconciledPair, ReconciliationRecord
 
 
@@ -42,7 +42,7 @@ async def signed_pairs(uow: UnitOfWork, user: User, close_id: UUID, window: Wind
         await close_in_full(uow, user, close_id)
         stored = found(await uow.closes.section(close_id, Section.RECONCILIATION))
     pairs = (await asyncio.to_thread(ReconciliationRecord.model_validate_json, stored)).pairs
-    return Page[ReconciledPair](items=windowed(pairs, window), total=len(pairs))
+    return page_of(pairs, window)
 
 
 async def signed_documents(
@@ -50,8 +50,7 @@ async def signed_documents(
 ) -> Page[SignedDocument]:
     async with uow:
         await close_in_full(uow, user, close_id)
-        documents = await uow.closes.documents(close_id)
-    return Page[SignedDocument](items=windowed(documents, window), total=len(documents))
+        return page_of(await uow.closes.documents(close_id), window)
 
 
 async def close_in_full(uow: UnitOfWork, user: User, close_id: UUID) -> Close:

@@ -13,7 +13,7 @@ from domain.kernel.access import User, found
 from domain.kernel.audit import Action, Details, deed
 from domain.kernel.errors import Conflict, NotFound
 from domain.kernel.findings import Finding, Wording
-from domain.kernel.paging import Page, Window, windowed
+from domain.kernel.paging import Page, Window, page_of
 
 NO_SUCH_BLOCKER = Wording(
     "NOT_FOUND",
@@ -104,7 +104,7 @@ async def list_waivers(period: Period, objects: ObjectStore | None, window: Wind
         }
         given = await uow.waivers.of_period(period_end)
         waivers = [each.model_copy(update={"is_lapsed": each.id not in standing}) for each in given]
-    return Page[Waiver](items=windowed(waivers, window), total=len(waivers))
+    return page_of(waivers, window)
 
 
 async def _audit(uow: UnitOfWork, user: User, wording: Wording, waiver: Waiver, reason: str | None) -> None:

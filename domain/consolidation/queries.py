@@ -22,7 +22,7 @@ from domain.consolidation.views import Consolidation, ConsolidationRecord, Entry
 from domain.directory.queries import account_names, require_whole_group
 from domain.kernel.access import User
 from domain.kernel.accounts import canonical, is_within
-from domain.kernel.paging import Page, Window, windowed
+from domain.kernel.paging import Page, Window, page_shown, windowed
 from domain.statements.units import Unit
 
 
@@ -98,4 +98,4 @@ def _page(
 ) -> Page[GroupLine]:
     if wanted.account or wanted.entity_id:
         units = [unit for unit in units if wanted.takes(unit.legal_entity_id, unit.account)]
-    return Page[GroupLine](items=list(map(show, windowed(units, window))), total=len(units))
+    return page_shown(units, window, show)

@@ -1,8 +1,10 @@
 """What a company's card must hold, and what follows from a change of it. Each function raises Refused."""
 
 from dataclasses import replace
-from datetime import date
-from typing import TypedDict
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
 
 from domain.directory.chart_tables import require_chart_name
 from domain.directory.countries import (
@@ -13,8 +15,10 @@ from domain.directory.countries import (
 )
 from domain.directory.model import LegalEntity
 from domain.directory.tax_numbers import require_inn
+from domain.kernel.entered import Label
 from domain.kernel.errors import Refused
 from domain.kernel.findings import Wording
+from domain.kernel.periods import Day
 
 MAX_DIVISIONS = 100
 _LONGEST_DIVISION = 200
@@ -46,16 +50,23 @@ NO_SUCH_DIVISION = Wording(
 )
 
 
+Divisions = Annotated[
+    list[Label],
+    Field(max_length=MAX_DIVISIONS, description="Those that keep separate books, the head office included."),
+]
+
+
+@with_config(ConfigDict(extra="forbid"))
 class EntityChanges(TypedDict, total=False):
-    name: str
-    inn: str
-    branch: str | None
-    member_from: date | None
-    member_to: date | None
-    country: str
-    currency: str
-    divisions: list[str]
-    chart: str | None
+    name: Label
+    inn: Label
+    branch: Label | None
+    member_from: Day | None
+    member_to: Day | None
+    country: Label
+    currency: Label
+    divisions: Divisions
+    chart: Label | None
 
 
 def checked(entity: LegalEntity) -> LegalEntity:

@@ -82,9 +82,8 @@ class Users(Protocol):
     async def lock(self, email: str) -> User | None:
         """The user with this address, who need not exist. Keeps out all who would edit any user."""
 
-    async def admins(self) -> list[User]: ...
-
-    async def with_tokens(self) -> list[User]: ...
+    async def all(self) -> list[User]:
+        """By address."""
 
     async def given_admin_tokens(self) -> set[str]:
         """The hashes of all that the settings have ever given to the first admin."""

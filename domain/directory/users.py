@@ -3,17 +3,19 @@
 import re
 from dataclasses import replace
 from datetime import datetime
-from typing import TypedDict
+from typing import Annotated
 from uuid import UUID, uuid4
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field, with_config
+from typing_extensions import TypedDict
 
 from domain.directory.ports import UnitOfWork
 from domain.kernel.access import SYSTEM, Role, User, found, hash_token, new_token
 from domain.kernel.audit import Action, AuditRecord
+from domain.kernel.entered import Label
 from domain.kernel.errors import Conflict, Refused
 from domain.kernel.findings import Wording
-from domain.kernel.periods import YEARS
+from domain.kernel.periods import YEARS, Moment
 
 FIRST_ADMIN = "admin@localhost"
 
@@ -63,11 +65,15 @@ class UserState(BaseModel, from_attributes=True):
     may_sign: bool = False
 
 
+Branches = Annotated[list[Label], Field(max_length=1000)]
+
+
+@with_config(ConfigDict(extra="forbid"))
 class UserChanges(TypedDict, total=False):
     role: Role
-    branches: list[str]
+    branches: Branches
     all_branches: bool
-    token_expires_at: datetime | None
+    token_expires_at: Moment | None
     may_sign: bool
 
 
@@ -127,7 +133,7 @@ async def revoke_token(uow: UnitOfWork, by: User, who: UUID | str) -> None:
 async def revoke_all_tokens(uow: UnitOfWork) -> list[str]:
     """For a restored database, which cannot tell whose access has been taken since. Returns the addresses."""
     async with uow:
-        emails = sorted(user.email for user in await uow.users.with_tokens())
+        emails = [user.email for user in await uow.users.all() if user.has_token]
     for email in emails:
         await revoke_token(uow, SYSTEM, email)
     return emails
@@ -156,8 +162,8 @@ async def ensure_admin(uow: UnitOfWork, token: str) -> bool:
 
 
 async def _require_another_admin(uow: UnitOfWork, user: User) -> None:
-    for admin in await uow.users.admins():
-        if admin.id != user.id and admin.has_access(uow.now()):
+    for other in await uow.users.all():
+        if other.role is Role.ADMIN and other.id != user.id and other.has_access(uow.now()):
             return
     raise Conflict(LAST_ADMIN(email=user.email))
 

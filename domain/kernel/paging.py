@@ -1,6 +1,6 @@
 """Lists, a page at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
@@ -9,6 +9,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 T = TypeVar("T")
+Shown = TypeVar("Shown")
 
 
 @dataclass(frozen=True)
@@ -50,3 +51,8 @@ def windowed(items: Sequence[T], window: Window) -> list[T]:
 
 def page_of(items: Sequence[T], window: Window) -> Page[T]:
     return Page[T](items=windowed(items, window), total=len(items))
+
+
+def page_shown(items: Sequence[T], window: Window, show: Callable[[T], Shown]) -> Page[Shown]:
+    """Only the window's items are passed to `show`."""
+    return Page[Shown](items=list(map(show, windowed(items, window))), total=len(items))

@@ -1,8 +1,6 @@
 """Explaining a difference, and taking the explanation back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 from decimal import Decimal
 from uuid import UUID, uuid4
 
@@ -11,7 +9,7 @@ from domain.adjustments.model import AdjustmentLine
 from domain.directory.queries import entities_in_scope
 from domain.documents.signed_periods import require_open
 from domain.kernel.access import Role, User, found
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import in_words
 from domain.kernel.audit import Details, deed
 from domain.kernel.errors import Conflict, Forbidden, Refused
 from domain.kernel.findings import Finding, Wording
@@ -19,8 +17,8 @@ from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.item_words import in_both_languages
 from domain.reconciliation.ports import UnitOfWork
 from domain.reconciliation.queries import view_of
-from domain.reconciliation.transit import Transit, missing_entry
-from domain.reconciliation.views import IN_TRANSIT, Explanation, ExplanationKind, ItemFacts
+from domain.reconciliation.transit import missing_entry
+from domain.reconciliation.views import IN_TRANSIT, Explanation, NewExplanation
 
 BOTH_SIDES_ONLY = Wording(
     "BOTH_SIDES_ONLY",
@@ -67,25 +65,9 @@ _REMOVED = Wording(
 )
 
 
-@dataclass(frozen=True)
-class NewExplanation:
-    period_end: date
-    entity_a_id: UUID
-    entity_b_id: UUID
-    # Its sign does not matter.
-    amount: Decimal
-    # It may be left out if there are `items`.
-    reason: str | None = None
-    kind: ExplanationKind | None = None
-    items: Sequence[ItemFacts] = ()
-    # These three are of what is in transit.
-    receiver_id: UUID | None = None
-    account: str | None = None
-    vat: Decimal | None = None
-
-
 async def explain(uow: UnitOfWork, user: User, new: NewExplanation) -> Explanation:
     """Raises NotFound, Forbidden, Conflict or Refused."""
+    new = new.model_copy(update={"amount": abs(new.amount)})
     async with uow:
         await uow.closes.lock(shared=True)
         await uow.explanations.lock(new.period_end)
@@ -100,7 +82,7 @@ async def explain(uow: UnitOfWork, user: User, new: NewExplanation) -> Explanati
             raise Conflict(NOTHING_TO_EXPLAIN())
         if not new.amount:
             raise Refused(NO_AMOUNT())
-        if abs(new.amount) > pair.unexplained:
+        if new.amount > pair.unexplained:
             raise Refused(TOO_LARGE(left=in_words(pair.unexplained)))
         difference = pair.a_balance + pair.b_balance + pair.adjusted
         reason = _reason(new, comparison, difference)
@@ -110,7 +92,7 @@ async def explain(uow: UnitOfWork, user: User, new: NewExplanation) -> Explanati
             period_end=new.period_end,
             entity_a_id=new.entity_a_id,
             entity_b_id=new.entity_b_id,
-            amount=abs(new.amount),
+            amount=new.amount,
             reason=reason.message,
             reason_ru=reason.message_ru,
             a_balance=pair.a_balance,
@@ -133,7 +115,7 @@ async def explain(uow: UnitOfWork, user: User, new: NewExplanation) -> Explanati
 def _reason(new: NewExplanation, pair: Comparison, difference: Decimal) -> Finding:
     """The person's own words, or else the items in both languages. Raises Refused."""
     names = {side.id: side.entity.name for side in (pair.a, pair.b)}
-    amount = abs(new.amount).copy_sign(difference)
+    amount = new.amount.copy_sign(difference)
     are_of_pair = all(each.legal_entity_id in names for each in new.items)
     if new.items and not (are_of_pair and sum(each.difference for each in new.items) == amount):
         raise Refused(OTHER_ITEMS())
@@ -148,12 +130,11 @@ async def _entry(
     uow: UnitOfWork, new: NewExplanation, pair: Comparison, difference: Decimal
 ) -> list[AdjustmentLine]:
     """Raises Refused."""
-    if new.kind is None or new.kind not in IN_TRANSIT:
+    if new.kind not in IN_TRANSIT:
         if new.receiver_id or new.account or new.vat:
             raise Refused(ONLY_IN_TRANSIT())
         return []
-    transit = Transit(new.kind, abs(new.amount), new.receiver_id, new.account, new.vat or ZERO, new.items)
-    return await checked_lines(uow, new.period_end, missing_entry(pair, difference, transit))
+    return await checked_lines(uow, new.period_end, missing_entry(pair, difference, new))
 
 
 async def remove_explanation(uow: UnitOfWork, user: User, explanation_id: UUID, reason: str | None) -> None:

@@ -8,7 +8,7 @@ from uuid import UUID
 from domain.directory.classes import SettlementClass
 from domain.directory.queries import entities_in_scope
 from domain.kernel.access import SYSTEM, User, found
-from domain.kernel.paging import Page, Window, windowed
+from domain.kernel.paging import Page, Window, page_of, windowed
 from domain.kernel.periods import eve_of, year_to
 from domain.kernel.tables import Table
 from domain.reconciliation.export import pairs_table
@@ -74,15 +74,13 @@ async def list_rows(
     kind: SettlementClass | None,
     window: Window,
 ) -> Page[PairRow]:
-    rows = await asyncio.to_thread((await view_of(uow, user, period_end)).rows, a, b, kind)
-    return Page[PairRow](items=windowed(rows, window), total=len(rows))
+    return page_of(await asyncio.to_thread((await view_of(uow, user, period_end)).rows, a, b, kind), window)
 
 
 async def list_explanations(
     uow: UnitOfWork, user: User, period_end: date, window: Window
 ) -> Page[Explanation]:
-    explanations = await asyncio.to_thread((await view_of(uow, user, period_end)).explanations)
-    return Page[Explanation](items=windowed(explanations, window), total=len(explanations))
+    return page_of(await asyncio.to_thread((await view_of(uow, user, period_end)).explanations), window)
 
 
 async def export_pairs(uow: UnitOfWork, user: User, period_end: date, wanted: PairFilter) -> Table:

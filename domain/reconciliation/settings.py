@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
+from typing import Annotated
 
+from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from domain.directory.classes import ClassRules, ClassTable, SettlementClass, standard_rules
@@ -11,6 +12,7 @@ from domain.directory.policy import Policy
 from domain.kernel.access import Role, User
 from domain.kernel.accounts import require_account
 from domain.kernel.audit import Action, Details, deed
+from domain.kernel.entered import EnteredAmount
 from domain.kernel.errors import Refused
 from domain.kernel.findings import Wording
 from domain.reconciliation.ports import UnitOfWork
@@ -31,13 +33,16 @@ _CHANGED = Wording(
 )
 
 
+MAX_CLASS_RULES = 1000
+
+
+@with_config(ConfigDict(extra="forbid"))
 class SettingsChanges(TypedDict, total=False):
-    tolerance: Decimal
-    materiality: Decimal
+    tolerance: Annotated[EnteredAmount, Field(ge=0)]
+    materiality: Annotated[EnteredAmount, Field(ge=0)]
     second_person: bool
-    deferred_tax_percent: Decimal
-    # The whole table; None is the standard one.
-    classes: list[ClassRule] | None
+    deferred_tax_percent: Annotated[EnteredAmount, Field(ge=0, le=100)]
+    classes: Annotated[list[ClassRule], Field(max_length=MAX_CLASS_RULES)] | None
 
 
 async def read_settings(uow: UnitOfWork) -> ReconciliationSettings:

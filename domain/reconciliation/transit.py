@@ -6,7 +6,6 @@ direction, makes the pair's difference a debit.
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import NamedTuple
 from uuid import UUID
 
 from domain.adjustments.model import AdjustmentLine
@@ -18,7 +17,7 @@ from domain.kernel.findings import Wording
 from domain.reconciliation.accounts_used import is_buyers, is_sellers
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.sides import Position, balance_of
-from domain.reconciliation.views import ExplanationKind, ItemFacts
+from domain.reconciliation.views import ItemFacts, NewExplanation
 
 NOT_IN_TRANSIT = Wording(
     "NOT_IN_TRANSIT",
@@ -41,25 +40,12 @@ WRONG_VAT = Wording(
 _STOCK, _INPUT_VAT, _TRANSFERS = "41.01", "19.03", "57.01"
 
 
-class Transit(NamedTuple):
-    kind: ExplanationKind
-    amount: Decimal
-    receiver_id: UUID | None
-    # What the receiver debits, if not stock or transfers in transit.
-    account: str | None
-    vat: Decimal
-    items: Sequence[ItemFacts]
-
-    @property
-    def is_goods(self) -> bool:
-        return self.kind is ExplanationKind.GOODS_IN_TRANSIT
-
-
-def missing_entry(pair: Comparison, difference: Decimal, transit: Transit) -> list[AdjustmentLine]:
+def missing_entry(pair: Comparison, difference: Decimal, transit: NewExplanation) -> list[AdjustmentLine]:
     """The receiver's, with its debt to the sender last. Raises Refused."""
     if difference < 0:
         raise Refused(NOT_IN_TRANSIT())
-    if transit.vat and not (transit.is_goods and transit.vat < transit.amount):
+    vat = transit.vat or ZERO
+    if vat and not (transit.is_goods and vat < transit.amount):
         raise Refused(WRONG_VAT())
     receiver = transit.receiver_id or _by_documents(pair, transit.items) or _by_balances(pair, transit)
     if receiver not in (pair.a.id, pair.b.id):
@@ -68,7 +54,7 @@ def missing_entry(pair: Comparison, difference: Decimal, transit: Transit) -> li
     asset = transit.account or (_STOCK if transit.is_goods else _TRANSFERS)
     lines = [
         AdjustmentLine(account=account, debit=amount, credit=ZERO, increase=True, legal_entity_id=receiver)
-        for account, amount in ((asset, transit.amount - transit.vat), (_INPUT_VAT, transit.vat))
+        for account, amount in ((asset, transit.amount - vat), (_INPUT_VAT, vat))
         if amount
     ]
     debt = AdjustmentLine(
@@ -87,7 +73,7 @@ def _by_documents(pair: Comparison, items: Sequence[ItemFacts]) -> UUID | None:
     return silent.pop() if len(silent) == 1 and all(each.other_amount is None for each in items) else None
 
 
-def _by_balances(pair: Comparison, transit: Transit) -> UUID | None:
+def _by_balances(pair: Comparison, transit: NewExplanation) -> UUID | None:
     """Goods go to the buyer, and cash to the seller. A loan's cash may go either way."""
     a, b = (position.debts for position in pair.compared)
     differences: dict[UUID | None, Decimal] = {}
@@ -101,13 +87,13 @@ def _by_balances(pair: Comparison, transit: Transit) -> UUID | None:
     return possible[0] if len(possible) == 1 else None
 
 
-def _class_in_transit(pair: Comparison, transit: Transit) -> SettlementClass:
+def _class_in_transit(pair: Comparison, transit: NewExplanation) -> SettlementClass:
     """The one whose difference is this amount, or else the largest."""
     left = pair.balances.unmatched
     return max(DEBT_CLASSES, key=lambda kind: (left[kind] == transit.amount, left[kind]))
 
 
-def _account_of_debt(kind: SettlementClass, own: Position, theirs: Position, transit: Transit) -> str:
+def _account_of_debt(kind: SettlementClass, own: Position, theirs: Position, transit: NewExplanation) -> str:
     """Where the receiver already keeps such a debt with the sender, or else where it usually would."""
     if kind is TRADE:
         return "60.01" if transit.is_goods else "62.01"

@@ -4,6 +4,7 @@ import datetime as dt
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
+from typing import Annotated
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,9 +14,12 @@ from domain.directory.classes import SettlementClass
 from domain.directory.rates import Rate
 from domain.documents.model import DocumentStatus
 from domain.kernel.amounts import Money
+from domain.kernel.entered import EnteredAmount, Label, Prose
 from domain.kernel.findings import Finding, Text
+from domain.kernel.periods import Day
 
 LONGEST_TITLE = 300
+MAX_ITEMS = 200
 
 
 class PairStatus(StrEnum):
@@ -208,6 +212,35 @@ class Explanation(BaseModel, from_attributes=True):
     @property
     def russian(self) -> str:
         return self.reason_ru or self.reason
+
+
+class NewExplanation(BaseModel):
+    period_end: Day
+    entity_a_id: UUID
+    entity_b_id: UUID
+    amount: EnteredAmount = Field(
+        description="The part of the difference that it explains. Its sign is ignored."
+    )
+    reason: Prose | None = Field(default=None, description="It may be left out if there are `items`.")
+    kind: ExplanationKind | None = Field(
+        default=None, description="The two in transit post the receiver's missing entry, for this period."
+    )
+    items: list[ItemFacts] = Field(
+        default=[], max_length=MAX_ITEMS, description="The `facts` of the postings' items that add up to it."
+    )
+    receiver_id: UUID | None = Field(
+        default=None, description="Who has yet to book what is in transit, if the balances do not tell."
+    )
+    account: Label | None = Field(
+        default=None, description="What the receiver debits: by default 41.01 for goods, 57.01 for cash."
+    )
+    vat: Annotated[EnteredAmount, Field(ge=0)] | None = Field(
+        default=None, description="The part of goods in transit that goes to 19.03, and not to stock."
+    )
+
+    @property
+    def is_goods(self) -> bool:
+        return self.kind is ExplanationKind.GOODS_IN_TRANSIT
 
 
 class ExpectedItem(BaseModel, frozen=True):

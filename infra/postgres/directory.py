@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from domain.directory.chart_tables import ChartRule
 from domain.directory.model import Account, Directory, LegalEntity, Link
 from domain.directory.rates import Rate, Rates
-from domain.kernel.access import SYSTEM, Role, User
+from domain.kernel.access import SYSTEM, User
 from domain.kernel.cache import Cache
 from infra.postgres.columns import Repository, as_row
 from infra.postgres.schema import (
@@ -150,11 +150,8 @@ class PostgresUsers(Repository):
         await self._lock("users")
         return await self._one(User, app_user.select().where(app_user.c.email == email))
 
-    async def admins(self) -> list[User]:
-        return await self._all(User, app_user.select().where(app_user.c.role == Role.ADMIN))
-
-    async def with_tokens(self) -> list[User]:
-        return await self._all(User, app_user.select().where(app_user.c.token_hash.is_not(None)))
+    async def all(self) -> list[User]:
+        return await self._all(User, app_user.select().order_by(app_user.c.email))
 
     async def given_admin_tokens(self) -> set[str]:
         return set(await self._connection.scalars(given_admin_token.select()))

@@ -1,7 +1,6 @@
 """The API's queries."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import fields
 from datetime import date
 from typing import Any, TypeAlias, TypeVar
 from uuid import UUID
@@ -11,9 +10,6 @@ from pydantic import BaseModel
 from sqlalchemy.dialects.postgresql import JSONB, aggregate_order_by
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.directory.model import LegalEntity
-from domain.directory.search import Search
-from domain.directory.views import AccountView, EntityView, LinkView, NameView, UserView
 from domain.documents.files import FileStatus
 from domain.documents.result import OSV_DOCUMENT
 from domain.documents.views import DocumentFilter, DocumentView, EntryView, FileView
@@ -26,13 +22,10 @@ from infra.postgres.columns import among
 from infra.postgres.counting import COUNTS, IN_PLAY, NOT_MAPPED
 from infra.postgres.database import Database
 from infra.postgres.schema import (
-    account,
     app_user,
     audit_log,
     change_log,
-    counterparty_link,
     document,
-    legal_entity,
     osv_entry,
     stored_file,
 )
@@ -66,16 +59,6 @@ _ENTRIES_JSON = sa.select(
     ).scalar_subquery(),
 ).where(document.c.id == sa.bindparam("id"))
 
-_NAMES = sa.union_all(
-    sa.select(
-        sa.literal("ALIAS").label("kind"),
-        sa.func.unnest(legal_entity.c.aliases, type_=sa.Text).label("name"),
-        legal_entity.c.id.label("legal_entity_id"),
-        legal_entity.c.id.label("counterparty_id"),
-        sa.cast(sa.null(), sa.Uuid).label("link_id"),
-    ),
-    sa.select(sa.literal("LINK"), *counterparty_link.c["name", "legal_entity_id", "counterparty_id", "id"]),
-).subquery("names")
 _LATEST_FIRST = stored_file.c.uploaded_at.desc(), stored_file.c.id.desc()
 
 # The states are shown as they were written, whatever their model has become since.
@@ -91,58 +74,6 @@ AUDIT_VIEWS = sa.select(
 class PostgresReads:
     def __init__(self, database: Database) -> None:
         self._database = database
-
-    async def entities(
-        self, user: User, window: Window, inn: str | None = None, search: str | None = None
-    ) -> Page[EntityView]:
-        query = legal_entity.select().where(visible(legal_entity.c.id, user))
-        if inn is not None:
-            query = query.where(legal_entity.c.inn == inn)
-        if search:
-            query = query.where(among(legal_entity.c.id, await self._companies_found(user, Search(search))))
-        return await self._page(EntityView, query.order_by(legal_entity.c.name, legal_entity.c.id), window)
-
-    async def entity(self, user: User, entity_id: UUID) -> EntityView | None:
-        return await self._view(EntityView, _entity(user, entity_id))
-
-    async def links(self, user: User, entity_id: UUID, window: Window) -> Page[LinkView] | None:
-        if await self.entity(user, entity_id) is None:
-            return None
-        query = counterparty_link.select().where(counterparty_link.c.legal_entity_id == entity_id)
-        return await self._page(LinkView, query.order_by(*counterparty_link.c["name", "id"]), window)
-
-    async def names(self, user: User, window: Window, search: str | None = None) -> Page[NameView]:
-        query = _NAMES.select().where(visible(_NAMES.c.legal_entity_id, user))
-        if search:
-            sought = Search(search)
-            companies = await self._companies_found(user, sought)
-            async with self._database.read_only() as connection:
-                names = [row.name for row in await connection.execute(query) if sought.finds(row.name)]
-            of_companies = among(_NAMES.c.legal_entity_id, companies) | among(
-                _NAMES.c.counterparty_id, companies
-            )
-            query = query.where(among(_NAMES.c.name, names) | of_companies)
-        return await self._page(
-            NameView, query.order_by(*_NAMES.c["name", "legal_entity_id", "kind"]), window
-        )
-
-    async def branches(self, user: User, window: Window) -> Page[str]:
-        branch = legal_entity.c.branch
-        query = sa.select(branch).distinct().where(branch.is_not(None), visible(legal_entity.c.id, user))
-        async with self._database.read_only(snapshot=True) as connection:
-            rows, total = await read_window(connection, query.order_by(branch), window)
-        return Page(items=[row.branch for row in rows], total=total)
-
-    async def accounts(self, window: Window, search: str | None = None) -> Page[AccountView]:
-        # In Python, since whether Postgres knows the case of Cyrillic letters depends on its locale.
-        wanted = (search or "").casefold()
-        async with self._database.read_only() as connection:
-            rows = sorted(await connection.execute(account.select()), key=lambda row: row.code)
-        rows = [
-            row for row in rows if row.code.casefold().startswith(wanted) or wanted in row.name.casefold()
-        ]
-        shown = rows[window.offset : window.offset + window.limit]
-        return Page(items=[AccountView.model_validate(row) for row in shown], total=len(rows))
 
     async def files(
         self,
@@ -162,14 +93,10 @@ class PostgresReads:
             )
         return await self._updates(file_views, change_log.c.file_id, user, entity_id, query, window)
 
-    async def pending_files(
-        self, user: User, entity_id: UUID | None, window: Window
-    ) -> Page[FileView] | None:
+    async def pending_files(self, user: User, entity_id: UUID | None, window: Window) -> Page[FileView]:
         unplaced = sa.select(document.c.stored_file_id).where(~COUNTS, IN_PLAY)
         query = _files(user).where(NOT_MAPPED | stored_file.c.id.in_(unplaced)).order_by(*_LATEST_FIRST)
         if entity_id:
-            if await self.entity(user, entity_id) is None:
-                return None
             query = query.where(stored_file.c.legal_entity_id == entity_id)
         return await self._page_of_files(user, query, window)
 
@@ -267,36 +194,17 @@ class PostgresReads:
                 (audit_log.c.object_id == object_id) | (audit_log.c.related_object_id == object_id)
             )
             if not user.sees_everything:
-                found(await self._view(AuditView, query.limit(1)))
+                found((await self._page(AuditView, query, Window(1))).total or None)
         return await self._page(AuditView, _filtered(query, only), window)
 
     async def audit_authors(self, user: User, window: Window) -> Page[Author]:
         query = _audit(user).with_only_columns(_author_id().label("id"), app_user.c.email).distinct()
         return await self._page(Author, query.order_by(app_user.c.email), window)
 
-    async def users(self, window: Window) -> Page[UserView]:
-        query = sa.select(app_user, app_user.c.token_hash.is_not(None).label("has_token"))
-        return await self._page(UserView, query.order_by(app_user.c.email), window)
-
-    async def _companies_found(self, user: User, search: Search) -> list[UUID]:
-        query = sa.select(*legal_entity.c[tuple(field.name for field in fields(LegalEntity))])
-        async with self._database.read_only() as connection:
-            rows = await connection.execute(query.where(visible(legal_entity.c.id, user)))
-        return [row.id for row in rows if search.finds_company(LegalEntity(*row))]
-
-    async def _view(self, model: type[Model], query: sa.Executable) -> Model | None:
-        async with self._database.read_only() as connection:
-            row = (await connection.execute(query)).first()
-        return None if row is None else model.model_validate(row)
-
     async def _page(self, model: type[Model], query: Query, window: Window) -> Page[Model]:
         async with self._database.read_only(snapshot=True) as connection:
             rows, total = await read_window(connection, query, window)
         return Page(items=[model.model_validate(row) for row in rows], total=total)
-
-
-def _entity(user: User, entity_id: UUID) -> sa.Executable:
-    return legal_entity.select().where(legal_entity.c.id == entity_id, visible(legal_entity.c.id, user))
 
 
 def _files(user: User) -> Query:

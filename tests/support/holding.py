@@ -20,10 +20,10 @@ from domain.directory.model import LegalEntity
 from domain.directory.standard_chart import accounts_to_install
 from domain.kernel.access import SYSTEM
 from domain.kernel.paging import Window
-from domain.reconciliation.explanations import NewExplanation, explain
+from domain.reconciliation.explanations import explain
 from domain.reconciliation.members import read_members
 from domain.reconciliation.view import PairFilter, ReconciliationView
-from domain.reconciliation.views import ExplanationKind
+from domain.reconciliation.views import NewExplanation
 from tests.support.books import stored
 from tests.support.memory.group import GroupInMemory
 
@@ -133,7 +133,13 @@ class Holding:
     async def explain(self, a, b, amount, kind=None, period=Q1, reason="Причина", **more):
         self.uow.chart = STANDARD_CHART
         new = NewExplanation(
-            period.end, a.id, b.id, Decimal(amount), reason, kind and ExplanationKind(kind), **more
+            period_end=period.end,
+            entity_a_id=a.id,
+            entity_b_id=b.id,
+            amount=amount,
+            reason=reason,
+            kind=kind,
+            **more,
         )
         return await explain(self.uow, SYSTEM, new)
 

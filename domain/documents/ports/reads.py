@@ -4,7 +4,6 @@ from datetime import date
 from typing import Protocol
 from uuid import UUID
 
-from domain.directory.views import AccountView, EntityView, LinkView, NameView, UserView
 from domain.documents.files import FileStatus
 from domain.documents.views import DocumentFilter, DocumentView, FileView
 from domain.kernel.access import User
@@ -14,21 +13,6 @@ from domain.kernel.views import AuditFilter, AuditView, Author
 
 class Reads(Protocol):
     """A method about one thing returns None if it is missing or another branch's."""
-
-    async def entities(
-        self, user: User, window: Window, inn: str | None = None, search: str | None = None
-    ) -> Page[EntityView]: ...
-
-    async def entity(self, user: User, entity_id: UUID) -> EntityView | None: ...
-
-    async def links(self, user: User, entity_id: UUID, window: Window) -> Page[LinkView] | None: ...
-
-    async def names(self, user: User, window: Window, search: str | None = None) -> Page[NameView]:
-        """`search` finds one by itself, by the company that it means, or by the one whose books have it."""
-
-    async def branches(self, user: User, window: Window) -> Page[str]: ...
-
-    async def accounts(self, window: Window, search: str | None = None) -> Page[AccountView]: ...
 
     async def files(
         self,
@@ -43,9 +27,7 @@ class Reads(Protocol):
     async def documents(self, user: User, window: Window, only: DocumentFilter) -> Updates[DocumentView]:
         """The latest upload first."""
 
-    async def pending_files(
-        self, user: User, entity_id: UUID | None, window: Window
-    ) -> Page[FileView] | None:
+    async def pending_files(self, user: User, entity_id: UUID | None, window: Window) -> Page[FileView]:
         """Those in work or in `ERROR`, and those with a document that does not count yet. The latest first."""
 
     async def versions(self, user: User, file_id: UUID, window: Window) -> Page[FileView] | None:
@@ -70,5 +52,3 @@ class Reads(Protocol):
 
     async def audit_authors(self, user: User, window: Window) -> Page[Author]:
         """Of the records that the user sees, by address."""
-
-    async def users(self, window: Window) -> Page[UserView]: ...

@@ -12,10 +12,9 @@ from pydantic import BaseModel, Field
 from pydantic_core._pydantic_core import list_all_errors
 
 from api import errors
-from api.backend import Label
-from api.routes.entered import EnteredAmount
 from api.validation import field_problem
 from domain.kernel.access import Role
+from domain.kernel.entered import EnteredAmount, Label
 
 
 class Line(BaseModel):

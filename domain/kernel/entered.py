@@ -1,10 +1,9 @@
-"""What people type into the reconciliation and the consolidation."""
+"""What people type: amounts, names and reasons."""
 
 import re
 from decimal import Decimal
 from typing import Annotated
 
-from fastapi import Query
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 _KOPECK = Decimal("0.01")
@@ -27,4 +26,6 @@ EnteredAmount = Annotated[
 Prose = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=r"^[^\x00]*$")
 ]
-Why = Annotated[Prose | None, Query(description="For the audit log.")]
+Label = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500, pattern=r"^[^\x00-\x1f]*$")
+]
