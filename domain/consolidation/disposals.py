@@ -45,12 +45,12 @@ _PROCEEDS = Wording(
     "", "Proceeds, and what is kept at its cost", "Выручка от продажи и оставшаяся доля по стоимости"
 )
 _NET_ASSETS = Wording("", "Net assets on its last day", "Чистые активы на последний день")
-_GOODWILL = Wording("", "Goodwill", "Гудвил")
+_GOODWILL = Wording("", "Goodwill, less its impairment", "Гудвил за вычетом обесценения")
 _OUTSIDERS = Wording("", "The outsiders' part", "Неконтролирующая доля")
 _OWN_GAIN = Wording("", "The seller's own gain", "Прибыль в учёте продавца")
 
 
-def post_disposals(journal: Journal, _: Inputs) -> None:
+def post_disposals(journal: Journal, inputs: Inputs) -> None:
     for company in journal.companies.values():
         stakes = [
             each for each in journal.structure.stakes_in(company.id) if each.owner_id in journal.companies
@@ -61,7 +61,7 @@ def post_disposals(journal: Journal, _: Inputs) -> None:
             if stake.date_to and company.span.start <= stake.date_to <= last and not is_of_leaving:
                 _post_part_sold(journal, company, stake)
         if company.is_gone and (held := [each for each in stakes if each.is_held_on(last)]):
-            _post_leaving(journal, company, held)
+            _post_leaving(journal, company, held, inputs.impairments[company.id])
 
 
 def _post_part_sold(journal: Journal, company: Company, stake: Stake) -> None:
@@ -82,13 +82,13 @@ def _post_part_sold(journal: Journal, company: Company, stake: Stake) -> None:
     )
 
 
-def _post_leaving(journal: Journal, company: Company, stakes: list[Stake]) -> None:
+def _post_leaving(journal: Journal, company: Company, stakes: list[Stake], impairment: Decimal) -> None:
     """A share that is kept stays at its cost. An owner's own outsiders share in its gain, but not in the goodwill."""
     last, purchase = company.span.end, purchase_of(journal, company)
     in_own_currency = net_assets_on(journal, company, last)
     if in_own_currency is None or purchase is None:
         return
-    net_assets, goodwill = at_rate(in_own_currency, company.rate), max(purchase.goodwill, ZERO)
+    net_assets, goodwill = at_rate(in_own_currency, company.rate), max(purchase.goodwill, ZERO) - impairment
     gains: list[tuple[Stake | None, Decimal]] = [(None, -goodwill)]
     units: list[Unit] = []
     proceeds = ZERO

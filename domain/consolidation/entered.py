@@ -103,13 +103,14 @@ def _names_a_partner(adjustment: Adjustment) -> bool:
 
 
 def _post(journal: Journal, kind: EntryKind, adjustments: list[Adjustment], posting: Posting) -> None:
+    members = journal.members.sides.keys() - {each.id for each in journal.companies.values() if each.is_gone}
     entries = posting.units_of([each.lines for each in adjustments])
     for adjustment, units in zip(adjustments, entries, strict=True):
         journal.post(kind, units, partial(_working_of_adjustment, adjustment))
         named = {
             each for line in adjustment.lines for each in (line.legal_entity_id, line.counterparty_id) if each
         }
-        if not named <= journal.members.sides.keys():
+        if not named <= members:
             _block(journal, adjustment, OF_AN_OUTSIDER)
 
 

@@ -1,11 +1,14 @@
 """All that the journal is computed from."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from typing import Self
+from uuid import UUID
 
 from domain.adjustments.carrying import awaiting_a_kind, in_force
+from domain.adjustments.impairment import without_goodwill_of, written_off
 from domain.adjustments.model import Adjustment
 from domain.books.ledger import Ledger
 from domain.consolidation.income.reading import IncomeInputs
@@ -28,9 +31,13 @@ class Inputs:
     adjustments: list[Adjustment]
     # Those since the last signed period that are not posted, and may have been meant to be.
     without_a_kind: list[Adjustment]
+    # Of the goodwill of each company that has left this year.
+    impairments: Mapping[UUID, Decimal]
     ownership: Ownership
     lines: LineTable
     income: IncomeInputs
+    # Where the group's share in a company changed this year: its `eliminated_profit` on the days around that.
+    eliminated_earlier: Mapping[tuple[UUID, date], Decimal] = field(default_factory=dict)
 
     @classmethod
     async def read(cls, uow: UnitOfWork, period_end: date, *, as_opened: bool = False) -> Self:
@@ -41,9 +48,17 @@ class Inputs:
         signed = [day for day in await uow.closes.signed_periods() if day < period_end]
         without_a_kind = awaiting_a_kind(view.adjustments, period_end, since=max(signed, default=date.min))
         ownership = await Ownership.read(uow, ledger, period_end)
+        leavers = {each: span.end for each, span in ownership.spans.items() if ownership.is_gone(each)}
+        gone = {
+            each.id for each in await uow.directory.entities() if (each.member_to or date.max) < period_end
+        }
+        gone.update(leavers)
         return cls(
             reconciliation=view,
-            adjustments=in_force(view.adjustments, period_end),
+            adjustments=[without_goodwill_of(gone, each) for each in in_force(view.adjustments, period_end)],
+            impairments={
+                each: written_off(view.adjustments, each, day, period_end) for each, day in leavers.items()
+            },
             without_a_kind=without_a_kind,
             ownership=ownership,
             income=await IncomeInputs.read(uow, ledger, ownership),
@@ -61,6 +76,8 @@ class Inputs:
             resolver.tolerance,
             explanations,
             adjustments,
+            tuple(self.impairments.items()),
+            tuple(self.eliminated_earlier.items()),
             self.ownership.key,
             self.lines,
             self.income.key,

@@ -90,6 +90,8 @@ class Journal:
             self.block(finding, accounts)
         # The balances between members that the eliminations have left.
         self.left: list[Unit] = []
+        # What the eliminations add to each subsidiary's profit.
+        self.eliminated_profit: dict[UUID, Decimal] = {}
         # By company and partner. A UUID's own hash is slow, and there are tens of thousands.
         self._posted: defaultdict[tuple[int, int], list[Unit]] = defaultdict(list)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from functools import partial
 from uuid import UUID
@@ -20,13 +21,15 @@ from domain.consolidation.companies import (
 from domain.consolidation.holdings import DAY, WHOLE, percent_in_words
 from domain.consolidation.inputs import Inputs
 from domain.consolidation.journal import Journal, Working, credit, debit, netted
+from domain.consolidation.ownership import Ownership
 from domain.consolidation.translation import result_in_group
-from domain.consolidation.views import EntryInput, EntryKind
+from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import root_of
 from domain.kernel.amounts import ZERO, in_words
 from domain.kernel.findings import Wording
-from domain.statements.units import GroupAccount, Unit
+from domain.kernel.periods import Span, eve_of, quarter_of
+from domain.statements.units import GroupAccount, Unit, Unknown
 
 _OUTSIDERS = Wording(
     "",
@@ -41,6 +44,15 @@ _OF_LEAVER = Wording(
     "",
     "{company} has left. Of its profit in the group this year, {profit}, outsiders had {their_profit}.",
     "{company} выбыла. Из её прибыли в группе за год, {profit}, на сторонних участников пришлось {their_profit}.",
+)
+SPLIT_UNKNOWN = Wording(
+    "PROFIT_SPLIT_UNKNOWN",
+    "The group's share in {company} changed after {day:%d.%m.%Y}. From {span.start:%d.%m.%Y} to {span.end:%d.%m.%Y} the "
+    "eliminations add {profit} to its profit, and no complete consolidation tells how much of that came before. Split "
+    "by days, the outsiders' profit may be off by up to {amount}.",
+    "Доля группы в {company} изменилась после {day:%d.%m.%Y}. С {span.start:%d.%m.%Y} по {span.end:%d.%m.%Y} исключения "
+    "меняют её прибыль на {profit}, а полного свода, который показал бы их часть до этого дня, нет. При делении по "
+    "дням прибыль неконтролирующей доли может отличаться на сумму до {amount}.",
 )
 _NET_ASSETS = Wording("", "Net assets, after the eliminations", "Чистые активы после исключений")
 _SHARES = Wording("", "Its shares in members", "Её доли в организациях группы")
@@ -57,6 +69,8 @@ class _Own:
     shares_in_members: Decimal = ZERO
     profit: Decimal = ZERO
     translation_reserve: Decimal = ZERO
+    # The part of `profit` that is in no books.
+    eliminated: Decimal = ZERO
 
     def add(self, unit: Unit) -> None:
         if root_of(unit.account) in EQUITY:
@@ -67,14 +81,15 @@ class _Own:
             )
 
 
-def give_outsiders_their_share(journal: Journal, _: Inputs) -> None:
+def give_outsiders_their_share(journal: Journal, inputs: Inputs) -> None:
     subsidiaries = [each for each in journal.companies.values() if journal.structure.stakes_in(each.id)]
     if not subsidiaries:
         return
     figures, left = _by_company(journal, subsidiaries), journal.balances_on({*CAPITAL, GroupAccount.NCI})
     for company in subsidiaries:
         own = figures[company.id]
-        their_profit = _their_profit(journal, company, own.profit)
+        journal.eliminated_profit[company.id] = own.eliminated
+        their_profit = _their_profit(journal, inputs, company, own)
         units = [debit(company.id, GroupAccount.PROFIT_NCI, their_profit)]
         share = WHOLE - journal.structure.group_share(company.id, journal.day, after_sales=True)
         theirs = at_rate(own.net_assets - own.shares_in_members, share)
@@ -117,7 +132,13 @@ def _by_company(journal: Journal, subsidiaries: list[Company]) -> defaultdict[UU
                     figures[unit.legal_entity_id].shares_in_members -= unit.balance
         elif entry.kind is not EntryKind.DEBTS and _changes_equity(entry.units):
             for unit in entry.units:
-                figures[entry.borne_by or unit.legal_entity_id].add(unit)
+                own = figures[entry.borne_by or unit.legal_entity_id]
+                own.add(unit)
+                if is_result(unit.account) and entry.kind not in (
+                    EntryKind.TIME_IN_GROUP,
+                    EntryKind.TRANSLATION,
+                ):
+                    own.eliminated -= unit.balance
     return figures
 
 
@@ -129,17 +150,62 @@ def _changes_equity(units: Sequence[Unit]) -> bool:
     return whole != _Own()
 
 
-def _their_profit(journal: Journal, company: Company, profit: Decimal) -> Decimal:
-    """Where their share changed in the year, the books split the profit, and the eliminations count in the last part."""
+def _their_profit(journal: Journal, inputs: Inputs, company: Company, own: _Own) -> Decimal:
+    """Where their share changed in the year, each part of the year has its own."""
     structure, span = journal.structure, company.span
     theirs = shared = ZERO
-    for day in structure.changes(company.id, span.start, span.end):
-        if (result := result_in_group(journal, company, day - DAY)) is not None:
-            theirs += at_rate(
-                profit_of(result) - shared, WHOLE - structure.group_share(company.id, day - DAY)
-            )
-            shared = profit_of(result)
-    return theirs + at_rate(profit - shared, WHOLE - structure.group_share(company.id, span.end))
+    for change in structure.changes(company.id, span.start, span.end):
+        eve = change - DAY
+        if (result := result_in_group(journal, company, eve)) is not None:
+            so_far = profit_of(result) + _eliminated_until(journal, inputs, company, eve)
+            theirs += at_rate(so_far - shared, WHOLE - structure.group_share(company.id, eve))
+            shared = so_far
+    return theirs + at_rate(own.profit - shared, WHOLE - structure.group_share(company.id, span.end))
+
+
+def _eliminated_until(journal: Journal, inputs: Inputs, company: Company, eve: date) -> Decimal:
+    """As the consolidation of that day has it. Between the nearest two it goes by days, and blocks."""
+    known = {day: amount for (each, day), amount in inputs.eliminated_earlier.items() if each == company.id}
+    known |= {eve_of(company.span): ZERO, company.span.end: journal.eliminated_profit[company.id]}
+    before, after = max(day for day in known if day <= eve), min(day for day in known if day >= eve)
+    between = known[after] - known[before]
+    if not between:
+        return known[before]
+    was, now = (journal.structure.group_share(company.id, day) for day in (eve, eve + DAY))
+    if amount := abs(at_rate(between, now - was)):
+        told = SPLIT_UNKNOWN(
+            company=company.name,
+            day=eve,
+            span=Span(before + DAY, after),
+            profit=in_words(between),
+            amount=in_words(amount),
+        )
+        finding = GroupFinding(**dict(told), legal_entity_id=company.id, day=eve, amount=amount)
+        journal.block(finding, (GroupAccount.PROFIT_NCI, RETAINED_EARNINGS), Unknown.SUB_ACCOUNT)
+    return known[before] + at_rate(between, Decimal((eve - before).days) / (after - before).days)
+
+
+def days_around_changes(ownership: Ownership) -> dict[date, list[UUID]]:
+    """The earlier days whose consolidation splits these companies' eliminations between two shares."""
+    wanted = defaultdict(list)
+    for company_id, span in ownership.spans.items():
+        for change in ownership.entered.changes(company_id, span.start, span.end):
+            eve = change - DAY
+            quarter = quarter_of(eve)
+            for day in [eve] if eve == quarter.end else [eve_of(quarter), eve, quarter.end]:
+                if span.start <= day < span.end:
+                    wanted[day].append(company_id)
+    return wanted
+
+
+def proved_eliminations(journal: Journal, company_id: UUID) -> Decimal | None:
+    """What a finished journal's eliminations add to the company's profit, unless a finding could change that."""
+    for finding, reaches in journal.reach.items():
+        is_named = finding.legal_entity_id in (None, company_id) or finding.other_entity_id == company_id
+        for _, accounts in reaches:
+            if accounts is None or (is_named and any(map(is_result, accounts))):
+                return None
+    return journal.eliminated_profit.get(company_id)
 
 
 def _working(company: Company, own: _Own, share: Decimal, theirs: Decimal, their_profit: Decimal) -> Working:

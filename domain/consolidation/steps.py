@@ -6,22 +6,32 @@ To add a step, write a function that calls `journal.post` and `journal.block`, g
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from typing import NamedTuple
+from uuid import UUID
 
+from domain.books.ledger import Ledger
 from domain.consolidation.disposals import post_disposals
 from domain.consolidation.eliminations import eliminate_debts, eliminate_shares
 from domain.consolidation.entered import post_in_transit, post_other_adjustments, post_pair_adjustments
 from domain.consolidation.income.steps import block_balances_left, eliminate_income
 from domain.consolidation.inputs import Inputs
 from domain.consolidation.journal import Journal
-from domain.consolidation.outside_owners import give_outsiders_their_share
+from domain.consolidation.outside_owners import (
+    days_around_changes,
+    give_outsiders_their_share,
+    proved_eliminations,
+)
+from domain.consolidation.ownership import Ownership
 from domain.consolidation.ports import UnitOfWork
 from domain.consolidation.purchases import eliminate_purchases
 from domain.consolidation.stakes import match_holdings
 from domain.consolidation.time_in_group import cut_to_time_in_group
 from domain.consolidation.translation import translate
 from domain.consolidation.trial_balance import Sums
+from domain.statements.reading import has_whole_chart
 
 STEPS: tuple[Callable[[Journal, Inputs], None], ...] = (
     match_holdings,
@@ -66,5 +76,20 @@ def consolidate(inputs: Inputs) -> Consolidated:
 async def read_consolidated(uow: UnitOfWork, period_end: date, *, as_opened: bool = False) -> Consolidated:
     """Applies no access policy."""
     inputs = await Inputs.read(uow, period_end, as_opened=as_opened)
+    if not as_opened:
+        inputs = replace(inputs, eliminated_earlier=await _eliminated_earlier(uow, inputs.ownership))
     key = "consolidated", inputs.key
     return await uow.cache.get(key, lambda: asyncio.to_thread(consolidate, inputs), lambda each: each.size)
+
+
+async def _eliminated_earlier(uow: UnitOfWork, ownership: Ownership) -> dict[tuple[UUID, date], Decimal]:
+    known = {}
+    for day, company_ids in days_around_changes(ownership).items():
+        ledger = await Ledger.of(uow, ownership.entities)
+        # Within a quarter it is usual that only the company itself has reported.
+        if sum(has_whole_chart(ledger, each, day) for each in ledger.entities) > 1:
+            journal = (await read_consolidated(uow, day)).journal
+            for each in company_ids:
+                if (amount := proved_eliminations(journal, each)) is not None:
+                    known[each, day] = amount
+    return known

@@ -86,16 +86,9 @@ class CompanyYear:
         return whole
 
     def debts_with(self, partner_id: UUID) -> tuple[Decimal, Decimal]:
-        """Debit less credit, at its start and at its end."""
-        first, last = self.parts[0], self.parts[-1]
-        opening, closing = (
-            opening_of(first.toward(partner_id).debts),
-            balance_of(last.toward(partner_id).debts),
-        )
-        return (
-            at_rate(opening or ZERO, self.rate(first.books.span.end)),
-            at_rate(closing or ZERO, self.rate(last.books.span.end)),
-        )
+        """Debit less credit in its own currency, at its start and at its end."""
+        first, last = self.parts[0].toward(partner_id), self.parts[-1].toward(partner_id)
+        return opening_of(first.debts) or ZERO, balance_of(last.debts) or ZERO
 
     def credited_against(self, account: str) -> set[str] | None:
         """The accounts that were debited with all of its credit turnover. None if no report tells."""

@@ -4,7 +4,7 @@ from decimal import Decimal
 from functools import partial
 
 from domain.consolidation.companies import RETAINED_EARNINGS, Company
-from domain.consolidation.income.group import Group, Pair
+from domain.consolidation.income.group import BY_RATES, Group, Pair
 from domain.consolidation.income.postings import OTHER_COSTS, OTHER_INCOME, Debited
 from domain.consolidation.journal import Working, credit, debit, netted
 from domain.consolidation.views import EntryInput, EntryKind
@@ -55,14 +55,19 @@ def eliminate_interest(group: Group, pair: Pair) -> Decimal:
     _find_interest_among_costs(group, pair)
     accrued = group.posted(*pair.ids[::-1]).interest
     cost = min(accrued, group.on_line(pair.buyer, OTHER_COSTS))
-    amount = _as_far_as_income(group, pair, cost, ItemKind.INTEREST)
+    earned = _at_receivers_rates(group, pair, cost, ItemKind.INTEREST)
+    amount = _as_far_as_income(group, pair, earned or cost, ItemKind.INTEREST)
+    paid = cost if earned else amount
     if amount > 0:
         units = [
             *_taken_off(group, pair.seller, OTHER_INCOME, ItemKind.INTEREST, amount),
-            *_taken_off(group, pair.buyer, OTHER_COSTS, ItemKind.INTEREST, amount),
+            *_taken_off(group, pair.buyer, OTHER_COSTS, ItemKind.INTEREST, paid),
+            pair.exchange_difference(amount - paid),
         ]
         group.journal.post(
-            EntryKind.INTEREST, netted(units), partial(_working, _INTEREST, pair, accrued, amount)
+            EntryKind.INTEREST,
+            netted(units),
+            partial(_working, _INTEREST, pair, accrued, amount, amount - paid),
         )
     return accrued
 
@@ -75,6 +80,7 @@ def eliminate_dividends(group: Group, pair: Pair) -> Decimal:
     # The receiver's income is net of any tax that the payer withholds.
     claimed = group.dealings(*pair.ids).turnover_on("76").debit
     net = min(declared, claimed) if claimed > 0 else declared
+    net = _at_receivers_rates(group, pair, net, ItemKind.DIVIDENDS) or net
     amount = _as_far_as_income(group, pair, net, ItemKind.DIVIDENDS)
     if amount > 0:
         units = _taken_off(group, pair.seller, OTHER_INCOME, ItemKind.DIVIDENDS, amount)
@@ -96,6 +102,16 @@ def _find_interest_among_costs(group: Group, pair: Pair) -> None:
     received = -group.on_line(pair.seller, OTHER_INCOME, kind=ItemKind.INTEREST)
     if has_loan and amount <= min(paid, received):
         posted.interest = posted.bought.pop(Debited.OTHER_COSTS)
+
+
+def _at_receivers_rates(group: Group, pair: Pair, accrued: Decimal, kind: ItemKind) -> Decimal | None:
+    """Its claim, or all its income of that kind, if only the rates can have parted that from the payer's figure."""
+    if accrued <= 0 or not pair.in_two_currencies:
+        return None
+    claimed = group.dealings(*pair.ids).turnover_on("76").debit
+    income = -group.on_line(pair.seller, OTHER_INCOME, kind=kind)
+    own = min((each for each in (claimed, income) if each > 0), default=ZERO)
+    return own if pair.may_differ_by_rates(own, accrued) else None
 
 
 def _as_far_as_income(group: Group, pair: Pair, accrued: Decimal, kind: ItemKind) -> Decimal:
@@ -124,7 +140,9 @@ def _taken_off(group: Group, company: Company, account: str, kind: ItemKind, amo
     return [post(company.id, account, named, item_kind=kind), post(company.id, account, amount - named)]
 
 
-def _working(wording: Wording, pair: Pair, accrued: Decimal, amount: Decimal) -> Working:
+def _working(
+    wording: Wording, pair: Pair, accrued: Decimal, amount: Decimal, gain: Decimal = ZERO
+) -> Working:
     words = wording(
         seller=pair.seller.name,
         buyer=pair.buyer.name,
@@ -132,4 +150,7 @@ def _working(wording: Wording, pair: Pair, accrued: Decimal, amount: Decimal) ->
         accrued=in_words(accrued),
         amount=in_words(amount),
     )
-    return Working(words, [EntryInput.of(_ACCRUED(), accrued, pair.buyer.id)])
+    inputs = [EntryInput.of(_ACCRUED(), accrued, pair.buyer.id)]
+    if gain:
+        inputs.append(EntryInput.of(BY_RATES(), gain))
+    return Working(words, inputs)

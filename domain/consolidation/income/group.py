@@ -22,18 +22,20 @@ from domain.consolidation.income.figures import (
 from domain.consolidation.income.postings import (
     ACCOUNT_OF_LINE,
     LINE_OF,
+    OTHER_COSTS,
     OTHER_INCOME,
     Debited,
     Posted,
     posted_in,
 )
 from domain.consolidation.income.reading import IncomeInputs
-from domain.consolidation.journal import Journal
+from domain.consolidation.journal import Journal, credit
 from domain.consolidation.translation import result_in_group
 from domain.consolidation.views import EntryKind, GroupFinding, WantedReport
 from domain.directory.classes import DEBT_CLASSES
+from domain.directory.rates import at_rate
 from domain.kernel.accounts import is_within
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO, in_words, total
 from domain.kernel.findings import Finding, Wording
 from domain.kernel.periods import Span, eve_of, quarter_of, quarter_start, year_to
 from domain.statements.units import Unit, Unknown
@@ -46,7 +48,13 @@ INCOME_LEFT = Wording(
     "{amount} between {seller} and {buyer} stays in the group's figures: {why}.",
     "{amount} между {seller} и {buyer} остаётся в показателях группы: {why}.",
 )
+BY_RATES = Wording(
+    "",
+    "Left by the rates, as an exchange gain or loss",
+    "Разница из-за курсов, отнесённая на курсовые разницы",
+)
 _NO_DEALINGS = Dealings()
+_RATES_MAY_DIFFER = Decimal("0.1")
 
 
 class Pair(NamedTuple):
@@ -69,6 +77,16 @@ class Pair(NamedTuple):
     @property
     def in_two_currencies(self) -> bool:
         return self.seller.currency != self.buyer.currency
+
+    def may_differ_by_rates(self, one: Decimal, other: Decimal) -> bool:
+        """Each books a deal at the rate of its day, and a foreign company is translated at the quarter's average."""
+        is_translated = self.seller.currency or self.buyer.currency
+        return bool(is_translated) and abs(one - other) <= abs(one) * _RATES_MAY_DIFFER
+
+    def exchange_difference(self, gain: Decimal) -> Unit:
+        """What the rates leave between the two sides of a deal stays in the foreign company's profit."""
+        foreign = self.seller if self.seller.currency else self.buyer
+        return credit(foreign.id, OTHER_INCOME if gain > 0 else OTHER_COSTS, gain)
 
 
 class Group:
@@ -146,9 +164,15 @@ class Group:
 
     def differences(self, pair: Pair) -> Decimal:
         """By how much the pair's balances differ at the two ends of the year. The reconciliation tells of that."""
-        seller, buyer = pair.ids
-        ours, theirs = self.years[seller].debts_with(buyer), self.years[buyer].debts_with(seller)
-        return abs(ours[0] + theirs[0]) + abs(ours[1] + theirs[1])
+        opening: Decimal | None = ZERO
+        closing = ZERO
+        for own, other in ((pair.seller, pair.buyer), (pair.buyer, pair.seller)):
+            year = self.years[own.id]
+            first, last = year.debts_with(other.id)
+            rate = self.journal.rate_on(own.currency, eve_of(year.span))
+            opening = total([opening, rate and at_rate(first, rate)])
+            closing += at_rate(last, own.rate)
+        return abs(opening or ZERO) + abs(closing)
 
     def wanted(
         self,

@@ -3,8 +3,9 @@
 from decimal import Decimal
 from functools import partial
 
+from domain.consolidation.companies import balance_of
 from domain.consolidation.income.figures import CostLine, EnteredSales, SalesFigures
-from domain.consolidation.income.group import Group, Pair
+from domain.consolidation.income.group import BY_RATES, Group, Pair
 from domain.consolidation.income.leases import Rent
 from domain.consolidation.income.postings import (
     ACCOUNT_OF_LINE,
@@ -20,7 +21,7 @@ from domain.consolidation.journal import Working, credit, debit, netted
 from domain.consolidation.views import EntryInput, EntryKind
 from domain.kernel.amounts import ZERO, in_words
 from domain.kernel.findings import Finding, Wording, joined
-from domain.statements.units import Unknown
+from domain.statements.units import Unit, Unknown
 
 SALES_UNKNOWN = Wording(
     "GROUP_SALES_UNKNOWN",
@@ -100,7 +101,7 @@ def eliminate_sales(group: Group, pair: Pair, finance: Decimal, rent: Rent) -> S
     elif trade.gap:
         why = _SOLD_MORE() if trade.gap > 0 else _BOUGHT_MORE()
         group.block_what_stays(pair, why, trade.gap, "90", SALES_AND_COSTS)
-    _post(group, pair, figures)
+    _post(group, pair, figures, [] if trade.doubt else trade.left_by_rates())
     return figures
 
 
@@ -137,7 +138,7 @@ def _ask(group: Group, pair: Pair, trade: Trade, why: Finding, lapsed: SalesFigu
         group.journal.block(finding, ("41", "09", "90.02", "99.02"))
 
 
-def _post(group: Group, pair: Pair, sales: SalesFigures) -> None:
+def _post(group: Group, pair: Pair, sales: SalesFigures, by_rates: list[Unit]) -> None:
     """What is capitalised comes off the seller's own costs. Its margin is an entry of the asset."""
     seller, buyer = pair.ids
     units = [
@@ -148,7 +149,9 @@ def _post(group: Group, pair: Pair, sales: SalesFigures) -> None:
     ]
     for debited, line in LINE_OF.items():
         units.append(credit(buyer, ACCOUNT_OF_LINE[line], getattr(sales, debited)))
-    group.journal.post(EntryKind.SALES, netted(units), partial(_working, pair, sales))
+    gain = balance_of(by_rates)
+    units += [*by_rates, pair.exchange_difference(gain)]
+    group.journal.post(EntryKind.SALES, netted(units), partial(_working, pair, sales, gain))
 
 
 def capitalised_on_91(sales: SalesFigures) -> Decimal:
@@ -161,7 +164,7 @@ def _parts(sales: SalesFigures) -> Finding:
     return joined(parts) if parts else _NOTHING()
 
 
-def _working(pair: Pair, sales: SalesFigures) -> Working:
+def _working(pair: Pair, sales: SalesFigures, gain: Decimal) -> Working:
     words = _SOLD(
         seller=pair.seller.name,
         buyer=pair.buyer.name,
@@ -174,4 +177,6 @@ def _working(pair: Pair, sales: SalesFigures) -> Working:
         EntryInput.of(_TURNOVER(), sales.turnover, pair.seller.id),
         EntryInput.of(_NET(), sales.total, pair.buyer.id),
     ]
+    if gain:
+        inputs.append(EntryInput.of(BY_RATES(), gain))
     return Working(words, inputs)

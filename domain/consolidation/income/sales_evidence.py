@@ -12,10 +12,12 @@ from domain.consolidation.income.figures import SalesFigures
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.leases import Rent
 from domain.consolidation.income.postings import ACCOUNT_OF_LINE, LINE_OF, OTHER_INCOME, REVENUE, Debited
+from domain.consolidation.journal import credit, debit
 from domain.directory.countries import RUSSIA
 from domain.directory.rates import at_rate
 from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Finding, Wording
+from domain.statements.units import Unit
 
 _NO_CORRESPONDENCE = Wording(
     "",
@@ -38,8 +40,6 @@ _VAT_OF_BOTH = Wording(
     "из отчётов не видно, как НДС делится между выручкой и прочими доходами",
 )
 _SOLD_ON, _BOUGHT_ON = {"62", "76"}, {"60", "76"}
-# A sale is booked at the rate of its day, and the other side is translated at the quarter's average.
-_RATES_MAY_DIFFER = Decimal("0.1")
 _HIGHEST_VAT_PERCENT = 25
 _KOPECK = Decimal("0.01")
 
@@ -51,7 +51,7 @@ class Trade:
         self._group, self._pair = group, pair
         self.sold, self.bought = group.posted(*pair.ids), group.posted(*pair.ids[::-1])
         self.doubt: Finding | None = None
-        self.gap = ZERO
+        self.gap = self._by_rates = ZERO
         ours, theirs = group.dealings(*pair.ids), group.dealings(*pair.ids[::-1])
         self.seller_lacks = (ours.unsplit | ours.uncut) & _SOLD_ON
         self.buyer_lacks = (theirs.unsplit | theirs.uncut) & _BOUGHT_ON
@@ -76,14 +76,35 @@ class Trade:
             self._guess_the_rest(max(self.turnover - purchases, ZERO))
         self.figures = self._figures()
 
+    def left_by_rates(self) -> list[Unit]:
+        """These take off its lines what the foreign company has there beyond `figures`."""
+        pair, sales = self._pair, self.figures
+        if not self._by_rates:
+            return []
+        if pair.seller.currency:
+            revenue = sales.total - sales.other_income
+            return [debit(pair.seller.id, REVENUE, at_rate(revenue, self._by_rates / sales.turnover))]
+        own = self._by_line(self._parts)
+        return [
+            credit(pair.buyer.id, ACCOUNT_OF_LINE[line], own[debited] - getattr(sales, debited))
+            for debited, line in LINE_OF.items()
+        ]
+
+    def _by_line(self, parts: Mapping[Debited, Decimal]) -> dict[Debited, Decimal]:
+        closed = dict.fromkeys(Debited, ZERO)
+        for debited, amount in parts.items():
+            closed[self._group.closed_to(self._pair.buyer, debited)] += amount
+        return closed
+
     def _compare(
         self, income: Decimal, purchases: Decimal, is_income_uncut: bool, are_purchases_uncut: bool
     ) -> None:
         pair, gap = self._pair, income - purchases
         if are_purchases_uncut or (is_income_uncut and (gap < 0 or self._other_income)):
             self.doubt = _NOT_CUT()
-        elif (pair.seller.currency or pair.buyer.currency) and abs(gap) <= abs(income) * _RATES_MAY_DIFFER:
+        elif pair.may_differ_by_rates(income, purchases):
             self.turnover = purchases if pair.seller.currency else income
+            self._by_rates = gap
         elif not is_income_uncut:
             told_of = self._group.differences(pair) + abs(self.bought.passed_on)
             told_of += sum(map(abs, self.bought.elsewhere.values()))
@@ -119,9 +140,7 @@ class Trade:
         vat = at_rate(turnover, vat / (net + vat)) if net + vat else ZERO
         if turnover and not vat and self._keeps_no_vat(pair.buyer) and self._sellers_vat_share():
             self.doubt, vat = self.doubt or _VAT_IN_COSTS(), at_rate(turnover, self._sellers_vat_share())
-        parts = dict.fromkeys(Debited, ZERO)
-        for debited, amount in _spread(turnover - vat, self._parts).items():
-            parts[self._group.closed_to(pair.buyer, debited)] += amount
+        parts = self._by_line(_spread(turnover - vat, self._parts))
         other_income, other_vat = self._on_91(vat, parts[Debited.CAPITALISED])
         return SalesFigures(
             period_end=self._group.day,

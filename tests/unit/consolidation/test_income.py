@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -14,6 +15,7 @@ from cli.generator.sound.chart import DIVIDENDS, INTEREST_PAID, INTEREST_RECEIVE
 from cli.generator.turnovers import account_turnovers
 from domain.consolidation.steps import read_consolidated
 from domain.directory.model import LegalEntity
+from domain.directory.rates import Rate
 from domain.kernel.errors import Conflict, Refused
 from tests.support.holding import Q1, Q2, Holding, codes, entry
 
@@ -27,11 +29,18 @@ OF_INCOME = ("SALES", "INTEREST", "DIVIDENDS", "LEASE", "RESERVES", "VAT_ON_ADVA
 class Two:
     """Each has traded with an outsider, so that every line has something on it."""
 
-    def __init__(self):
+    def __init__(self, abroad=None):
+        self.currencies = {each: "KZT" if each == abroad else None for each in (SELLER, BUYER)}
         self.seller, self.buyer = (
-            LegalEntity(uuid4(), each.name, each.inn, None, []) for each in (SELLER, BUYER)
+            LegalEntity(uuid4(), each.name, each.inn, None, [], currency=currency or "RUB", chart="RU")
+            for each, currency in self.currencies.items()
         )
         self.holding, self.postings = Holding(self.seller, self.buyer), defaultdict(list)
+        if abroad:
+            for day, closing in ((LAST_YEAR, 20), (Q1.end, 16)):
+                self.holding.uow.rates.append(
+                    Rate(currency="KZT", period_end=day, closing=closing, average=18, nominal=100)
+                )
         for company in (SELLER, BUYER):
             self.post(company, "51 84.01 50000", "41.01 84.01 5000", day=LAST_YEAR)
             self.post(company, "51 90.01.1 12200", "90.03 68.02 2200", "90.02.1 41.01 3000")
@@ -63,13 +72,12 @@ class Two:
     def send(self, *periods, turnovers=True, without=()):
         for company, entity in zip((SELLER, BUYER), self.holding.entities, strict=True):
             books = Books(company, [each for each in self.postings[company] if each.amount], {})
+            send = partial(self.holding.send_report, entity, currency=self.currencies[company])
             for period in periods or [Q1]:
-                self.holding.send_report(entity, trial_balance(books, period, organization=company.name))
+                send(trial_balance(books, period, organization=company.name))
                 for account in {*books.accounts(period)} & {*BY_COUNTERPARTY} - {*without}:
                     report = account_turnovers if turnovers and account in DEBTS else trial_balance
-                    self.holding.send_report(
-                        entity, report(books, period, account, organization=company.name)
-                    )
+                    send(report(books, period, account, organization=company.name))
 
     async def stock(self, amount, margin=25, day=Q1.end):
         await self.holding.enter(
@@ -78,6 +86,11 @@ class Two:
 
     async def findings(self, period=Q1):
         return (await read_consolidated(self.holding.uow, period.end)).journal.findings
+
+    async def figures(self, *lines):
+        assert await self.findings() == []
+        statements = await self.holding.statements()
+        return [statements.lines[code].figure for code in lines]
 
     async def eliminated(self, period=Q1):
         """What these entries add to each line that is no total."""
@@ -238,6 +251,60 @@ async def test_a_dividend_goes_when_it_is_declared_net_of_the_tax_withheld(two):
 
     assert await two.eliminated() == {"2310": -870}
     assert await two.findings() == []
+
+
+# Abroad the outsiders' revenue is 1,800 and the overheads are 360, at the average of 0.18. Deals are at 0.19 or 0.17.
+@pytest.mark.parametrize(("roubles", "gain", "loss"), [(190, 0, -10), (170, 10, 0)])
+async def test_a_foreign_members_sale_goes_in_full_from_both_and_the_rates_leave_an_exchange_difference(
+    roubles, gain, loss
+):
+    two = Two(abroad=SELLER)
+    two.post(SELLER, "62.01@ 90.01.1 1000", "51 62.01@ 1000")
+    two.post(BUYER, f"26 60.21@ {roubles}", f"60.21@ 52 {roubles}")
+    two.send()
+
+    assert await two.figures("2110", "2220", "2340", "2350") == [11_800, -2_360, gain, loss]
+
+
+async def test_a_foreign_members_purchase_goes_in_full_from_each_line_that_it_debited():
+    two = Two(abroad=BUYER)
+    two.post(SELLER, "62.21@ 90.01.1 190", "52 62.21@ 190")
+    two.post(BUYER, "26 60.01@ 700", "44.01 60.01@ 300", "60.01@ 51 1000")
+    two.send()
+
+    assert await two.figures("2110", "2210", "2220", "2340", "2350") == [11_800, -1_180, -2_360, 10, 0]
+
+
+async def test_sales_that_differ_by_more_than_rates_can_block_though_the_debt_agrees():
+    two = Two(abroad=SELLER)
+    two.post(SELLER, "62.01@ 90.01.1 1000", "62.01@ 51 10000")
+    two.post(BUYER, "26 60.21@ 100", "52 60.21@ 1660")
+    two.send()
+
+    assert [(each.code, each.amount) for each in await two.findings()] == [("INCOME_NOT_ELIMINATED", 80)]
+
+
+@pytest.mark.parametrize("turnovers", [False, True])
+@pytest.mark.parametrize(("roubles", "gain", "loss"), [(190, 10, 0), (170, 0, -10)])
+async def test_interest_across_currencies_goes_in_full_and_the_banks_stays(turnovers, roubles, gain, loss):
+    two = Two(abroad=BUYER)
+    two.post(
+        SELLER, f"76.09@ 91.01 {roubles}", f"52 76.09@ {roubles}", "51 91.01 500", item=INTEREST_RECEIVED
+    )
+    two.post(BUYER, "91.02 66.04@ 1000", "66.04@ 51 1000", item=INTEREST_PAID)
+    two.send(turnovers=turnovers)
+
+    assert await two.figures("2320", "2330", "2340", "2350") == [500, 0, gain, loss]
+
+
+@pytest.mark.parametrize(("withheld", "roubles"), [(0, 190), (0, 170), (150, "161.50")])
+async def test_a_dividend_from_abroad_goes_at_the_receivers_own_rate(withheld, roubles):
+    two = Two(abroad=BUYER)
+    two.post(SELLER, f"76.03@ 91.01 {roubles}", f"52 76.03@ {roubles}", item=DIVIDENDS)
+    two.post(BUYER, "84.01 75.02@ 1000", f"75.02@ 68.04 {withheld}", f"75.02@ 51 {1000 - withheld}")
+    two.send(turnovers=False)
+
+    assert await two.figures("2310", "2340", "2400") == [0, 0, 4_000 + 720]
 
 
 async def test_reserves_are_owed_by_counterparty_and_those_against_a_member_go(two):

@@ -1,11 +1,11 @@
 """Holdings, goodwill and outside owners, on groups small enough to work out by hand."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
 
-from cli.generator import Line
+from cli.generator import Line, quarter
 from domain.consolidation.holding_edits import change_holding
 from domain.consolidation.steps import read_consolidated
 from domain.consolidation.structure import structure_of
@@ -195,6 +195,93 @@ async def test_gain_on_a_sale_is_the_groups_and_the_leavers_profit_stays(two, la
     )
 
     assert figures == [40, 400 - 320 - 70 + 80, 0, 10, 120, 0, 0, 1_150]
+
+
+@pytest.mark.parametrize("last_day", [LAST_DAY, Q1.end])
+@pytest.mark.parametrize("last_period", [None, date(YEAR - 1, 12, 31)])
+async def test_goodwill_that_was_written_off_is_no_cost_again_when_its_company_is_sold(
+    two, last_day, last_period
+):
+    group, parent, company = two
+    group.change(company, member_to=last_day)
+    group.books(parent, 1_000, 0, *sale_of_shares(400, 250))
+    group.books(company, 100, 180, profit=40, to=last_day)
+    await group.own(parent, company, 75, 250, net_assets=240, date_to=last_day, proceeds=400)
+    impairment = entry("91.02", 30, of=company), entry("GOODWILL", -30, of=company)
+    await group.adjust(*impairment, kind="STANDING", period=quarter(YEAR - 1, 4), last_period_end=last_period)
+
+    figures = await group.figures("2340", "2350", "PROFIT_NCI", "1105", "1370")
+    assert figures == [400 - 320 - (70 - 30) + 80, 0, 10, 0, 150]
+
+    next_year = date(YEAR + 1, 3, 31)
+    group.books(parent, 1_000, 150, to=next_year)
+    assert await group.figures("2400", "1105", "1370", to=next_year) == [0, 0, 150]
+
+
+async def test_impairment_in_the_year_of_the_sale_stays_a_cost_and_raises_the_gain(two):
+    group, parent, company = two
+    await group.adjust(entry("91.02", 30), entry("GOODWILL", -30, of=company), kind="STANDING")
+    group.change(company, member_to=Q1.end)
+    group.books(parent, 1_000, 0, *sale_of_shares(400, 250), to=Q2.end)
+    group.books(company, 100, 180, profit=40)
+    await group.own(parent, company, 75, 250, net_assets=240, date_to=Q1.end, proceeds=400)
+
+    assert await group.figures("2340", "2350", "1105", "1370", to=Q2.end) == [120, -30, 0, 150]
+
+
+async def test_adjustment_of_a_company_that_is_sold_on_the_day_blocks(two):
+    group, parent, company = two
+    group.change(company, member_to=Q1.end)
+    group.books(parent, 1_000, 0, *sale_of_shares(400, 250))
+    group.books(company, 100, 180)
+    await group.own(parent, company, 75, 250, net_assets=240, date_to=Q1.end, proceeds=400)
+    await group.adjust(entry("91.02", 30), entry("96", -30, of=company))
+
+    assert codes(await group.blockers()) == ["ADJUSTMENT_OF_NON_MEMBER"]
+
+
+async def topped_up(group, bought, stock):
+    """From 60% to 90% of a company that earns 100 a month. The parent holds `stock` from it, at a margin of half."""
+    parent, company = group.entities
+    group.uow.tax_percent = Decimal(0)
+    await group.own(parent, company, 60, 60, net_assets=100)
+    await group.own(parent, company, 30, 90, bought)
+    for day in (*stock, bought - timedelta(days=1)):
+        group.books(company, 100, profit=100 * day.month, to=day)
+    for day, amount in stock.items():
+        shares = [(company, 60 if day < bought else 150)]
+        group.books(parent, 1_000, 0, Line("41.01", opening=500), shares=shares, to=day)
+        await group.enter("stock", company, parent, period_end=day, amount=amount, margin=50)
+
+
+async def test_eliminations_count_at_the_share_of_their_own_time(two):
+    group, *_ = two
+    await topped_up(group, Q2.start, {Q1.end: 200, Q2.end: 40})
+
+    # 40% of 300 less 100 unearned, and 10% of 300 and the 80 earned since.
+    assert await group.figures("PROFIT_NCI", to=Q1.end) == [80]
+    assert await group.figures("2400", "PROFIT_NCI", "NCI", to=Q2.end) == [580, 80 + 38, 68]
+
+
+async def test_share_that_changes_in_a_quarter_without_eliminations_needs_no_more_reports(two):
+    group, *_ = two
+    await topped_up(group, date(YEAR, 5, 1), {Q1.end: 200, Q2.end: 200})
+
+    assert await group.figures("PROFIT_NCI", to=Q2.end) == [120 + 20]
+
+
+async def test_eliminations_of_the_quarter_in_which_a_share_changed_go_by_days_once_that_is_accepted(two):
+    group, *_ = two
+    await topped_up(group, date(YEAR, 5, 1), {Q1.end: 200, Q2.end: 18})
+
+    statements = await group.statements(Q2)
+
+    # The 91 earned in 91 days are 30 at 40%, and 61 at 10%.
+    assert [(each.code, each.amount) for each in statements.findings] == [
+        ("PROFIT_SPLIT_UNKNOWN", Decimal("27.3"))
+    ]
+    assert unknown(statements) == {"PROFIT_NCI", "PROFIT_OWNERS"}
+    assert statements.lines["PROFIT_NCI"].provisional == 132 + Decimal("26.1")
 
 
 async def test_subsidiary_of_a_sold_company_goes_with_it(three):
