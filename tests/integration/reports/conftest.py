@@ -19,7 +19,7 @@ _FILLED_BY_TESTS = (
 )
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 async def registered_group(services):
     async with open_desk(services) as desk:
         yield await Group.register(desk)

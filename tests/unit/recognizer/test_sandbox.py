@@ -20,13 +20,6 @@ from tests.unit.recognizer.sheets import report
 
 SMALL = write([generate(1), near_miss("account_analysis")])
 LARGE = report("|".join(f"Контрагент {number}={number}" for number in range(300_000))).encode()
-_of_earlier_tests = set()
-
-
-@pytest.fixture(scope="module", autouse=True)
-def note_earlier_children():
-    """Another module's sandbox may still run in this process, and is none of ours to kill."""
-    _of_earlier_tests.update(psutil.Process().children())
 
 
 @pytest.fixture
@@ -55,9 +48,7 @@ def scan():
 
 def family(pid=None):
     """The keeper, the worker, and whatever the worker has started."""
-    keepers = [
-        each for each in psutil.Process(pid).children() if is_keeper(each) and each not in _of_earlier_tests
-    ]
+    keepers = [child for child in psutil.Process(pid).children() if is_keeper(child)]
     return [*keepers, *(each for keeper in keepers for each in keeper.children(recursive=True))]
 
 
