@@ -13,9 +13,10 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from schemathesis import GenerationMode
 
-from cli.generator import Line, from_lines, quarter
+from cli.generator import Line, from_lines, invent_inn, quarter
 from tests.integration.operations.driving import report, served
 from tests.support.installation import ADMIN_TOKEN
+from tests.support.rest import FIGURES
 from tests.support.trading import TRADED, load_trade
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 5))
@@ -62,9 +63,14 @@ async def real_values(desk, alpha):
     rate = {"currency": "KZT", "period_end": "2026-03-31", "closing": "0.16"}
     await desk.rest.json("POST", "/rates", 201, json=rate)
     return {
-        "currency": ["KZT"],
+        **await real_bodies(desk, *entities),
         "POST /rates": rate,
-        "PUT /charts/{chart}": {"rules": [{"prefix": "103", "account": "51"}]},
+        "POST /adjustments": entry,
+        "POST /holdings": share | terms | {"percent": "5", "date_from": "2021-01-01"},
+        "POST /documents/confirm": {"document_ids": documents[-1:]},
+        "currency": ["KZT"],
+        "alias": ["Первая"],
+        "year": [2026],
         "holdings": [holding["id"]],
         "chart": ["KZ"],
         "adjustments": [adjustment["id"]],
@@ -80,8 +86,33 @@ async def real_values(desk, alpha):
     }
 
 
+async def real_bodies(desk, alpha_id, beta_id):
+    """For the operations that would refuse whatever is drawn at random."""
+    march, june = {"period_end": "2026-03-31"}, {"period_end": "2026-06-30"}
+    why = {"reason": "Проба"}
+    pair = {"seller_id": alpha_id, "buyer_id": beta_id}
+    table = await desk.rest.read("/statement-lines")
+    return {
+        "POST /legal-entities": {"name": "Гамма ООО", "inn": invent_inn(1)},
+        "POST /legal-entities/{id}/aliases": {"alias": "Первая"},
+        "POST /legal-entities/{id}/links": {"name": "Вторая", "counterparty_id": beta_id},
+        "POST /legal-entities/{id}/nothing-to-report": {**march, **why, "account": "58"},
+        "PUT /legal-entities/{id}/responsible": {"people": [{"email": "buh@example.com"}]},
+        "PATCH /legal-entities/{id}/items-of-91": {"items": [{"name": "Купон", "kind": "INTEREST"}]},
+        "PATCH /legal-entities/{id}/loans": {"items": [{"account": "67.03", "due_on": "2030-01-01"}]},
+        "PATCH /files/{id}": {"expected_period_end": "2026-03-31"},
+        "PUT /charts/{chart}": {"rules": [{"prefix": "103", "account": "51"}]},
+        "PUT /statement-lines": {"lines": table["lines"]},
+        "PUT /deadline": {**june, "due_on": "2026-07-20"},
+        "POST /users": {"email": "buh@example.com", "role": "editor"},
+        "POST /closes/{id}/reopen": why,
+        "POST /adjustments/{id}/copy": {"period_end": "2026-09-30"},
+        **{f"POST /group-{kind}": pair | figures for kind, figures in FIGURES.items()},
+    }
+
+
 def fuzz(operation, url, real):
-    """Returns how often each status came back."""
+    """Returns how often each status came back. What it creates is added to `real`, to be deleted later."""
     statuses, random = Counter(), Random(SEED)
     cases = operation.as_strategy() | operation.as_strategy(generation_mode=GenerationMode.NEGATIVE)
     collection = operation.path.split("/")[1]
@@ -110,6 +141,8 @@ def fuzz(operation, url, real):
             case.body = real[operation.label]
         response = case.call(url, session, headers={"Authorization": f"Bearer {ADMIN_TOKEN}"}, timeout=60)
         statuses[response.status_code] += 1
+        if response.status_code == 201 and "{" not in operation.path and "id" in response.json():
+            real.setdefault(collection, []).append(response.json()["id"])
         assert response.status_code < 500, f"{response.request.method} {response.request.url} {case.body!r}"
 
     with requests.Session() as session:
@@ -139,4 +172,5 @@ async def test_no_request_gets_a_500(desk, alpha):
     # Random bytes are never a list that could be imported.
     imports = [label for label in answers if label.endswith(("/file", "/import"))]
     unreached = [label for label in unreached if label not in imports]
-    assert len(unreached) < (len(answers) - len(imports)) / 4, " | ".join(unreached)
+    print("never got through:", *unreached, sep="\n")
+    assert len(unreached) < (len(answers) - len(imports)) / 5, " | ".join(unreached)
