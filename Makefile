@@ -6,13 +6,13 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
 UV := $(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --compile-bytecode -c .ci/constraints.txt
-TWO_AT_A_TIME := -n logical --maxprocesses 2 --dist loadgroup --no-loadscope-reorder
+BY_GROUP := --dist loadgroup --no-loadscope-reorder
 NODE := .venv/node
 CONSOLE_TOOLS := .console/node_modules/.package-lock.json
 WITH_NODE := PATH="$$PWD/$(NODE)/bin:$$PWD/.console/node_modules/.bin:$$PATH"
 OPENAPI := import json, unittest.mock, api.app; print(json.dumps(api.app.create_app(unittest.mock.Mock(probes={})).openapi()))
 
-.PHONY: help install demo test test-fast test-console lint lint-console format docs bench chaos constraints released
+.PHONY: help install demo test test-fast test-console lint lint-python lint-console programs format docs bench chaos constraints released
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -22,16 +22,21 @@ install: $(INSTALLED) ## Create .venv with the pinned libraries
 demo: $(INSTALLED) ## Run the whole system with an invented group of companies (PORT, DATA_DIR)
 	exec $(BIN)/oborotka up --demo --port $(PORT) --data-dir "$(DATA_DIR)"
 
-test: $(INSTALLED) test-console ## Run every test, two files at a time; they start the services that they need
-	$(BIN)/python -m pytest $(TWO_AT_A_TIME) $(ARGS)
+test: $(INSTALLED) test-console ## Run every test, in three processes; they start the services that they need
+	$(BIN)/python -m pytest -n 3 $(BY_GROUP) $(ARGS)
 
 test-fast: $(INSTALLED) test-console ## Test the business rules and the released interface, with no service
-	$(BIN)/python -m pytest $(TWO_AT_A_TIME) tests/unit tests/compatibility/test_surface.py -m "not slow" $(ARGS)
+	$(BIN)/python -m pytest -n 2 $(BY_GROUP) tests/unit tests/compatibility/test_surface.py -m "not slow" $(ARGS)
 
 test-console: | $(NODE)/bin/node ## Test the console's logic, with no browser
 	$(WITH_NODE) node --test --test-reporter=dot --import ./tests/unit/console/browser.js "tests/unit/console/*.test.js"
 
-lint: $(INSTALLED) lint-console ## Check formatting, lint, types, layers and the docs
+programs: $(INSTALLED) ## Download Kafka, Postgres, S3 and Tesseract now, not at their first use
+	$(BIN)/python -m tests.support.programs
+
+lint: lint-python lint-console ## Check formatting, lint, types, layers and the docs
+
+lint-python: $(INSTALLED) ## The same without the console
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy

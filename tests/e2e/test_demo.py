@@ -68,6 +68,7 @@ def assert_statements_are_whole_and_signed(api):
 
 
 def test_the_demo_goes_from_its_faults_to_a_signed_period_that_outlives_a_second_start(tmp_path):
+    """The admin's token is replaced before the second start, which must issue another and not revive it."""
     with Up(tmp_path, "--demo") as up, up.client() as api:
         env = up.ready()
         assert f"{env['OBOROTKA_URL']}/#token={env['OBOROTKA_TOKEN']}" in up.output
@@ -104,9 +105,13 @@ def test_the_demo_goes_from_its_faults_to_a_signed_period_that_outlives_a_second
         held = {pack.read(name) for name in pack.namelist()}
         assert all(file.versions[-1] in held for file in corrected_files())
         audited = api.get("/audit").json()["total"]
+        api.post(f"/users/{api.get('/me').json()['id']}/token").raise_for_status()
         assert up.end() == 0
 
     with Up(tmp_path, "--demo") as up, up.client() as api:
         assert "without the whole demo" not in up.output
         assert faults(api, JUNE) == {in_transit}
-        assert api.get("/audit").json()["total"] == audited
+        since = api.get("/audit", params={"offset": audited}).json()["items"]
+        assert [each["action"] for each in since] == ["USER_UPDATE"] * 2
+        assert api.get("/users").status_code == 200
+        assert api.get("/me", headers={"Authorization": f"Bearer {env['OBOROTKA_TOKEN']}"}).status_code == 401

@@ -54,13 +54,14 @@ def install(libraries, tmp_path, monkeypatch):
     def installed_from(requirement):
         source, venv = tmp_path / "source", tmp_path / "venv"
         products = shutil.ignore_patterns(
-            ".venv", ".git", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "build", "dist"
+            *(".venv", ".git", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "build", "dist"),
+            "node_modules",
         )
         shutil.copytree(ROOT, source, ignore=products)
         run(sys.executable, "-m", "venv", "--without-pip", venv)
         [installed] = venv.glob("lib/*/site-packages")
         (installed / "libraries.pth").write_text(str(libraries))
-        run(sys.executable, "-m", "pip", "--python", venv, "install", requirement(source))
+        run(sys.executable, "-m", "pip", "--python", venv, "install", "--no-compile", requirement(source))
         packaged = [
             path for package in PACKAGES for path in (source / package).rglob("*.*") if path.is_file()
         ]

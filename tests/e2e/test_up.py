@@ -135,7 +135,7 @@ def test_a_busy_port_is_named(tmp_path):
             assert f"127.0.0.1:{port}: Address already in use" in up.output
 
 
-def test_the_data_outlives_an_interrupted_start_and_kill_9_and_a_replaced_token_does_not(tmp_path, running):
+def test_the_data_outlives_an_interrupted_start_and_kill_9(tmp_path, running):
     """With `running`, it also shows that two data folders coexist."""
     with Up(tmp_path) as up:
         assert wait_for(lambda: (up.data_dir / "kafka-1/server.properties").exists(), 60)
@@ -154,9 +154,4 @@ def test_the_data_outlives_an_interrupted_start_and_kill_9_and_a_replaced_token_
             assert up.ready()["OBOROTKA_TOKEN"] == token
             assert [each["id"] for each in api.get("/legal-entities").json()["items"]] == [entity["id"]]
             assert neighbour.get("/legal-entities").json()["items"] == []
-            api.post(f"/users/{api.get('/me').json()['id']}/token").raise_for_status()
         assert up.end(signal.SIGTERM) == 0
-
-    with Up(tmp_path) as up, up.client() as api:
-        assert api.get("/users").status_code == 200
-        assert api.get("/me", headers={"Authorization": f"Bearer {token}"}).status_code == 401
