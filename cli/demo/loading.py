@@ -13,6 +13,7 @@ from cli.demo import kazakh
 from cli.demo.books import ALPHA, COMPANIES, KAPPA, YEAR, Company
 from cli.demo.group import HOLDINGS, PLANTED, DemoFile, card_files, corrected_files, demo_files, demo_group
 from cli.remote.client import Client
+from cli.remote.outcomes import read_file
 from cli.runtime.terminal import fail, say
 from domain.directory.views import EntityView
 from domain.documents.files import MAPPED, UNFINISHED
@@ -52,10 +53,10 @@ def load_demo(client: Client, wait: float) -> bool:
     ]
     deadline = time.monotonic() + wait
     for _, file_id in sent:
-        while time.monotonic() < deadline and client.file(file_id).status in UNFINISHED:
+        while time.monotonic() < deadline and read_file(client, file_id).status in UNFINISHED:
             time.sleep(_POLL_SECONDS)
     # Only now are the statuses final: a later file can replace an earlier one.
-    if not all([_conclude(client, file, client.file(file_id)) for file, file_id in sent]):  # noqa: C419
+    if not all([_conclude(client, file, read_file(client, file_id)) for file, file_id in sent]):  # noqa: C419
         say("Some files are not processed. Is a worker running? Running this again is safe.")
         return False
     _enter_due_dates(client, entities.values())
@@ -141,10 +142,10 @@ def _send(client: Client, entity_id: UUID, file: DemoFile, known: dict[str, UUID
     ids = [known.get(sha256(content).hexdigest()) for content in file.versions]
     for position, content in enumerate(file.versions):
         if not any(ids[position:]):
-            receipt = client.upload(entity_id, file.name, content, file.period_end)
-            if receipt.rejected:
-                raise Refused(Finding.model_validate(receipt.rejected[0].model_dump()))
-            ids[position] = receipt.accepted[0].file_id
+            answer = client.drop(file.name, content, legal_entity_id=entity_id, period_end=file.period_end)
+            if answer.refusal:
+                raise Refused(Finding.model_validate(answer.refusal.model_dump()))
+            ids[position] = answer.file_id
     return [file_id for file_id in ids if file_id]
 
 

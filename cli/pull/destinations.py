@@ -1,7 +1,6 @@
 """Where proved workbooks go: through the ordinary upload, or into a folder."""
 
 from collections.abc import Mapping, Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, Protocol
 from uuid import UUID
@@ -51,10 +50,8 @@ class Upload:
         for report, workbook in pulled:
             if workbook.name in new:
                 division = report.division or (WHOLE_COMPANY if entity.divisions else None)
-                content = BytesIO(new[workbook.name])
-                answer = self._client.drop(
-                    workbook.name, content, entity.id, report.period_end, True, division
-                )
+                query = {"legal_entity_id": entity.id, "period_end": report.period_end, "division": division}
+                answer = self._client.drop(workbook.name, new[workbook.name], **query)
                 self._outcomes.sent(workbook.name, answer, by_header=False)
             elif there[workbook.name].status in UNFINISHED:
                 self._outcomes.pending.append((there[workbook.name].id, workbook.name))

@@ -4,9 +4,8 @@ import ssl
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import date
 from typing import IO, Any
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 import httpx
 import truststore
@@ -14,8 +13,6 @@ import truststore
 from domain.directory.views import EntityView
 from domain.documents.uploads.intake import UNKNOWN_ENTITY
 from domain.documents.uploads.receipt import DroppedFile, DropReceipt
-from domain.documents.uploads.upload import Receipt
-from domain.documents.views import FileView
 from domain.kernel.errors import NotFound, Outage, Refused
 from domain.kernel.findings import Finding, Wording
 from infra.settings import BadSetting, Settings, reveal
@@ -48,45 +45,10 @@ class Client:
     def entities(self) -> list[EntityView]:
         return [EntityView.model_validate(item) for item in self.whole("/legal-entities")["items"]]
 
-    def file(self, file_id: UUID) -> FileView:
-        return FileView.model_validate(self.get(f"/files/{file_id}"))
-
-    def upload(
-        self, entity_id: UUID, name: str, content: IO[bytes] | bytes, period_end: date | None = None
-    ) -> Receipt:
-        data = {"period_end": period_end.isoformat()} if period_end else {}
-        response = self._send(
-            "POST", f"/legal-entities/{entity_id}/files", files={"files": (name, content)}, data=data
-        )
-        if response.status_code == 422 and "rejected" in response.json()["detail"]:
-            return Receipt.model_validate(response.json()["detail"])
-        return Receipt.model_validate(_body(response))
-
-    def drop(
-        self,
-        name: str,
-        content: IO[bytes],
-        entity_id: UUID | None,
-        period_end: date | None,
-        skip_known: bool,
-        division: str | None = None,
-        drop_id: UUID | None = None,
-    ) -> DroppedFile:
-        """Upload one file that is no archive: to that company, or to the one that its header names."""
-        query = _given(
-            legal_entity_id=entity_id,
-            period_end=period_end,
-            skip_known=skip_known,
-            division=division,
-            drop_id=drop_id,
-        )
-        response = self._send(
-            "POST",
-            "/files",
-            params=query,
-            files={"files": (name.encode(errors="replace").decode(), content)},
-            timeout=_SORTING_SECONDS,
-        )
+    def drop(self, name: str, content: IO[bytes] | bytes, **query: Any) -> DroppedFile:
+        """Upload one file that is no archive. `query` is that of `POST /files`."""
+        files = {"files": (name.encode(errors="replace").decode(), content)}
+        response = self._send("POST", "/files", params=_given(**query), files=files, timeout=_SORTING_SECONDS)
         return DropReceipt.model_validate(_body(response)).items[0]
 
     def always_ask(self, **query: Any) -> None:

@@ -1,7 +1,8 @@
 """Following uploaded files to their outcomes, and printing those."""
 
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from cli.remote.client import Client
@@ -12,7 +13,7 @@ from domain.documents.result import ACCOUNT_CARD
 from domain.documents.uploads.admission import DUPLICATE
 from domain.documents.uploads.receipt import DroppedFile
 from domain.documents.views import FileView
-from domain.kernel.errors import NotFound
+from domain.kernel.errors import NotFound, Refused
 
 NOT_PLACED, UNCHANGED = "NOT_PLACED", "UNCHANGED"
 
@@ -37,6 +38,14 @@ class Outcomes:
         self.counts[outcome] += 1
         say(f"{outcome} {label}: {text}")
 
+    @contextmanager
+    def telling_refusal(self, label: object) -> Iterator[None]:
+        """A refusal in the block is that file's outcome, and stops no other file."""
+        try:
+            yield
+        except Refused as refusal:
+            self.report(label, refusal.finding.code, str(refusal))
+
     def unreadable(self, error: OSError, file: object = None) -> None:
         self.report(file or error.filename, "UNREADABLE", error.strerror or str(error))
 
@@ -54,7 +63,7 @@ class Outcomes:
         for _ in range(min(len(self.pending), _POLLED_AT_ONCE)):
             file_id, label = self.pending[0]
             try:
-                file = self._client.file(file_id)
+                file = read_file(self._client, file_id)
             except NotFound:
                 self.report(label, "DELETED", "someone deleted it meanwhile")
             else:
@@ -74,6 +83,10 @@ class Outcomes:
     @property
     def all_in(self) -> bool:
         return bool(self.counts) and all(outcome in _SOUND for outcome in self.counts)
+
+
+def read_file(client: Client, file_id: UUID) -> FileView:
+    return FileView.model_validate(client.get(f"/files/{file_id}"))
 
 
 def describe(file: FileView, owner: str) -> str:

@@ -4,7 +4,8 @@ import time
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from uuid import UUID, uuid4
+from typing import Any
+from uuid import uuid4
 
 from rich.progress import Progress
 
@@ -36,18 +37,17 @@ def ingest_paths(
         for path in paths
         for file in (files_under(path, outcomes.unreadable) if path.is_dir() else [path])
     )
-    named, drop_id = set(paths), uuid4()
+    named = set(paths)
+    query = {"legal_entity_id": entity_id, "period_end": period_end, "division": division, "drop_id": uuid4()}
     with progress_bar() as bar:
         for file in bar.track(list(files), description="Uploading"):
             skip = (file not in named or is_archive(file.name)) if skip_known is None else skip_known
             try:
-                with file.open("rb") as content:
+                with outcomes.telling_refusal(file), file.open("rb") as content:
                     for source in sources_in(file, content):
-                        _send(client, source, entity_id, period_end, division, drop_id, skip, outcomes)
+                        _send(client, source, {**query, "skip_known": skip}, outcomes)
             except OSError as error:
                 outcomes.unreadable(error, file)
-            except Refused as refusal:
-                outcomes.report(file, refusal.finding.code, str(refusal))
         wait_for_outcomes(outcomes, bar, wait)
     say(outcomes.summary())
     return outcomes.all_in
@@ -67,25 +67,11 @@ def wait_for_outcomes(outcomes: Outcomes, bar: Progress, wait: float) -> None:
             time.sleep(_POLL_SECONDS)
 
 
-def _send(
-    client: Client,
-    source: LocalFile,
-    entity_id: UUID | None,
-    period_end: date | None,
-    division: str | None,
-    drop_id: UUID,
-    skip_known: bool,
-    outcomes: Outcomes,
-) -> None:
-    try:
-        with source.open() as content:
-            try:
-                answer = client.drop(
-                    source.name, content, entity_id, period_end, skip_known, division, drop_id
-                )
-            except (Refused, Outage) as error:
-                outcomes.report(source.label, "NOT_SENT", str(error))
-            else:
-                outcomes.sent(source.label, answer, by_header=entity_id is None)
-    except Refused as refusal:
-        outcomes.report(source.label, refusal.finding.code, str(refusal))
+def _send(client: Client, source: LocalFile, query: dict[str, Any], outcomes: Outcomes) -> None:
+    with outcomes.telling_refusal(source.label), source.open() as content:
+        try:
+            answer = client.drop(source.name, content, **query)
+        except (Refused, Outage) as error:
+            outcomes.report(source.label, "NOT_SENT", str(error))
+        else:
+            outcomes.sent(source.label, answer, by_header=query["legal_entity_id"] is None)

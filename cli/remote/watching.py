@@ -20,7 +20,7 @@ from cli.runtime.terminal import say
 from domain.directory.views import EntityView
 from domain.documents.uploads.admission import DUPLICATE
 from domain.documents.uploads.upload import NO_DATABASE, NO_STORAGE
-from domain.kernel.errors import Outage, Refused
+from domain.kernel.errors import Outage
 
 _IDLE_SECONDS = 2
 _IDLE_PER_SWEEP = 20
@@ -53,9 +53,10 @@ class Watcher:
         wait_seconds: float = 600,
     ) -> None:
         self._client, self._folders, self._sent = client, folders, sent
-        self._inn, self._period_end, self._settle_seconds = inn, period_end, settle_seconds
+        self._inn, self._settle_seconds = inn, settle_seconds
         self._wait_seconds, self._last_outcome = wait_seconds, 0.0
-        self._division, self._drop_id = division, uuid4()
+        self._query = {"period_end": period_end, "division": division, "skip_known": True}
+        self._drop_id = uuid4()
         self._entities: list[EntityView] = []
         self._entity_id: UUID | None = None
         self._settling: dict[Path, tuple[_Stamp, float]] = {}
@@ -144,16 +145,10 @@ class Watcher:
         del self._settling[file]
 
     def _send_all(self, file: Path, content: IO[bytes]) -> None:
-        try:
-            sources = list(sources_in(file, content))
-        except Refused as refusal:
-            self.outcomes.report(file, refusal.finding.code, str(refusal))
-            return
-        for source in sources:
-            try:
-                self._send(file, source)
-            except Refused as refusal:
-                self.outcomes.report(source.label, refusal.finding.code, str(refusal))
+        with self.outcomes.telling_refusal(file):
+            for source in list(sources_in(file, content)):
+                with self.outcomes.telling_refusal(source.label):
+                    self._send(file, source)
 
     def _send(self, file: Path, source: LocalFile) -> None:
         with source.open() as content:
@@ -165,7 +160,7 @@ class Watcher:
                     self.outcomes.report(source.label, DUPLICATE.code, _CHANGED_BACK)
                 return
             answer = self._client.drop(
-                source.name, content, self._entity_id, self._period_end, True, self._division, self._drop_id
+                source.name, content, legal_entity_id=self._entity_id, drop_id=self._drop_id, **self._query
             )
         code = answer.refusal.code if answer.refusal else None
         if code in (NO_STORAGE.code, NO_DATABASE.code):

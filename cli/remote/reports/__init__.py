@@ -1,1 +1,1 @@
-"""The work of `oborotka report`: the API's answers as tables. No figure is computed here."""
+"""The commands of `oborotka report`: the API's answers as tables. No figure is computed here."""

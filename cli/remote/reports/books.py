@@ -1,8 +1,10 @@
 """A company's books, and the checks on what the companies have sent."""
 
-from datetime import date
 from functools import partial
+from typing import Annotated
 from uuid import UUID
+
+import typer
 
 from cli.remote.client import Client
 from cli.remote.reports.printed import (
@@ -16,13 +18,27 @@ from cli.remote.reports.printed import (
     money,
     text,
 )
+from cli.remote.reports.request import (
+    PERIOD_OPTIONS,
+    SPREADSHEETS,
+    AllIndicators,
+    Entity,
+    Export,
+    Reports,
+    Request,
+    Start,
+)
 from domain.kernel.amounts import AMOUNT_FIELDS
+
+commands = Reports()
 
 _SIX_AMOUNTS = {field.replace("_", " ").capitalize(): money(field) for field in AMOUNT_FIELDS}
 
 
-def periods(client: Client) -> PrintedReport:
-    answer = client.whole("/periods")
+@commands.report(without=PERIOD_OPTIONS)
+def periods(asked: Request) -> PrintedReport:
+    """The dates for which there are reports."""
+    answer = asked.client.whole("/periods")
     columns = {
         "Period end": day("period_end"),
         "Companies": text("entity_count"),
@@ -34,8 +50,18 @@ def periods(client: Client) -> PrintedReport:
     )
 
 
-def trial_balance(client: Client, entity_id: UUID, start: date | None, end: date) -> PrintedReport:
-    answer = client.get(f"/legal-entities/{entity_id}/trial-balance", period_start=start, period_end=end)
+@commands.report()
+def trial_balance(
+    asked: Request,
+    entity: Annotated[str, typer.Option(metavar="INN", help="The company.")],
+    start: Start = None,
+) -> PrintedReport | Export:
+    """A company's books, from the start of the quarter unless told, with their findings and sources."""
+    path = f"/legal-entities/{asked.company(entity)}/trial-balance"
+    query = {"period_start": start and start.date(), "period_end": asked.end}
+    if asked.file_format in SPREADSHEETS:
+        return Export(f"{path}/export", query)
+    answer = asked.client.get(path, **query)
 
     def remarks(item: Item) -> str:
         flags = {"off balance": item.get("is_off_balance"), "derived": item.get("is_derived")}
@@ -53,7 +79,7 @@ def trial_balance(client: Client, entity_id: UUID, start: date | None, end: date
         for source in answer["sources"]
     ]
     return PrintedReport(
-        f"Trial balance of {answer['entity_name']}, {answer['period_start']} to {end}{in_currency(answer)}",
+        f"Trial balance of {answer['entity_name']}, {answer['period_start']} to {asked.end}{in_currency(answer)}",
         answer,
         {"Account": text("account"), **_SIX_AMOUNTS, "Remarks": remarks, "Name": text("name")},
         notes,
@@ -61,12 +87,32 @@ def trial_balance(client: Client, entity_id: UUID, start: date | None, end: date
     )
 
 
+@commands.report()
+def statements(
+    asked: Request,
+    entity: Annotated[
+        str | None, typer.Option(metavar="INN", help="One company, in place of the group.")
+    ] = None,
+) -> PrintedReport | Export:
+    """The group's or a company's balance sheet and P&L. As xlsx they are laid out like the forms, in thousands."""
+    from cli.remote.reports.statements import printed_statements
+
+    whose = f"/legal-entities/{asked.company(entity)}" if entity else "/consolidation"
+    if asked.file_format in SPREADSHEETS:
+        return Export(f"{whose}/statements/export", {"period_end": asked.end})
+    return printed_statements(
+        asked.client.get(f"{whose}/statements", period_end=asked.end), of_group=not entity
+    )
+
+
 def in_currency(answer: Item) -> str:
     return f", in {answer['currency']}" if answer["currency"] else ""
 
 
-def completeness(client: Client, end: date) -> PrintedReport:
-    answer = client.whole("/completeness", period_end=end)
+@commands.report()
+def completeness(asked: Request) -> PrintedReport:
+    """What each company has sent, and what it owes."""
+    answer = asked.client.whole("/completeness", period_end=asked.end)
 
     def status(row: Item, account: str | None) -> str:
         for cell in row["cells"]:
@@ -90,17 +136,22 @@ def completeness(client: Client, end: date) -> PrintedReport:
 
     accounts = {account_label(account): partial(status, account=account) for account in answer["accounts"]}
     return PrintedReport(
-        f"Completeness on {end}",
+        f"Completeness on {asked.end}",
         answer,
         {"Company": text("name"), "INN": text("inn"), **accounts, "Remarks": remarks},
         [f"Cells: {counted(answer['counts'])}. Companies that have sent nothing: {answer['sent_nothing']}."],
     )
 
 
-def missing(client: Client, end: date, entity_id: UUID | None) -> PrintedReport:
+@commands.report()
+def missing(asked: Request, entity: Entity = None) -> PrintedReport | Export:
+    """The list of reports to chase."""
+    query = {"period_end": asked.end, "entity_id": asked.company(entity)}
+    if asked.file_format in SPREADSHEETS:
+        return Export("/missing-reports/export", query)
     return PrintedReport(
-        f"Reports to chase for {end}",
-        client.whole("/missing-reports", period_end=end, entity_id=entity_id),
+        f"Reports to chase for {asked.end}",
+        asked.client.whole("/missing-reports", **query),
         {
             "Company": lambda item: ", ".join(filter(None, (item["name"], item.get("division")))),
             "INN": text("inn"),
@@ -113,8 +164,10 @@ def missing(client: Client, end: date, entity_id: UUID | None) -> PrintedReport:
     )
 
 
-def pending(client: Client, entity_id: UUID | None) -> PrintedReport:
-    names = company_names(client)
+@commands.report(without=PERIOD_OPTIONS)
+def pending(asked: Request, entity: Entity = None) -> PrintedReport:
+    """Files that no report counts: in work, failed or waiting."""
+    names = company_names(asked.client)
 
     def why(file: Item) -> str:
         warnings = (warning["message"] for document in file["documents"] for warning in document["warnings"])
@@ -122,7 +175,7 @@ def pending(client: Client, entity_id: UUID | None) -> PrintedReport:
 
     return PrintedReport(
         "Files that no report counts",
-        client.whole("/pending-files", entity_id=entity_id),
+        asked.client.whole("/pending-files", entity_id=asked.company(entity)),
         {
             "Company": lambda file: names.get(file["legal_entity_id"], ""),
             "File": text("name"),
@@ -133,10 +186,12 @@ def pending(client: Client, entity_id: UUID | None) -> PrintedReport:
     )
 
 
-def continuity(client: Client, end: date, entity_id: UUID | None) -> PrintedReport:
-    answer = client.whole("/continuity", period_end=end, entity_id=entity_id)
+@commands.report()
+def continuity(asked: Request, entity: Entity = None) -> PrintedReport:
+    """Opening balances that are not the previous closing ones, and what could not be compared."""
+    answer = asked.client.whole("/continuity", period_end=asked.end, entity_id=asked.company(entity))
     return PrintedReport(
-        f"Opening balances that are not the previous closing ones, for {end}",
+        f"Opening balances that are not the previous closing ones, for {asked.end}",
         answer,
         {
             "Company": text("entity_name"),
@@ -158,11 +213,13 @@ def continuity(client: Client, end: date, entity_id: UUID | None) -> PrintedRepo
     )
 
 
-def unlinked(client: Client, end: date, entity_id: UUID | None) -> PrintedReport:
-    names = company_names(client)
+@commands.report()
+def unlinked(asked: Request, entity: Entity = None) -> PrintedReport:
+    """Counterparties that are linked to no company of the group."""
+    names = company_names(asked.client)
     return PrintedReport(
-        f"Counterparties that are linked to no company of the group, on {end}",
-        client.whole("/unlinked-counterparties", period_end=end, entity_id=entity_id),
+        f"Counterparties that are linked to no company of the group, on {asked.end}",
+        asked.client.whole("/unlinked-counterparties", period_end=asked.end, entity_id=asked.company(entity)),
         {
             "Counterparty": text("name"),
             "INN": text("inn"),
@@ -175,6 +232,25 @@ def unlinked(client: Client, end: date, entity_id: UUID | None) -> PrintedReport
             ),
         },
     )
+
+
+@commands.report(formats=SPREADSHEETS)
+def export(
+    asked: Request, start: Start = None, entity: Entity = None, all_indicators: AllIndicators = False
+) -> Export:
+    """The period's rows as one flat table, with control totals."""
+    query = {
+        "period_start": start and start.date(),
+        "period_end": asked.end,
+        "entity_id": asked.company(entity),
+    }
+    return Export("/export", {**query, "all_indicators": all_indicators, "allow_empty": False})
+
+
+@commands.report(formats=SPREADSHEETS, without=PERIOD_OPTIONS)
+def document(_: Request, id: UUID, all_indicators: AllIndicators = False) -> Export:
+    """One document's rows as a flat table, with its control total."""
+    return Export(f"/documents/{id}/export", {"all_indicators": all_indicators})
 
 
 def company_names(client: Client) -> dict[str, str]:

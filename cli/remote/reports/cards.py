@@ -1,14 +1,41 @@
 """What the account cards tell: which posting two companies differ by, and what they sold to each other."""
 
-from datetime import date
+from typing import Annotated
+from uuid import UUID
 
-from cli.remote.client import Client
+import typer
+
 from cli.remote.reports.group import expected_items
 from cli.remote.reports.printed import Item, PrintedReport, counted, day, messages, money, text
+from cli.remote.reports.request import (
+    PERIOD_OPTIONS,
+    SPREADSHEETS,
+    Export,
+    Inn,
+    Reports,
+    Request,
+    Start,
+)
 from domain.kernel.tables import Value
 
+commands = Reports()
 
-def postings(answer: Item) -> PrintedReport:
+
+@commands.report()
+def postings(
+    asked: Request,
+    a: Inn,
+    b: Inn,
+    start: Start = None,
+    unmatched: Annotated[bool, typer.Option("--unmatched", help="Leave out what matches.")] = False,
+) -> PrintedReport | Export:
+    """Two companies' account cards, posting by posting. As a spreadsheet, it is their акт сверки."""
+    pair = {"entity_a_id": asked.company(a), "entity_b_id": asked.company(b)}
+    query = {**pair, "period_start": start and start.date(), "period_end": asked.end}
+    if asked.file_format in SPREADSHEETS:
+        return Export("/reconciliation/postings/export", query)
+    answer = asked.client.whole("/reconciliation/postings", unmatched=unmatched, **query)
+
     def amount(side: str, item: Item) -> Value:
         """A side with no posting has no amount, which is not the same as one that could not be read."""
         return money(f"{side}_amount")(item) if item[f"{side}_postings"] else ""
@@ -43,15 +70,17 @@ def postings(answer: Item) -> PrintedReport:
     )
 
 
-def sales(client: Client, end: date) -> PrintedReport:
-    answer = client.whole("/consolidation/sales", period_end=end)
+@commands.report()
+def sales(asked: Request) -> PrintedReport:
+    """What the group's companies sold to each other, as far as their account cards tell."""
+    answer = asked.client.whole("/consolidation/sales", period_end=asked.end)
     extent = (
         ""
         if answer["is_complete"]
         else " It is not complete: the cards do not cover every pair from 1 January."
     )
     return PrintedReport(
-        f"Sales within the group, to {end}",
+        f"Sales within the group, to {asked.end}",
         answer,
         {
             "Seller": text("seller_name"),
@@ -61,3 +90,9 @@ def sales(client: Client, end: date) -> PrintedReport:
         },
         [f"Total of the known amounts in roubles: {answer['amount']}.{extent}"],
     )
+
+
+@commands.report(formats=SPREADSHEETS, without=PERIOD_OPTIONS)
+def card(_: Request, id: UUID) -> Export:
+    """One account card's postings as a flat table."""
+    return Export(f"/documents/{id}/postings/export")

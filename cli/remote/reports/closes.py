@@ -1,14 +1,20 @@
 """What blocks a sign-off, and the periods that were signed."""
 
 from collections.abc import Callable
-from datetime import date
-from uuid import UUID
 
-from cli.remote.client import Client
 from cli.remote.reports.printed import Item, PrintedReport, day, messages, money, text, version_label
+from cli.remote.reports.request import (
+    PERIOD_OPTIONS,
+    Entity,
+    Export,
+    Reports,
+    Request,
+)
 from domain.kernel.errors import NotFound
 from domain.kernel.findings import Wording
 from domain.kernel.tables import Value
+
+commands = Reports()
 
 NOT_SIGNED = Wording(
     "NOT_FOUND",
@@ -23,11 +29,12 @@ NO_SUCH_VERSION = Wording(
 _ALL_POINTS = 100_000
 
 
-def find_close(client: Client, end: date, version: int | None) -> Item:
-    """That version, or else the one that stands. Raises NotFound."""
-    for close in client.whole("/closes", period_end=end)["items"]:
+def _id_of_close(asked: Request) -> str:
+    """The version that was asked for, or else the one that stands. Raises NotFound."""
+    end, version = asked.end, asked.version
+    for close in asked.client.whole("/closes", period_end=end)["items"]:
         if close["version"] == version or (version is None and close["status"] == "SIGNED"):
-            return dict(close)
+            return str(close["id"])
     raise NotFound(NO_SUCH_VERSION(end=end, version=version) if version else NOT_SIGNED(end=end))
 
 
@@ -35,8 +42,12 @@ def close_label(close: Item) -> str:
     return f"{close['period_end']}, {version_label(close)}"
 
 
-def checklist(client: Client, end: date, entity_id: UUID | None) -> PrintedReport:
-    answer = client.get("/checklist", period_end=end, entity_id=entity_id, limit=_ALL_POINTS)
+@commands.report()
+def checklist(asked: Request, entity: Entity = None) -> PrintedReport:
+    """The steps of the close, with every blocker, remark and waiver."""
+    answer = asked.client.get(
+        "/checklist", period_end=asked.end, entity_id=asked.company(entity), limit=_ALL_POINTS
+    )
     notes = []
     for step in answer["steps"]:
         for kind in ("blocker", "remark"):
@@ -58,13 +69,15 @@ def checklist(client: Client, end: date, entity_id: UUID | None) -> PrintedRepor
         "Remarks": text("remark_count"),
         "Waived": text("waived_count"),
     }
-    return PrintedReport(f"The close of {end}", answer, columns, notes, answer["steps"])
+    return PrintedReport(f"The close of {asked.end}", answer, columns, notes, answer["steps"])
 
 
-def closes(client: Client) -> PrintedReport:
+@commands.report(without=PERIOD_OPTIONS)
+def closes(asked: Request) -> PrintedReport:
+    """The signed periods, with every version."""
     return PrintedReport(
         "Closes",
-        client.whole("/closes"),
+        asked.client.whole("/closes"),
         {
             "Period end": day("period_end"),
             "Version": text("version"),
@@ -82,8 +95,10 @@ def closes(client: Client) -> PrintedReport:
     )
 
 
-def changes(client: Client, close: Item) -> PrintedReport:
-    answer = client.get(f"/closes/{close['id']}/changes")
+@commands.report(without=["live"])
+def changes(asked: Request) -> PrintedReport:
+    """What a close changed against its version before."""
+    answer = asked.client.get(f"/closes/{_id_of_close(asked)}/changes")
 
     def figure(when: str, side: str) -> Callable[[Item], Value]:
         """An account that one version lacks has nothing on it there."""
@@ -120,3 +135,9 @@ def changes(client: Client, close: Item) -> PrintedReport:
         ],
         answer["consolidation"],
     )
+
+
+@commands.report(formats=["zip"], without=["live", "form"])
+def pack(asked: Request) -> Export:
+    """The auditor's zip of a signed period."""
+    return Export(f"/closes/{_id_of_close(asked)}/pack")

@@ -1,13 +1,23 @@
 """The reconciliation and the consolidation: as they stand, or as a close has recorded them."""
 
 from collections import Counter
-from datetime import date
 from decimal import Decimal
-from uuid import UUID
+from typing import Annotated
 
-from cli.remote.client import Client
+import typer
+
 from cli.remote.reports.books import in_currency
 from cli.remote.reports.printed import Columns, Item, PrintedReport, codes, counted, messages, money, text
+from cli.remote.reports.request import (
+    SPREADSHEETS,
+    Entity,
+    Export,
+    Inn,
+    Reports,
+    Request,
+)
+
+commands = Reports()
 
 _BALANCES: Columns = {
     "A's balance": money("a_balance"),
@@ -16,11 +26,23 @@ _BALANCES: Columns = {
 }
 
 
-def reconciliation(answer: Item, title: str) -> PrintedReport:
+@commands.report()
+def reconciliation(
+    asked: Request,
+    entity: Entity = None,
+    unresolved: Annotated[
+        bool, typer.Option("--unresolved", help="Only the pairs that block sign-off.")
+    ] = False,
+) -> PrintedReport | Export:
+    """Each pair of the group's companies."""
+    query = {"period_end": asked.end, "entity_id": asked.company(entity), "unresolved": unresolved or None}
+    if asked.file_format in SPREADSHEETS:
+        return Export("/reconciliation/export", query)
+    answer = asked.client.whole("/reconciliation", brief=asked.file_format == "table", **query)
     pairs = answer["items"]
     warned = sum(pair["needs_check"] for pair in pairs)
     return PrintedReport(
-        title,
+        f"Reconciliation on {asked.end}",
         answer,
         {
             "A": text("entity_a_name"),
@@ -48,8 +70,15 @@ def expected_items(answer: Item) -> list[str]:
     ]
 
 
-def pair(client: Client, end: date, a: UUID, b: UUID) -> PrintedReport:
-    answer = client.get("/reconciliation/pair", period_end=end, entity_a_id=a, entity_b_id=b)
+@commands.report()
+def pair(asked: Request, a: Inn, b: Inn) -> PrintedReport:
+    """Two companies' balances by class and by contract, with the warnings and explanations."""
+    answer = asked.client.get(
+        "/reconciliation/pair",
+        period_end=asked.end,
+        entity_a_id=asked.company(a),
+        entity_b_id=asked.company(b),
+    )
 
     def contracts(item: Item) -> str:
         return f"{item['a_contract'] or '—'} / {item['b_contract'] or '—'}"
@@ -72,7 +101,7 @@ def pair(client: Client, end: date, a: UUID, b: UUID) -> PrintedReport:
         explanations.append(f"Adjustments add {answer['adjusted']} to the difference.")
     explanations += expected_items(answer)
     return PrintedReport(
-        f"A: {answer['entity_a_name']}, B: {answer['entity_b_name']}, on {end}",
+        f"A: {answer['entity_a_name']}, B: {answer['entity_b_name']}, on {asked.end}",
         answer,
         {"Line": text("line"), "Name": text("name"), **_BALANCES},
         [f"Turnovers: {answer['turnover_check']}.", *messages(answer["warnings"]), *explanations],
@@ -80,7 +109,12 @@ def pair(client: Client, end: date, a: UUID, b: UUID) -> PrintedReport:
     )
 
 
-def consolidation(answer: Item, title: str) -> PrintedReport:
+@commands.report()
+def consolidation(asked: Request) -> PrintedReport | Export:
+    """The consolidated trial balance."""
+    if asked.file_format == "xlsx":
+        return Export("/consolidation/export", {"period_end": asked.end})
+    answer = asked.client.get("/consolidation", period_end=asked.end)
     figures = {
         f"{column.capitalize()} {side}": money(column, side)
         for column in ("combined", "eliminations", "adjustments", "consolidated")
@@ -88,7 +122,7 @@ def consolidation(answer: Item, title: str) -> PrintedReport:
     }
     included = sum(company["is_included"] for company in answer["companies"])
     return PrintedReport(
-        title + in_currency(answer),
+        f"Consolidation on {asked.end}{in_currency(answer)}",
         answer,
         {"Account": text("account"), **figures, "Name": text("name")},
         [
@@ -101,8 +135,10 @@ def consolidation(answer: Item, title: str) -> PrintedReport:
     )
 
 
-def entries(client: Client, end: date) -> PrintedReport:
-    answer = client.whole("/consolidation/entries", period_end=end)
+@commands.report()
+def entries(asked: Request) -> PrintedReport:
+    """The consolidation's journal: each entry with its lines and its working."""
+    answer = asked.client.whole("/consolidation/entries", period_end=asked.end)
     lines = []
     for entry in answer["items"]:
         lines += [
@@ -110,7 +146,7 @@ def entries(client: Client, end: date) -> PrintedReport:
             for at, line in enumerate(entry["lines"])
         ]
     return PrintedReport(
-        f"The consolidation's entries on {end}",
+        f"The consolidation's entries on {asked.end}",
         answer,
         {
             "Entry": lambda line: str(line["number"]),
@@ -126,11 +162,22 @@ def entries(client: Client, end: date) -> PrintedReport:
     )
 
 
-def group_lines(client: Client, kind: str, end: date) -> PrintedReport:
-    """`kind` is "eliminations" or "unreconciled"."""
+@commands.report()
+def eliminations(asked: Request) -> PrintedReport:
+    """The rows that the consolidation eliminates."""
+    return _group_lines(asked, "eliminations")
+
+
+@commands.report()
+def unreconciled(asked: Request) -> PrintedReport:
+    """The debts inside the group that stay in the consolidation."""
+    return _group_lines(asked, "unreconciled")
+
+
+def _group_lines(asked: Request, kind: str) -> PrintedReport:
     return PrintedReport(
-        f"{kind.capitalize()} on {end}",
-        client.whole(f"/consolidation/{kind}", period_end=end),
+        f"{kind.capitalize()} on {asked.end}",
+        asked.client.whole(f"/consolidation/{kind}", period_end=asked.end),
         {
             "Company": text("entity_name"),
             "Counterparty": text("counterparty_name"),
@@ -143,7 +190,10 @@ def group_lines(client: Client, kind: str, end: date) -> PrintedReport:
     )
 
 
-def adjustments(client: Client, end: date) -> PrintedReport:
+@commands.report()
+def adjustments(asked: Request) -> PrintedReport:
+    """The manual entries of the consolidation, with those carried from earlier periods."""
+
     def remarks(line: Item) -> str:
         carried = line["is_carried"] and f"carried from {line['period_end']}"
         return ", ".join(
@@ -152,9 +202,9 @@ def adjustments(client: Client, end: date) -> PrintedReport:
             )
         )
 
-    answer = client.whole("/adjustments", period_end=end)
+    answer = asked.client.whole("/adjustments", period_end=asked.end)
     return PrintedReport(
-        f"Adjustments on {end}",
+        f"Adjustments on {asked.end}",
         answer,
         {
             "Account": text("account"),

@@ -14,15 +14,13 @@ _SECTIONS = {"1600": "ASSETS", "1700": "EQUITY AND LIABILITIES"}
 _TEXT_WIDTH = 100
 
 
-def company_statements(answer: Item) -> PrintedReport:
-    statements = CompanyStatements.model_validate(answer)
-    text = list(statements_text(statements, heading_of(statements)))
-    return PrintedReport(text[0], answer, {}, text=text)
-
-
-def group_statements(answer: Item) -> PrintedReport:
-    statements = GroupStatements.model_validate(answer)
-    text = list(statements_text(statements, sheets.heading_of(statements, "The group")))
+def printed_statements(answer: Item, *, of_group: bool) -> PrintedReport:
+    if of_group:
+        group = GroupStatements.model_validate(answer)
+        text = list(statements_text(group, sheets.heading_of(group, "The group")))
+    else:
+        company = CompanyStatements.model_validate(answer)
+        text = list(statements_text(company, heading_of(company)))
     return PrintedReport(text[0], answer, {}, text=text)
 
 

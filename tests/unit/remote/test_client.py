@@ -58,7 +58,7 @@ def test_a_repeated_upload_sends_the_whole_file_again(pauses):
     requests, receipt = [], httpx.Response(200, json={"items": [{"name": "a.csv"}]})
     client = client_of(unavailable("SERVICE_UNAVAILABLE", "5"), receipt, requests=requests)
 
-    client.drop("a.csv", BytesIO(b"the bytes"), None, None, True)
+    client.drop("a.csv", BytesIO(b"the bytes"))
 
     assert (pauses, [b"\r\n\r\nthe bytes\r\n" in each.content for each in requests]) == ([5], [True, True])
 
@@ -79,7 +79,7 @@ def test_a_proxys_page_is_never_taken_for_an_answer_or_a_file():
     with pytest.raises(Outage, match="not as Oborotka does"):
         client_of(httpx.Response(404, json={"error": "no route"})).get("/periods")
     with pytest.raises(Refused, match="proxy"):
-        client_of(httpx.Response(413, html="Too large")).drop("a.csv", BytesIO(), None, None, True)
+        client_of(httpx.Response(413, html="Too large")).drop("a.csv", BytesIO())
 
 
 def test_every_page_is_read():

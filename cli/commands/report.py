@@ -2,7 +2,7 @@
 
 import typer
 
-from cli.commands.report import books, cards, closes, group
+from cli.remote.reports import books, cards, closes, group
 
 report = typer.Typer(help="Print or save a report or an export.", no_args_is_help=True)
 for part in (books, group, cards, closes):
