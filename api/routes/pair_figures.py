@@ -4,7 +4,7 @@ A finding's `estimate` can be posted as it is. Posting again replaces the figure
 """
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from fastapi import APIRouter
@@ -97,74 +97,23 @@ class NewAsset(_OfPair):
     disposed_on: Day | None = None
 
 
-@router.get("/group-sales")
-async def list_entered_sales(
-    period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
-) -> Page[EnteredSales]:
-    return page_of(await list_figures(uow, user, EnteredSales, period_end), window)
+def _add_routes(kind: str, new: Any, entered: Any, about: str) -> None:
+    """`new` and `entered` are the models of the request and of the answer."""
+
+    @router.get(f"/group-{kind}", name=f"list_entered_{kind}")
+    async def list_all(period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged) -> Page[entered]:
+        return page_of(await list_figures(uow, user, entered, period_end), window)
+
+    @router.post(f"/group-{kind}", name=f"enter_group_{kind}", status_code=201, description=about)
+    async def enter(body: new, user: Caller, backend: Given) -> entered:
+        return await enter_figures(backend.uow(), user, entered, dict(body))
+
+    @router.delete(f"/group-{kind}/{{id}}", name=f"remove_group_{kind}", status_code=204)
+    async def remove(id: UUID, user: Caller, backend: Given, reason: Why = None) -> None:
+        await remove_figures(backend.uow(), user, entered, id, reason)
 
 
-@router.post("/group-sales", status_code=201)
-async def enter_group_sales(body: NewSales, user: Caller, backend: Given) -> EnteredSales:
-    """Used only where cards and «Обороты счета» do not tell."""
-    return await enter_figures(backend.uow(), user, EnteredSales, dict(body))
-
-
-@router.delete("/group-sales/{id}", status_code=204)
-async def remove_group_sales(id: UUID, user: Caller, backend: Given, reason: Why = None) -> None:
-    await remove_figures(backend.uow(), user, EnteredSales, id, reason)
-
-
-@router.get("/group-stock")
-async def list_entered_stock(
-    period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
-) -> Page[EnteredStock]:
-    return page_of(await list_figures(uow, user, EnteredStock, period_end), window)
-
-
-@router.post("/group-stock", status_code=201)
-async def enter_group_stock(body: NewStock, user: Caller, backend: Given) -> EnteredStock:
-    """Last year's is released by itself."""
-    return await enter_figures(backend.uow(), user, EnteredStock, dict(body))
-
-
-@router.delete("/group-stock/{id}", status_code=204)
-async def remove_group_stock(id: UUID, user: Caller, backend: Given, reason: Why = None) -> None:
-    await remove_figures(backend.uow(), user, EnteredStock, id, reason)
-
-
-@router.get("/group-leases")
-async def list_entered_leases(
-    period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
-) -> Page[EnteredLease]:
-    return page_of(await list_figures(uow, user, EnteredLease, period_end), window)
-
-
-@router.post("/group-leases", status_code=201)
-async def enter_group_lease(body: NewLease, user: Caller, backend: Given) -> EnteredLease:
-    """Used only where the books do not tell."""
-    return await enter_figures(backend.uow(), user, EnteredLease, dict(body))
-
-
-@router.delete("/group-leases/{id}", status_code=204)
-async def remove_group_lease(id: UUID, user: Caller, backend: Given, reason: Why = None) -> None:
-    await remove_figures(backend.uow(), user, EnteredLease, id, reason)
-
-
-@router.get("/group-assets")
-async def list_entered_assets(
-    period_end: PeriodEnd, user: Caller, uow: Snapshot, window: Paged
-) -> Page[EnteredAsset]:
-    """Those bought by that day."""
-    return page_of(await list_figures(uow, user, EnteredAsset, period_end), window)
-
-
-@router.post("/group-assets", status_code=201)
-async def enter_group_asset(body: NewAsset, user: Caller, backend: Given) -> EnteredAsset:
-    """Once, for all later periods."""
-    return await enter_figures(backend.uow(), user, EnteredAsset, dict(body))
-
-
-@router.delete("/group-assets/{id}", status_code=204)
-async def remove_group_asset(id: UUID, user: Caller, backend: Given, reason: Why = None) -> None:
-    await remove_figures(backend.uow(), user, EnteredAsset, id, reason)
+_add_routes("sales", NewSales, EnteredSales, "Used only where cards and «Обороты счета» do not tell.")
+_add_routes("stock", NewStock, EnteredStock, "Last year's is released by itself.")
+_add_routes("leases", NewLease, EnteredLease, "Used only where the books do not tell.")
+_add_routes("assets", NewAsset, EnteredAsset, "Once: it is listed for every period from its purchase on.")

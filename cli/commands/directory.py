@@ -1,16 +1,17 @@
 """`oborotka entities` and `oborotka chart`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
-from cli.runtime.terminal import fail, run_wired, say
-from domain.kernel.errors import Refused
+from cli.runtime.terminal import fail, failing_if_refused, run_wired, say
+from domain.directory.lists import Grid, read_accounts, read_entities
+from domain.kernel.access import SYSTEM
 from domain.kernel.findings import Finding
 
-if TYPE_CHECKING:
-    from domain.directory.lists import Grid
+T = TypeVar("T")
 
 entities = typer.Typer(help="The group's legal entities.", no_args_is_help=True)
 chart = typer.Typer(help="The chart of accounts.", no_args_is_help=True)
@@ -28,13 +29,9 @@ def import_entities(file: ListFile, remap: Remap = True) -> None:
 
     It may also have Филиал, Синонимы, «В группе с», «В группе по», Страна, Валюта and «Обособленные подразделения».
     """
-    from domain.directory.lists import read_entities
     from domain.filing import imports
 
-    try:
-        listing = read_entities(_grids(file))
-    except Refused as refusal:
-        fail(f"{refusal.finding.code}: {refusal}")
+    listing = _read(file, read_entities)
     listed = listing.items.values()
     counts, effect = run_wired(lambda wiring: imports.import_and_relink(wiring.uow(), listed, remap=remap))
     for finding in effect.findings:
@@ -52,13 +49,9 @@ def import_entities(file: ListFile, remap: Remap = True) -> None:
 @chart.command("import")
 def import_chart(file: ListFile, remap: Remap = True) -> None:
     """Add or rename accounts from a list with the columns Код and Наименование, such as 1C's План счетов."""
-    from domain.directory.lists import read_accounts
     from domain.filing import imports
 
-    try:
-        listing = read_accounts(_grids(file))
-    except Refused as refusal:
-        fail(f"{refusal.finding.code}: {refusal}")
+    listing = _read(file, read_accounts)
     changed = run_wired(
         lambda wiring: imports.import_chart(wiring.uow(), listing.items.values(), remap=remap)
     )
@@ -74,22 +67,19 @@ def map_chart(
 ) -> None:
     """Replace the table that maps another chart onto the Russian one. Its columns: «Свой счет», «Российский счет»."""
     from domain.directory import chart_edits
-    from domain.kernel.access import SYSTEM
 
-    try:
-        rules = chart_edits.rules_in(_grids(file))
-    except Refused as refusal:
-        fail(f"{refusal.finding.code}: {refusal}")
+    rules = _read(file, chart_edits.rules_in)
     table = run_wired(lambda wiring: chart_edits.set_table(wiring.uow(), SYSTEM, name, rules))
     say(f"The table {table.name} has {len(table.rules)} row(s).")
 
 
-def _grids(file: Path) -> "list[Grid]":
+def _read(file: Path, read: Callable[[list[Grid]], T]) -> T:
     from recognizer.lists import read_grids
 
     if file.stat().st_size > _MAX_BYTES:
         fail(f"A list may be {_MAX_BYTES // 2**20} MiB at most.")
-    return read_grids(file.read_bytes(), file.name)
+    with failing_if_refused():
+        return read(read_grids(file.read_bytes(), file.name))
 
 
 def _finish(summary: str, problems: list[Finding]) -> None:

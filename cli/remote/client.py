@@ -10,8 +10,7 @@ from uuid import uuid4
 import httpx
 import truststore
 
-from domain.directory.views import EntityView
-from domain.documents.uploads.intake import UNKNOWN_ENTITY
+from domain.directory.views import UNKNOWN_ENTITY, EntityView
 from domain.documents.uploads.receipt import DroppedFile, DropReceipt
 from domain.kernel.errors import NotFound, Outage, Refused
 from domain.kernel.findings import Finding, Wording

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 import typer
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from domain.kernel.errors import Outage, Refused
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from cli.runtime.wiring import Wiring
     from infra.settings import Settings
 
@@ -40,14 +40,25 @@ def say_json(value: object) -> None:
     print(json.dumps(to_jsonable_python(value)), flush=True)
 
 
-def progress_bar() -> Progress:
+def progress_bar() -> "Progress":
     """On stderr, which leaves stdout to the results."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     return Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=Console(stderr=True),
         redirect_stdout=Console().is_terminal,
     )
+
+
+@contextmanager
+def failing_if_refused() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        fail(f"{refusal.finding.code}: {refusal}")
 
 
 @contextmanager
@@ -65,11 +76,10 @@ def configured() -> Iterator["Settings"]:
     if problems:
         fail("\n".join(map(str, problems)), 2)
     try:
-        yield settings
+        with failing_if_refused():
+            yield settings
     except BadSetting as error:
         fail(blanked(str(error), settings.secrets()), 2)
-    except Refused as refusal:
-        fail(f"{refusal.finding.code}: {refusal}")
     except Outage as outage:
         fail(blanked(f"A service is unavailable. {outage}", settings.secrets()))
 

@@ -7,7 +7,7 @@ from cli.programs.children import run
 from cli.stack.folder import DataFolder, write_private
 from cli.stack.java import java_home, kafka_jars
 from cli.stack.ports import HOST
-from cli.stack.process import Server, stop_all
+from cli.stack.process import Server, start_all, stop_all
 
 # The simplest collector and compiler start fastest and idle cheapest.
 _JVM_FLAGS = ["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
@@ -68,12 +68,7 @@ class Kafka:
         return env
 
     def start(self) -> None:
-        """Start the brokers that are not running, and wait for all."""
-        for broker in self.brokers:
-            if not broker.pid:
-                broker.launch()
-        for broker in self.brokers:
-            broker.wait_ready()
+        start_all(self.brokers)
 
     def stop(self) -> None:
         stop_all(self.brokers)

@@ -63,9 +63,7 @@ class Server:
 
     def start(self) -> None:
         """Return once it serves requests. Raises Refused, naming the cause."""
-        if not self.pid:
-            self.launch()
-        self.wait_ready()
+        start_all([self])
 
     def wait_ready(self) -> None:
         if not (wait_for(lambda: not self.pid or self.is_ready(), START_SECONDS) and self.pid):
@@ -104,6 +102,15 @@ class Server:
                 log.truncate(0)
             self._log_start = self.log.stat().st_size
             self._child = spawn(command, stdout=log, stderr=log, env=env, **options)
+
+
+def start_all(servers: Sequence[Server]) -> None:
+    """Start, side by side, those that are not running, and wait for all."""
+    for server in servers:
+        if not server.pid:
+            server.launch()
+    for server in servers:
+        server.wait_ready()
 
 
 def stop_all(servers: Sequence[Server]) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 from cli.stack.folder import DataFolder
 from cli.stack.kafka import Kafka
 from cli.stack.postgres import Postgres
-from cli.stack.process import Server, stop_all
+from cli.stack.process import Server, start_all, stop_all
 from cli.stack.seaweedfs import SeaweedFS
 
 
@@ -44,11 +44,7 @@ class Services:
     def start(self) -> None:
         """Start, side by side, those that are not running. If one fails, stop all and raise Refused."""
         try:
-            for server in self.servers:
-                if not server.pid:
-                    server.launch()
-            for server in self.servers:
-                server.wait_ready()
+            start_all(self.servers)
         except BaseException:
             self.kill()
             raise

@@ -14,7 +14,7 @@ from cli.programs.children import run, try_lock
 from cli.stack.disk import Disk
 from cli.stack.folder import write_private
 from cli.stack.ports import HOST, free_port, require_free
-from cli.stack.process import Server, stop_all, wait_for
+from cli.stack.process import Server, start_all, stop_all, wait_for
 from cli.stack.services import Services
 from cli.stack.supervisor import Supervisor, say, say_disk_is_full
 from domain.kernel.errors import Refused
@@ -146,11 +146,7 @@ def _start(running: ExitStack, disk: Disk, port: int, demo: bool) -> Supervisor:
         say("Preparing the database and the topics")
         migrate()
         say("Starting the API and the worker")
-    product = [api, worker] if has_room else [api]
-    for process in product:
-        process.launch()
-    for process in product:
-        process.wait_ready()
+    start_all([api, worker] if has_room else [api])
 
     token = folder.secret("admin-token")
     if has_room and not _signs_in(api, token):

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from domain.directory.ports import UnitOfWork
 from domain.kernel.access import SYSTEM, Role, User, found, hash_token, new_token
-from domain.kernel.audit import Action, AuditRecord
+from domain.kernel.audit import Action, deed
 from domain.kernel.entered import Label
 from domain.kernel.errors import Conflict, Refused
 from domain.kernel.findings import Wording
@@ -45,11 +45,16 @@ SIGNER_SEES_PART = Wording(
     "Право подписи можно дать только тому, кто видит всю группу.",
 )
 
-_ADDED = "Added {email}.", "Добавлен пользователь {email}."
-_CHANGED = "Changed the access of {email}.", "Изменён доступ пользователя {email}."
-_ISSUED = "Issued a new token to {email}.", "Выдан новый токен пользователю {email}."
-_REVOKED = "Revoked the token of {email}.", "Отозван токен пользователя {email}."
-_FROM_SETTINGS = (
+_ADDED = Wording(Action.USER_CREATE, "Added {email}.", "Добавлен пользователь {email}.")
+_CHANGED = Wording(
+    Action.USER_UPDATE, "Changed the access of {email}.", "Изменён доступ пользователя {email}."
+)
+_ISSUED = Wording(
+    Action.USER_UPDATE, "Issued a new token to {email}.", "Выдан новый токен пользователю {email}."
+)
+_REVOKED = Wording(Action.USER_UPDATE, "Revoked the token of {email}.", "Отозван токен пользователя {email}.")
+_FROM_SETTINGS = Wording(
+    Action.USER_UPDATE,
     "Set the token of {email} from the settings.",
     "Токен пользователя {email} задан настройками.",
 )
@@ -152,7 +157,7 @@ async def ensure_admin(uow: UnitOfWork, token: str) -> bool:
             await uow.users.add_given_admin_token(token_hash)
             if admin is None:
                 first = User(uuid4(), FIRST_ADMIN, Role.ADMIN, [], token_hash, may_sign=True)
-                admin = await _store(uow, SYSTEM, None, first, _FROM_SETTINGS)
+                admin = await _store(uow, SYSTEM, None, first, replace(_FROM_SETTINGS, code=_ADDED.code))
             # Release 0.2 kept no such memory, so the first token that we see after it may be a revoked one.
             elif given:
                 renewed = replace(admin, token_hash=token_hash, token_expires_at=None)
@@ -174,38 +179,24 @@ async def _lock(uow: UnitOfWork, by: User, who: UUID | str) -> User:
     return found(await uow.users.lock(email))
 
 
-async def _store(
-    uow: UnitOfWork, by: User, was: User | None, user: User, description: tuple[str, str]
-) -> User:
+async def _store(uow: UnitOfWork, by: User, was: User | None, user: User, told: Wording) -> User:
     expiry = user.token_expires_at
-    if expiry and expiry <= uow.now() and expiry != (was and was.token_expires_at):
-        raise Refused(EXPIRY_PASSED())
-    if expiry and expiry.year > YEARS[-1] and expiry != (was and was.token_expires_at):
-        raise Refused(EXPIRY_TOO_FAR(year=YEARS[-1]))
+    if expiry and expiry != (was and was.token_expires_at):
+        if expiry <= uow.now():
+            raise Refused(EXPIRY_PASSED())
+        if expiry.year > YEARS[-1]:
+            raise Refused(EXPIRY_TOO_FAR(year=YEARS[-1]))
     if user.may_sign and not user.sees_everything:
         raise Refused(SIGNER_SEES_PART())
     # An operator at the command line can always add an admin, and must be able to revoke a leaked token.
-    if (
-        by is not SYSTEM
-        and was
-        and was.role is Role.ADMIN
-        and not (user.role is Role.ADMIN and user.has_token)
-    ):
+    stays_admin = user.role is Role.ADMIN and user.has_token
+    if by is not SYSTEM and was and was.role is Role.ADMIN and not stays_admin:
         await _require_another_admin(uow, user)
     if user != was:
-        english, russian = (text.format(email=user.email) for text in description)
+        before, after = was and UserState.model_validate(was), UserState.model_validate(user)
         await uow.users.put(user)
         await uow.audit.record(
-            AuditRecord(
-                Action.USER_UPDATE if was else Action.USER_CREATE,
-                by.audit_id,
-                user.id,
-                english,
-                uow.now(),
-                before_value=UserState.model_validate(was) if was else None,
-                after_value=UserState.model_validate(user),
-                description_ru=russian,
-            )
+            deed(told(email=user.email), by, uow.now(), user.id, before=before, after=after)
         )
         await uow.commit()
     return user

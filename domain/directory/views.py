@@ -7,7 +7,12 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from domain.kernel.access import Role
+from domain.kernel.findings import Wording
 from domain.kernel.views import View
+
+UNKNOWN_ENTITY = Wording(
+    "UNKNOWN_LEGAL_ENTITY", "No legal entity has the INN «{inn}».", "Нет организации с ИНН «{inn}»."
+)
 
 
 class EntityView(View):

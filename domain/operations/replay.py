@@ -8,13 +8,13 @@ from functools import partial
 from uuid import UUID
 
 from domain.books.ports import UnitOfWork
+from domain.directory.views import UNKNOWN_ENTITY
 from domain.documents.files import MAPPED, FileStatus
 from domain.documents.jobs.results import read_result
 from domain.documents.messages import RecognitionReport, Topic, Undecodable
 from domain.documents.ports.log import Log
 from domain.documents.ports.objects import ObjectStore
 from domain.documents.remap_report import MappingReport
-from domain.documents.uploads.intake import UNKNOWN_ENTITY
 from domain.filing.mapper import MAPPING_FAILED
 from domain.filing.mapping import map_results
 from domain.kernel.errors import Outage, Refused

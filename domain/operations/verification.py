@@ -14,12 +14,12 @@ from uuid import UUID
 
 from domain.closes.figures import sections_of
 from domain.closes.ports import UnitOfWork
+from domain.directory.views import UNKNOWN_ENTITY
 from domain.documents.agents import PARSERS, Agent
 from domain.documents.files import Job
 from domain.documents.messages import CloseNotice, Outcome, Topic, Undecodable, UploadEvent
 from domain.documents.ports.log import Log
 from domain.documents.uploads.awaiting_company import AWAITS_COMPANY, awaits_company
-from domain.documents.uploads.intake import UNKNOWN_ENTITY
 from domain.kernel.errors import Outage, Refused
 from domain.kernel.findings import Wording
 from domain.operations.contents import Checked, Stores, check_file, check_stored_books

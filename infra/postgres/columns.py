@@ -1,6 +1,6 @@
 """Column types that speak the domain's types, and rows as dataclasses."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields
 from enum import StrEnum
 from functools import cache
@@ -12,7 +12,7 @@ from uuid import UUID
 import msgspec
 import sqlalchemy as sa
 from pydantic import TypeAdapter
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 if TYPE_CHECKING:
@@ -82,6 +82,19 @@ class Repository:
 
     async def _insert(self, table: sa.Table, *records: "DataclassInstance") -> None:
         await self._connection.execute(_insert_into(table), list(map(as_row, records)))
+
+    async def _put(self, table: sa.Table, *rows: Mapping[str, object], fixed: Collection[str] = ()) -> None:
+        """Adds each row, or overwrites the one with its primary key.
+
+        Unique columns that never change should be `fixed`: writing one waits for all who refer to the row.
+        """
+        new, keys = insert(table), table.primary_key.columns
+        changes = {each.name: each for each in new.excluded if each.name not in (*keys.keys(), *fixed)}
+        await self._connection.execute(new.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+
+    async def _delete(self, table: sa.Table, **equal: object) -> bool:
+        """Returns whether there was such a row."""
+        return bool((await self._connection.execute(table.delete().filter_by(**equal))).rowcount)
 
     async def _update(self, table: sa.Table, record: Record, was: Record) -> None:
         await self._update_all(table, [(record, was)])

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from uuid import UUID, uuid4
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import Insert, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.directory.chart_tables import ChartRule
@@ -33,13 +32,6 @@ _LINKS = sa.select(*counterparty_link.c["legal_entity_id", "name", "counterparty
 _ENTITY = legal_entity.select().where(legal_entity.c.id == sa.bindparam("id"))
 _ENTITY_BY_INN = legal_entity.select().where(legal_entity.c.inn == sa.bindparam("inn"))
 _USER_BY_TOKEN = app_user.select().where(app_user.c.token_hash == sa.bindparam("hash"))
-
-
-def _upsert(table: sa.Table, *keys: str) -> Insert:
-    """Leaves `id` and `keys` alone: writing a unique column waits for all who refer to the row."""
-    statement = insert(table)
-    changes = {column.name: column for column in statement.excluded if column.name not in ("id", *keys)}
-    return statement.on_conflict_do_update(index_elements=[table.c.id], set_=changes)
 
 
 class PostgresCompanies(Repository):
@@ -87,7 +79,7 @@ class PostgresCompanies(Repository):
         return await self._one(LegalEntity, _ENTITY_BY_INN, inn=inn)
 
     async def put(self, entity: LegalEntity) -> None:
-        await self._connection.execute(_upsert(legal_entity), as_row(entity))
+        await self._put(legal_entity, as_row(entity))
 
     async def remove(self, entity: LegalEntity) -> bool:
         has_files = sa.select(sa.exists().where(stored_file.c.legal_entity_id == entity.id))
@@ -99,19 +91,19 @@ class PostgresCompanies(Repository):
             return False
         verdicts = upload_verdict.update().where(upload_verdict.c.legal_entity_id == entity.id)
         await self._connection.execute(verdicts.values(legal_entity_id=None))
-        await self._connection.execute(legal_entity.delete().where(legal_entity.c.id == entity.id))
-        return True
+        return await self._delete(legal_entity, id=entity.id)
 
     async def put_link(self, link: Link) -> None:
-        await self._connection.execute(_upsert(counterparty_link), {"id": link.id, **as_row(link)})
+        await self._put(counterparty_link, {"id": link.id, **as_row(link)})
 
     async def remove_link(self, link: Link) -> None:
-        await self._connection.execute(counterparty_link.delete().where(counterparty_link.c.id == link.id))
+        await self._delete(counterparty_link, id=link.id)
 
     async def put_chart_table(self, name: str, rules: Sequence[ChartRule] | None) -> None:
-        await self._connection.execute(chart_table.delete().where(chart_table.c.name == name))
-        if rules is not None:
-            await self._connection.execute(chart_table.insert(), {"name": name, "rules": list(rules)})
+        if rules is None:
+            await self._delete(chart_table, name=name)
+        else:
+            await self._put(chart_table, {"name": name, "rules": list(rules)})
 
     async def accounts(self) -> list[Account]:
         return await self._all(Account, _ACCOUNTS)
@@ -121,7 +113,7 @@ class PostgresCompanies(Repository):
         fresh = [new for new in accounts if new.code not in stored or (rename and new != stored[new.code])]
         if fresh:
             rows = [{"id": new.id, **as_row(new)} for new in fresh]
-            await self._connection.execute(_upsert(account, "code"), rows)
+            await self._put(account, *rows, fixed=["code"])
         return len(fresh)
 
 
@@ -133,13 +125,10 @@ class PostgresRates(Repository):
         return Rates(map(Rate.model_validate, await self._connection.execute(exchange_rate.select())))
 
     async def put(self, rate: Rate) -> None:
-        await self.remove(rate)
-        await self._connection.execute(exchange_rate.insert(), dict(rate))
+        await self._put(exchange_rate, dict(rate))
 
     async def remove(self, rate: Rate) -> None:
-        await self._connection.execute(
-            exchange_rate.delete().filter_by(currency=rate.currency, period_end=rate.period_end)
-        )
+        await self._delete(exchange_rate, currency=rate.currency, period_end=rate.period_end)
 
 
 class PostgresUsers(Repository):
@@ -163,4 +152,4 @@ class PostgresUsers(Repository):
         return await self._one(User, _USER_BY_TOKEN, hash=token_hash)
 
     async def put(self, user: User) -> None:
-        await self._connection.execute(_upsert(app_user), as_row(user))
+        await self._put(app_user, as_row(user))

@@ -38,7 +38,7 @@ class PostgresSignIns(Repository):
         await self._connection.execute(user_session.insert(), row)
 
     async def remove_session(self, secret_hash: str) -> None:
-        await self._connection.execute(user_session.delete().where(user_session.c.secret_hash == secret_hash))
+        await self._delete(user_session, secret_hash=secret_hash)
 
     async def user_of(self, identity: Identity) -> User | None:
         query = (
@@ -54,4 +54,4 @@ class PostgresSignIns(Repository):
         return await self._connection.scalar(added, row) is not None
 
     async def unlink(self, user_id: UUID) -> None:
-        await self._connection.execute(user_identity.delete().where(user_identity.c.user_id == user_id))
+        await self._delete(user_identity, user_id=user_id)

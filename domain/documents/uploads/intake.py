@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
 from domain.directory.model import LegalEntity
+from domain.directory.views import UNKNOWN_ENTITY
 from domain.documents.files import StoredFile, UploadVerdict
 from domain.documents.jobs.results import has_results
 from domain.documents.messages import Outcome, UploadEvent, explained
@@ -22,9 +23,6 @@ CLOCK_SKEW = timedelta(minutes=5)
 _EARLIEST = datetime(1971, 1, 1, tzinfo=UTC)
 _logger = logging.getLogger(__name__)
 
-UNKNOWN_ENTITY = Wording(
-    "UNKNOWN_LEGAL_ENTITY", "No legal entity has the INN «{inn}».", "Нет организации с ИНН «{inn}»."
-)
 KEY_NOT_ALLOWED = Wording(
     "OBJECT_KEY_NOT_ALLOWED",
     "The object key «{key}» is not under incoming/.",

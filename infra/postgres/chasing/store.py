@@ -7,7 +7,7 @@ from uuid import UUID
 
 from domain.chasing.model import Deadline, Letter, LetterStatus, Person
 from infra.postgres.chasing.schema import deadline, letter, responsible_person
-from infra.postgres.columns import Repository, among
+from infra.postgres.columns import Repository, among, as_row
 
 
 class PostgresChasing(Repository):
@@ -22,7 +22,7 @@ class PostgresChasing(Repository):
         return dict(people)
 
     async def put_people(self, entity_id: UUID, people: Sequence[Person]) -> None:
-        await self._connection.execute(responsible_person.delete().filter_by(legal_entity_id=entity_id))
+        await self._delete(responsible_person, legal_entity_id=entity_id)
         if rows := [{"legal_entity_id": entity_id, **dict(person)} for person in people]:
             await self._connection.execute(responsible_person.insert(), rows)
 
@@ -30,8 +30,7 @@ class PostgresChasing(Repository):
         return await self._all(Deadline, deadline.select())
 
     async def put_deadline(self, record: Deadline, /) -> None:
-        await self._connection.execute(deadline.delete().filter_by(period_end=record.period_end))
-        await self._insert(deadline, record)
+        await self._put(deadline, as_row(record))
 
     async def letters(self, period_end: date) -> list[Letter]:
         query = letter.select().filter_by(period_end=period_end)

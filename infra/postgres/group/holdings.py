@@ -2,8 +2,6 @@
 
 from uuid import UUID
 
-from sqlalchemy.dialects.postgresql import insert
-
 from domain.consolidation.holdings import Holding
 from infra.postgres.columns import Repository
 from infra.postgres.group.schema import holding as table
@@ -18,10 +16,7 @@ class PostgresHoldings(Repository):
         return [Holding.model_validate(row) for row in await self._connection.execute(query)]
 
     async def put(self, holding: Holding) -> None:
-        row = dict(holding)
-        await self._connection.execute(
-            insert(table).values(row).on_conflict_do_update(index_elements=["id"], set_=row)
-        )
+        await self._put(table, dict(holding))
 
     async def remove(self, holding_id: UUID) -> None:
-        await self._connection.execute(table.delete().where(table.c.id == holding_id))
+        await self._delete(table, id=holding_id)

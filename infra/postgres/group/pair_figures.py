@@ -3,7 +3,6 @@
 from uuid import UUID
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
 
 from domain.consolidation.income.figures import Entered
 from infra.postgres.columns import Repository
@@ -19,10 +18,8 @@ class PostgresPairFigures(Repository):
         return list(await self._connection.scalars(query))
 
     async def put(self, figures: Entered) -> None:
-        row = figures.model_dump(include={"id", "seller_id", "buyer_id", "created_at"}) | {"figures": figures}
-        await self._connection.execute(
-            insert(table).values(row).on_conflict_do_update(index_elements=["id"], set_=row)
-        )
+        row = figures.model_dump(include={"id", "seller_id", "buyer_id", "created_at"})
+        await self._put(table, {**row, "figures": figures})
 
     async def remove(self, figures_id: UUID) -> None:
-        await self._connection.execute(table.delete().where(table.c.id == figures_id))
+        await self._delete(table, id=figures_id)

@@ -7,7 +7,6 @@ from uuid import UUID
 
 import sqlalchemy as sa
 from pydantic import BaseModel
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.adjustments.model import Adjustment
@@ -31,9 +30,7 @@ class PostgresPolicies(Repository):
         return await self._one(Policy, sa.select(*columns)) or Policy()
 
     async def put(self, policy: Policy) -> None:
-        row = as_row(policy)
-        statement = insert(reconciliation_policy).values(id=True, **row)
-        await self._connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=row))
+        await self._put(reconciliation_policy, {"id": True, **as_row(policy)})
 
 
 class PostgresPeriodRecords(Repository, Generic[Model]):
@@ -56,8 +53,7 @@ class PostgresPeriodRecords(Repository, Generic[Model]):
         await self._connection.execute(self._table.insert(), self._row(record))
 
     async def remove(self, record_id: UUID) -> bool:
-        removed = await self._connection.execute(self._table.delete().where(self._table.c.id == record_id))
-        return bool(removed.rowcount)
+        return await self._delete(self._table, id=record_id)
 
     def _row(self, record: Model) -> dict[str, object]:
         return {column.name: getattr(record, column.name) for column in self._table.c}

@@ -30,9 +30,4 @@ class PostgresStatementInputs(Repository):
         return dict.fromkeys(entity_ids, CompanyInputs()) | entered
 
     async def put(self, entity_id: UUID, inputs: CompanyInputs) -> None:
-        await self._connection.execute(
-            company_inputs.delete().where(company_inputs.c.legal_entity_id == entity_id)
-        )
-        await self._connection.execute(
-            company_inputs.insert(), {"legal_entity_id": entity_id, "inputs": inputs}
-        )
+        await self._put(company_inputs, {"legal_entity_id": entity_id, "inputs": inputs})
