@@ -7,8 +7,8 @@ from uuid import uuid4
 from benchmarks.figures import heading, require_equal, show
 from cli.generator.cards import pair_cards
 from cli.generator.journal import MISTAKES, invent_group
-from domain.directory.classes import ClassTable
-from domain.reconciliation.matching.entries import CardPostings, movements_of
+from cli.generator.journal.group import debt_class_of
+from domain.reconciliation.matching.entries import Movement
 from domain.reconciliation.matching.items import ItemStatus, amount_of
 from domain.reconciliation.matching.match import match
 
@@ -43,12 +43,23 @@ class Matched:
 
 
 def movements(group, own, other, period, events):
-    cards = []
-    for printed in pair_cards(group.books(own), other, period):
-        document, document_id = printed.document(), uuid4()
-        cards.append(CardPostings(document_id, document.header.account_code_raw, document.postings))
-        events.update({(document_id, row): posting.event for row, posting in printed.sources().items()})
-    return list(movements_of(cards, other.spelling.__eq__, ClassTable()))
+    """The postings of which just one side is a debt with the other company, as the journal has them."""
+    found = []
+    for card in pair_cards(group.books(own), other, period):
+        document_id, sources = uuid4(), card.sources()
+        for row in card.document().postings:
+            posting = sources[row.row_number]
+            events[document_id, row.row_number] = posting.event
+            in_debit, in_credit = (_is_debt(side, other) for side in (posting.debit, posting.credit))
+            if in_debit and not in_credit and row.debit:
+                found.append(Movement(document_id, row, row.debit, posting.credit.account))
+            elif in_credit and not in_debit and row.credit:
+                found.append(Movement(document_id, row, -row.credit, posting.debit.account))
+    return found
+
+
+def _is_debt(side, other):
+    return side.counterparty == other.spelling and debt_class_of(side.account) not in (None, "INVESTMENT")
 
 
 def matched(group, a, b):

@@ -1,6 +1,7 @@
 """One pair of companies, compared. It depends on their two sets of books and on nothing else."""
 
 from decimal import Decimal
+from typing import Any
 from uuid import UUID
 
 from domain.directory.classes import DEBT_CLASSES, SettlementClass
@@ -19,7 +20,7 @@ from domain.reconciliation.pair_sides import PairSide
 from domain.reconciliation.sides import NO_POSITION, Settlements, balance_of
 from domain.reconciliation.translation import Translated, translate
 from domain.reconciliation.turnovers import common_span, own_span, turnover_of
-from domain.reconciliation.views import ClassBalance, ContractBalance, PairStatus, ReconciledPair
+from domain.reconciliation.views import ClassBalance, ContractBalance, PairStatus
 
 
 class Comparison:
@@ -78,33 +79,8 @@ class Comparison:
                     self._checks.warnings = [*self._checks.warnings, *self.translated.warnings]
         return self._checks
 
-    @property
-    def brief(self) -> ReconciledPair:
-        """Without what people have entered, and without the details, which take most of the time."""
-        a, b, balances, checks = self.a, self.b, self.balances, self.checks
-        a_books, b_books = self.translated.books if self.translated else (None, None)
-        return ReconciledPair(
-            entity_a_id=a.id,
-            entity_b_id=b.id,
-            entity_a_name=a.entity.name,
-            entity_b_name=b.entity.name,
-            a_balance=balances.a_balance,
-            b_balance=balances.b_balance,
-            difference=balances.difference,
-            status=balances.status,
-            hidden_entity_id=self.hidden,
-            needs_check=bool(checks.warnings),
-            warnings=list(checks.warnings),
-            a_currency=None if self.hidden == a.id else self.currencies[0],
-            b_currency=None if self.hidden == b.id else self.currencies[1],
-            a_books=a_books,
-            b_books=b_books,
-            rate_difference=self.translated.rate_difference if self.translated else None,
-            owed_reports=list(checks.owed_reports),
-        )
-
-    def details(self) -> dict[str, object]:
-        """The fields that `brief` leaves empty."""
+    def details(self) -> dict[str, Any]:
+        """Those of a `ReconciledPair`, which take most of its time."""
         a, b = self.compared
         kinds = [kind for kind in SettlementClass if a.of(kind) or b.of(kind)]
         contracts = [self._contract(row) for row in align(a.debts, b.debts)]

@@ -15,6 +15,7 @@ from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.reconciliation.member import Member
 from domain.reconciliation.sides import Position
+from domain.reconciliation.turning import turned
 from domain.reconciliation.views import ExpectedItem, Explanation
 
 # Its own description is only for those who see the whole group.
@@ -41,7 +42,7 @@ class Entered:
         """With `a` as A, and marked as lapsed if they were given for other balances or adjustments than these."""
         judged = []
         for explanation in self.explanations:
-            own = explanation if explanation.entity_a_id == a else _turned(explanation)
+            own = explanation if explanation.entity_a_id == a else turned(explanation)
             stands = (own.a_balance, own.b_balance) == balances and own.adjusted == self.adjusted
             judged.append(own.model_copy(update={"is_lapsed": not stands}))
         return judged
@@ -123,14 +124,3 @@ class PairEntries:
             for pair, own in lines.items():
                 pairs[pair].adjustments.append(adjustment.model_copy(update={"lines": own}))
         return dict(pairs)
-
-
-def _turned(explanation: Explanation) -> Explanation:
-    return explanation.model_copy(
-        update={
-            "entity_a_id": explanation.entity_b_id,
-            "entity_b_id": explanation.entity_a_id,
-            "a_balance": explanation.b_balance,
-            "b_balance": explanation.a_balance,
-        }
-    )

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 from uuid import UUID
 
 from domain.directory.classes import SettlementClass
 from domain.directory.queries import entities_in_scope
 from domain.kernel.access import SYSTEM, User, found
-from domain.kernel.paging import Page, Window, page_of, windowed
+from domain.kernel.paging import Page, Window, page_of, page_shown
 from domain.kernel.periods import eve_of, year_to
 from domain.kernel.tables import Table
 from domain.reconciliation.export import pairs_table
@@ -45,13 +46,8 @@ async def list_pairs(
     uow: UnitOfWork, user: User, period_end: date, wanted: PairFilter, window: Window, *, brief: bool = False
 ) -> Page[ReconciledPair]:
     view = await view_of(uow, user, period_end)
-
-    def page() -> Page[ReconciledPair]:
-        chosen = view.select(wanted)
-        pairs = [view.pair(each, brief=brief) for each in windowed(chosen, window)]
-        return Page[ReconciledPair](items=pairs, total=len(chosen))
-
-    return await asyncio.to_thread(page)
+    chosen = await asyncio.to_thread(view.select, wanted)
+    return await asyncio.to_thread(page_shown, chosen, window, partial(view.pair, brief=brief))
 
 
 async def summarize(

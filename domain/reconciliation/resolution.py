@@ -98,32 +98,42 @@ class Resolver:
         if self._turnovers_differ(pair):
             return TurnoverCheck.DIFFERENT
         if trade.change and is_unresolved(pair.status, resolved.resolution):
-            return (
-                TurnoverCheck.DIFFERENT
-                if trade.change + self._expected_sum(pair, trade)
-                else TurnoverCheck.MATCHED
-            )
+            unexpected = trade.change + self._expected_sum(pair, trade)
+            return TurnoverCheck.DIFFERENT if unexpected else TurnoverCheck.MATCHED
         return TurnoverCheck.MATCHED
 
     def view(self, pair: Comparison, *, brief: bool = False) -> ReconciledPair:
-        resolved = self.resolve(pair)
-        warnings = self.warnings(pair, resolved)
-        changes: dict[str, object] = {
-            "warnings": warnings,
-            "needs_check": bool(warnings),
-            "turnover_check": self.turnover_check(pair, resolved),
-            "turnover_excess": pair.checks.trade.excess if pair.checks.trade else None,
-            "adjusted": resolved.adjusted,
-            "unexplained": resolved.unexplained,
-            "resolution": resolved.resolution,
-        }
+        a, b, balances, resolved = pair.a, pair.b, pair.balances, self.resolve(pair)
+        warnings, details = self.warnings(pair, resolved), {}
         if not brief:
-            changes |= pair.details()
-            changes |= {
-                "explanations": list(resolved.explanations),
-                "expected": self._expected(pair, resolved),
-            }
-        return pair.brief.model_copy(update=changes)
+            details = pair.details()
+            details |= {"explanations": resolved.explanations, "expected": self._expected(pair, resolved)}
+        a_books, b_books = pair.translated.books if pair.translated else (None, None)
+        return ReconciledPair(
+            entity_a_id=a.id,
+            entity_b_id=b.id,
+            entity_a_name=a.entity.name,
+            entity_b_name=b.entity.name,
+            a_balance=balances.a_balance,
+            b_balance=balances.b_balance,
+            difference=balances.difference,
+            status=balances.status,
+            hidden_entity_id=pair.hidden,
+            needs_check=bool(warnings),
+            warnings=warnings,
+            a_currency=None if pair.hidden == a.id else pair.currencies[0],
+            b_currency=None if pair.hidden == b.id else pair.currencies[1],
+            a_books=a_books,
+            b_books=b_books,
+            rate_difference=pair.translated.rate_difference if pair.translated else None,
+            owed_reports=list(pair.checks.owed_reports),
+            turnover_check=self.turnover_check(pair, resolved),
+            turnover_excess=pair.checks.trade.excess if pair.checks.trade else None,
+            adjusted=resolved.adjusted,
+            unexplained=resolved.unexplained,
+            resolution=resolved.resolution,
+            **details,
+        )
 
     def _expected_in(self, span: Span, pair: Comparison, openings: Balances) -> list[ExpectedItem]:
         """The parts of the span's opening difference that people had explained or adjusted."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
@@ -57,13 +57,8 @@ async def change_settings(uow: UnitOfWork, user: User, changes: SettingsChanges)
         await uow.closes.lock(shared=True)
         await uow.policy.lock()
         before = await uow.policy.get()
-        policy = replace(
-            before,
-            tolerance=changes.get("tolerance", before.tolerance),
-            materiality=changes.get("materiality", before.materiality),
-            second_person=changes.get("second_person", before.second_person),
-            deferred_tax_percent=changes.get("deferred_tax_percent", before.deferred_tax_percent),
-        )
+        plain: dict[str, Any] = {name: value for name, value in changes.items() if name != "classes"}
+        policy = replace(before, **plain)
         if "classes" in changes:
             policy = replace(policy, rules=_rules(changes["classes"]))
         if not ClassTable(policy.rules, uow.policy.debt_roots).debt_roots:

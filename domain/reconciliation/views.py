@@ -45,38 +45,6 @@ class PairWarning(Finding, frozen=True):
     )
 
 
-class Pair(BaseModel):
-    entity_a_id: UUID
-    entity_b_id: UUID
-    entity_a_name: str
-    entity_b_name: str
-    a_balance: Money | None = Field(description="A's closing debit minus credit toward B.")
-    b_balance: Money | None
-    difference: Money | None = Field(description="`a_balance` plus `b_balance`.")
-    status: PairStatus
-    hidden_entity_id: UUID | None = Field(description="With `HIDDEN`: the side that the user does not see.")
-    needs_check: bool = Field(description="There are warnings: do not rely on the status alone.")
-    warnings: list[PairWarning]
-
-
-class SourceRow(BaseModel):
-    """A leaf that counts toward its entity's balance in a pair."""
-
-    legal_entity_id: UUID
-    document_id: UUID
-    document_status: DocumentStatus
-    stored_file_id: UUID
-    file_name: str
-    entry_id: UUID
-    row_number: int
-    account_code: str
-    counterparty_name: str | None
-    name: str | None = Field(description="The row's own label, such as a contract.")
-    closing_debit: Money | None
-    closing_credit: Money | None
-    balance: Money | None
-
-
 class Classed(BaseModel):
     """For models with a field called `class`, which Python reserves."""
 
@@ -257,7 +225,18 @@ class ExpectedItem(BaseModel, frozen=True):
     is_cleared: bool | None = Field(default=None, description="Null if that takes account cards to tell.")
 
 
-class ReconciledPair(Pair):
+class ReconciledPair(BaseModel):
+    entity_a_id: UUID
+    entity_b_id: UUID
+    entity_a_name: str
+    entity_b_name: str
+    a_balance: Money | None = Field(description="A's closing debit minus credit toward B.")
+    b_balance: Money | None
+    difference: Money | None = Field(description="`a_balance` plus `b_balance`.")
+    status: PairStatus
+    hidden_entity_id: UUID | None = Field(description="With `HIDDEN`: the side that the user does not see.")
+    needs_check: bool = Field(description="There are warnings: do not rely on the status alone.")
+    warnings: list[PairWarning]
     a_currency: str | None = Field(
         default=None, description="Of A's amounts here, as an ISO code; null for roubles."
     )
@@ -308,7 +287,22 @@ class ReconciledPair(Pair):
         return self.model_copy(update={name: [] for name in details})
 
 
-class PairRow(SourceRow, Classed):
+class PairRow(Classed):
+    """A leaf that counts toward its entity's balance in a pair."""
+
+    legal_entity_id: UUID
+    document_id: UUID
+    document_status: DocumentStatus
+    stored_file_id: UUID
+    file_name: str
+    entry_id: UUID
+    row_number: int
+    account_code: str
+    counterparty_name: str | None
+    name: str | None = Field(description="The row's own label, such as a contract.")
+    closing_debit: Money | None
+    closing_credit: Money | None
+    balance: Money | None
     kind: SettlementClass | None = Field(default=None, validation_alias="class", serialization_alias="class")
     contract: str | None = None
 

@@ -61,7 +61,7 @@ async def _today(uow: UnitOfWork, day: date, a: UUID, b: UUID, start: date | Non
 
 async def _of_every_pair(uow: UnitOfWork, day: date) -> AsyncIterator[tuple[UUID, UUID, _Postings]]:
     async for matched in trace_every_pair(uow, day):
-        pair = matched.pair
+        pair = matched.figures
         whole = await asyncio.to_thread(_whole, matched) if matched.cards else _whole(matched)
         yield pair.entity_a_id, pair.entity_b_id, whole
 

@@ -14,7 +14,7 @@ from domain.directory.rates import at_rate
 from domain.kernel.accounts import is_within, root_of
 from domain.kernel.amounts import ZERO
 from domain.kernel.periods import Span
-from domain.reconciliation.postings.evidence import Change
+from domain.reconciliation.postings.changes import Change
 from domain.reconciliation.sides import Settlements, balance_of
 from domain.reconciliation.turnovers import opening_of
 

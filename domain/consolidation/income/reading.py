@@ -29,7 +29,7 @@ from domain.documents.account_cards.stored import StoredCard
 from domain.kernel.periods import Span, eve_of, quarter_of, quarter_start, quarter_to, year_to
 from domain.reconciliation.member import Member
 from domain.reconciliation.members import read_settlements
-from domain.reconciliation.postings.evidence import Evidence
+from domain.reconciliation.postings.changes import DebtCards
 from domain.reconciliation.postings.pairs import rows_naming
 from domain.reconciliation.postings.sales import CardIndex
 from domain.reconciliation.views import Explanation
@@ -168,7 +168,7 @@ async def _add_cards(
             names = {str(partner), *(line.counterparty_name for line in own_lines)}
             naming = {card: index.naming(names) for card, index in indexes.items()}
             span, entity = year.span, ownership.entities[partner]
-            changes = Evidence(member.entity, entity, span, own_lines, naming, last).changes
+            changes = list(DebtCards(member.entity, entity, span, own_lines, naming, last.table).changes())
             take_from_cards(year.dealings[partner], own_lines, changes, together[partner], year.rate)
 
     await asyncio.to_thread(take)

@@ -36,11 +36,11 @@ _IN_DOUBT = "Требует проверки"
 
 def act_by_documents(matched: MatchedPair) -> Table:
     """Raises Conflict while a card is needed: an act without it would blame the wrong documents."""
-    figures, pair = matched.figures, matched.pair
+    figures = matched.figures
     if figures.needed_cards or not figures.cards:
         raise Conflict(request_for(figures.needed_cards) if figures.needed_cards else NOTHING_COMPARED())
 
-    balances = [*matched.openings, pair.a_balance, pair.b_balance]
+    balances = [*matched.openings, *matched.closings]
     largest = max([matched.volume, *(abs(each) for each in balances if each)])
     dates = f"за {figures.period_start:%d.%m.%Y} – {figures.period_end:%d.%m.%Y}"
     return act_table(dates, _lines(matched), [each.russian for each in figures.findings], largest)
@@ -58,7 +58,7 @@ def _lines(matched: MatchedPair) -> Iterator[TableRow]:
     sums = [None, TURNOVERS, a_debit, a_credit, None, TURNOVERS, b_debit, b_credit]
     yield styled([*sums, matched.figures.unmatched_amount], BOLD)
 
-    closings, rests = [matched.pair.a_balance, matched.pair.b_balance], []
+    closings, rests = matched.closings, []
     for opening, change, closing in zip(matched.openings, matched.changes, closings, strict=True):
         so_far = total([opening, change])
         rests.append(None if closing is None or so_far is None else closing - so_far)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from operator import attrgetter
 
 from domain.reconciliation.matching.entries import JournalEntry
 from domain.reconciliation.matching.items import Matching, Note, Rule, amount_of
@@ -10,6 +11,7 @@ from domain.reconciliation.matching.references import Reference
 
 # 1C numbers each kind of document apart, so an invoice and a payment of one day can have the same number.
 _Key = tuple[Reference, bool]
+_own, _quoted = attrgetter("own"), attrgetter("quoted")
 
 
 def pair_by_quotes(matching: Matching) -> None:
@@ -30,13 +32,8 @@ def pair_by_equal_numbers(matching: Matching, *, amounts_agree: bool) -> None:
             if not amounts_agree:
                 matching.add(0, ones, others, Rule.DOCUMENT, Note.UNLIKE)
             elif not amount_of([*ones, *others]):
-                matching.add(
-                    0,
-                    ones,
-                    others,
-                    Rule.DOCUMENT,
-                    Note.AMOUNT_RECURS if matching.recurs(0, ones[0]) else None,
-                )
+                note = Note.AMOUNT_RECURS if matching.recurs(0, ones[0]) else None
+                matching.add(0, ones, others, Rule.DOCUMENT, note)
 
 
 def _settle(matching: Matching, side: int, quoting: list[JournalEntry], owners: list[JournalEntry]) -> None:
@@ -62,14 +59,6 @@ def _settle(matching: Matching, side: int, quoting: list[JournalEntry], owners: 
         for entry in rest:
             if entry.amount in rivals:
                 matching.add(side, [entry], [], None, Note.BOOKED_TWICE)
-
-
-def _own(entry: JournalEntry) -> Reference | None:
-    return entry.own
-
-
-def _quoted(entry: JournalEntry) -> Reference | None:
-    return entry.quoted
 
 
 def _index(

@@ -1,27 +1,18 @@
 """What one company's cards say of its debt to another, document by document."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.directory.classes import DEBT_CLASSES, ClassTable
 from domain.documents.account_cards.rows import PostingRow
-from domain.kernel.accounts import is_within, normalize_account_code, root_of
+from domain.kernel.accounts import is_within, root_of
 from domain.reconciliation.matching.references import Reference, heading_of, own_reference, quoted_reference
 
 _ZERO = Decimal("0.00")
 _MONEY_ACCOUNTS = ("50", "51", "52", "55", "57")
-
-
-class CardPostings(NamedTuple):
-    document_id: UUID
-    # The account in the card's title.
-    account: str
-    postings: Iterable[PostingRow]
 
 
 class Movement(NamedTuple):
@@ -47,33 +38,6 @@ class JournalEntry:
     amount: Decimal = _ZERO
     is_readable: bool = True
     movements: list[Movement] = field(default_factory=list)
-
-
-def movements_of(
-    cards: Iterable[CardPostings], is_partner: Callable[[str], bool], table: ClassTable
-) -> Iterator[Movement]:
-    """The cards must not overlap. `is_partner` says whether a line of analytics names the other company.
-
-    A posting whose two sides both count, such as a set-off, leaves the debt as it was, and is left out.
-    """
-    names_partner = cache(is_partner)
-
-    def counts(account: str, analytics: list[str]) -> bool:
-        return table.of(account) in DEBT_CLASSES and any(map(names_partner, analytics))
-
-    for card in cards:
-        for posting in card.postings:
-            debit, credit = (
-                normalize_account_code(each) or "" for each in (posting.debit_account, posting.credit_account)
-            )
-            in_debit, in_credit = (
-                counts(debit, posting.debit_analytics),
-                counts(credit, posting.credit_analytics),
-            )
-            if in_debit and not in_credit and is_within(debit, card.account) and posting.debit != 0:
-                yield Movement(card.document_id, posting, posting.debit, credit)
-            elif in_credit and not in_debit and is_within(credit, card.account) and posting.credit != 0:
-                yield Movement(card.document_id, posting, posting.credit and -posting.credit, debit)
 
 
 def entries_of(movements: Iterable[Movement]) -> list[JournalEntry]:

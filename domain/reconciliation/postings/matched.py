@@ -15,7 +15,6 @@ from domain.reconciliation.matching.items import Item, ItemStatus
 from domain.reconciliation.postings.arrivals import Cleared
 from domain.reconciliation.postings.tracing import Trace
 from domain.reconciliation.postings.views import PairPostings, UsedCard
-from domain.reconciliation.views import ReconciledPair
 
 _ITEMS = Structs(list[Item])
 _FIGURES_BYTES, _CLEARED_BYTES = 20_000, 300
@@ -23,7 +22,6 @@ _FIGURES_BYTES, _CLEARED_BYTES = 20_000, 300
 
 @dataclass(frozen=True)
 class MatchedPair:
-    pair: ReconciledPair
     # With no items.
     figures: PairPostings
     # What does not match comes first; then by date.
@@ -31,9 +29,10 @@ class MatchedPair:
     cards: Mapping[UUID, StoredCard]
     cleared: Cleared
     may_lack_postings: bool
-    # A's and B's: the opening balances, and what the postings add to them.
+    # A's and B's: the opening balances, what the postings add to them, and the closing balances.
     openings: list[Decimal | None]
     changes: list[Decimal | None]
+    closings: list[Decimal | None]
     # All the postings added without their signs, which no turnover exceeds.
     volume: Decimal
 
@@ -42,7 +41,6 @@ class MatchedPair:
         """Of a trace that has been matched."""
         amounts = [[each.amount for each in trace.movements(side)] for side in trace.sides]
         return cls(
-            pair=trace.pair,
             figures=_figures(trace),
             items=Blocks.of(trace.items, _ITEMS),
             cards={card.document_id: card for card in trace.cards},
@@ -50,6 +48,7 @@ class MatchedPair:
             may_lack_postings=trace.may_lack_postings,
             openings=trace.openings,
             changes=list(map(total, amounts)),
+            closings=trace.closings,
             volume=sum((abs(each) for side in amounts for each in side if each), ZERO),
         )
 
@@ -60,11 +59,14 @@ class MatchedPair:
 
 def _figures(trace: Trace) -> PairPostings:
     counts = Counter(item.status for item in trace.items)
-    a_sales, b_sales = map(trace.sales, trace.sides)
+    a, b = trace.sides
     return PairPostings(
         period_start=trace.span.start,
         period_end=trace.span.end,
-        **trace.pair.model_dump(include={"entity_a_id", "entity_b_id", "entity_a_name", "entity_b_name"}),
+        entity_a_id=a.owner.id,
+        entity_b_id=b.owner.id,
+        entity_a_name=a.owner.name,
+        entity_b_name=b.owner.name,
         needed_cards=trace.needed,
         cards=[UsedCard.model_validate(card) for card in trace.cards],
         opening_difference=trace.opening_difference,
@@ -72,11 +74,11 @@ def _figures(trace: Trace) -> PairPostings:
         expected=trace.expected,
         unmatched_amount=trace.unmatched_amount,
         unexplained=trace.unexplained,
-        difference=trace.pair.difference,
+        difference=trace.difference,
         is_complete=trace.is_complete,
         findings=list(trace.findings()),
-        a_sales=a_sales,
-        b_sales=b_sales,
+        a_sales=trace.sales(a),
+        b_sales=trace.sales(b),
         counts={status: counts[status] for status in ItemStatus},
         items=[],
         total=len(trace.items),

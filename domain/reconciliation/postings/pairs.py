@@ -21,7 +21,8 @@ from domain.reconciliation.entered import Entered, PairEntries
 from domain.reconciliation.member import Member
 from domain.reconciliation.members import read_members, read_settlements
 from domain.reconciliation.ports import UnitOfWork
-from domain.reconciliation.postings.evidence import CardRows, Evidence, section_of_other
+from domain.reconciliation.postings.changes import CardRows
+from domain.reconciliation.postings.evidence import Evidence, section_of_other
 from domain.reconciliation.postings.matched import MatchedPair
 from domain.reconciliation.postings.tracing import Trace
 from domain.reconciliation.queries import explanations_on
@@ -104,7 +105,7 @@ async def _trace(
 ) -> MatchedPair:
     """`earlier` has the spans to try, in order, each with what was entered about the pair on its eve."""
     (a, b), table, spans = sides, sides[0].quarter.table, list(earlier)
-    directions = (a, b), (b, a)
+    pair, directions = Comparison(a, b, as_kept=True), ((a, b), (b, a))
 
     def lines(span: Span, own: Member, other: Member) -> list[BookLine]:
         return books[span][own.id].toward(other.id).debts
@@ -123,12 +124,7 @@ async def _trace(
             for own, other in directions
         )
         entered, openings = earlier[span], (opening_of(ours.lines), opening_of(theirs.lines))
-        return Trace(
-            Comparison(a, b, as_kept=True).brief,
-            ours,
-            theirs,
-            entered.expected(a.id, openings) if entered else (),
-        )
+        return Trace(pair, ours, theirs, entered.expected(a.id, openings) if entered else ())
 
     def is_reported(span: Span) -> bool:
         return all(opening_of(lines(span, *each)) is not None for each in directions)

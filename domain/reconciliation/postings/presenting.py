@@ -123,7 +123,7 @@ def note_on(matched: MatchedPair, item: Item) -> Finding | None:
 
 def _reason(matched: MatchedPair, item: Item) -> Finding:
     """The same words whichever company is A, so that an explanation which holds only words finds its item."""
-    sides = (matched.pair.entity_a_name, item.a), (matched.pair.entity_b_name, item.b)
+    sides = (matched.figures.entity_a_name, item.a), (matched.figures.entity_b_name, item.b)
     (a, of_a), (b, of_b) = sorted(sides, key=lambda side: (not side[1], side[0]))
     document = _title(of_a[0])
     if of_b:
@@ -134,7 +134,7 @@ def _reason(matched: MatchedPair, item: Item) -> Finding:
 def _facts(matched: MatchedPair, item: Item) -> ItemFacts | None:
     if not item.difference or place_of(item) in matched.cleared:
         return None
-    sides = (matched.pair.entity_a_id, item.a), (matched.pair.entity_b_id, item.b)
+    sides = (matched.figures.entity_a_id, item.a), (matched.figures.entity_b_id, item.b)
     (entity_id, own), (_, other) = sorted(sides, key=lambda side: (not side[1], side[0]))
     return ItemFacts(
         document=_title(own[0]),

@@ -23,7 +23,8 @@ from domain.reconciliation.matching.entries import sales_in
 from domain.reconciliation.member import Member
 from domain.reconciliation.members import read_members, read_settlements
 from domain.reconciliation.ports import UnitOfWork
-from domain.reconciliation.postings.evidence import CardRows, DebtGroup, Evidence
+from domain.reconciliation.postings.changes import CardRows
+from domain.reconciliation.postings.evidence import DebtGroup, Evidence
 from domain.reconciliation.postings.pairs import rows_naming
 from domain.reconciliation.postings.views import GroupSales, Sale
 from domain.reconciliation.sides import Settlements

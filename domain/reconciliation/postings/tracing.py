@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 
+from domain.directory.countries import ROUBLE
 from domain.documents.account_cards.stored import StoredCard
 from domain.documents.model import DocumentStatus
 from domain.kernel.amounts import ZERO, in_words, total
 from domain.kernel.findings import Finding, Wording, joined
+from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.matching.entries import Movement, sales_in
 from domain.reconciliation.matching.items import Item
 from domain.reconciliation.matching.match import match
@@ -15,7 +17,7 @@ from domain.reconciliation.postings.arrivals import Arrivals
 from domain.reconciliation.postings.evidence import DebtGroup, Evidence, change_of
 from domain.reconciliation.postings.views import NeededCard
 from domain.reconciliation.turnovers import opening_of, turnover_beyond
-from domain.reconciliation.views import ExpectedItem, ReconciledPair
+from domain.reconciliation.views import ExpectedItem
 
 OTHER_CURRENCY = Wording(
     "OTHER_CURRENCY",
@@ -78,21 +80,23 @@ class Trace:
     """A group of debts is compared only if both companies' cards cover it: one side alone would all look unmatched."""
 
     def __init__(
-        self, pair: ReconciledPair, a: Evidence, b: Evidence, expected: Sequence[ExpectedItem] = ()
+        self, pair: Comparison, a: Evidence, b: Evidence, expected: Sequence[ExpectedItem] = ()
     ) -> None:
-        self.pair, self.sides, self.span, self._expected = pair, (a, b), a.span, expected
+        self.sides, self.span, self._expected = (a, b), a.span, expected
+        self.closings = [pair.balances.a_balance, pair.balances.b_balance]
+        self.difference, self._currencies = pair.balances.difference, pair.currencies
+        self._is_one_currency = len(set(self._currencies)) == 1
         self._missing = {group: [*a.missing(group), *b.missing(group)] for group in DebtGroup}
         self.items: list[Item] = []
         self.compared = [group for group in DebtGroup if self._can_compare(group)]
 
     def _can_compare(self, group: DebtGroup) -> bool:
-        pair = self.pair
         # Without its trial balance nothing tells which cards a company must send, but it must have sent some.
         silent = (
             balance is None and not any(side.used.values())
-            for side, balance in zip(self.sides, (pair.a_balance, pair.b_balance), strict=True)
+            for side, balance in zip(self.sides, self.closings, strict=True)
         )
-        return pair.a_currency == pair.b_currency and not self._missing[group] and not any(silent)
+        return self._is_one_currency and not self._missing[group] and not any(silent)
 
     def movements(self, side: Evidence) -> list[Movement]:
         return [each for group in self.compared for each in side.movements[group]]
@@ -125,7 +129,7 @@ class Trace:
             card
             for side in self.sides
             for card in side.cards
-            if any(card in side.used[group] for group in self.compared)
+            if any(card.document_id in side.used[group] for group in self.compared)
         ]
 
     @cached_property
@@ -135,15 +139,12 @@ class Trace:
 
     @property
     def knows_opening(self) -> bool:
-        return self.pair.difference is not None and all(
-            opening_of(side.lines) is not None for side in self.sides
-        )
+        return self.difference is not None and all(opening_of(side.lines) is not None for side in self.sides)
 
     @cached_property
     def openings(self) -> list[Decimal | None]:
         """A's and B's. Where the books do not give one, it is the closing balance less the postings."""
-        a, b = self.sides
-        return [self._opening(a, self.pair.a_balance), self._opening(b, self.pair.b_balance)]
+        return list(map(self._opening, self.sides, self.closings))
 
     def _opening(self, side: Evidence, closing: Decimal | None) -> Decimal | None:
         if closing is None:
@@ -155,12 +156,12 @@ class Trace:
 
     @property
     def opening_difference(self) -> Decimal | None:
-        return total(self.openings) if self.pair.a_currency == self.pair.b_currency else None
+        return total(self.openings) if self._is_one_currency else None
 
     @property
     def unexplained(self) -> Decimal | None:
         traced = total([self.opening_difference, self.unmatched_amount])
-        return None if traced is None or self.pair.difference is None else self.pair.difference - traced
+        return None if traced is None or self.difference is None else self.difference - traced
 
     @cached_property
     def needed(self) -> list[NeededCard]:
@@ -172,7 +173,7 @@ class Trace:
             wanted = [DebtGroup.TRADE]
         if self.unexplained and not self._disagreements and not any(map(self._missing.get, wanted)):
             wanted = list(DebtGroup)
-        if self.pair.a_currency != self.pair.b_currency:
+        if not self._is_one_currency:
             return []
         return list(dict.fromkeys(card for group in wanted for card in self._missing[group]))
 
@@ -191,7 +192,7 @@ class Trace:
                 by_cards=in_words(each.by_cards),
                 by_books=in_words(each.by_books),
             )
-            for side, balance in zip(self.sides, (self.pair.a_balance, self.pair.b_balance), strict=True)
+            for side, balance in zip(self.sides, self.closings, strict=True)
             for group in self.compared
             for each in side.disagreements(group)
             if balance is not None
@@ -199,7 +200,7 @@ class Trace:
 
     @property
     def may_lack_postings(self) -> bool:
-        return bool(self.needed or self._disagreements) or self.pair.difference is None
+        return bool(self.needed or self._disagreements) or self.difference is None
 
     @property
     def is_complete(self) -> bool:
@@ -209,19 +210,15 @@ class Trace:
         return sales_in(self.movements(side)) if DebtGroup.TRADE in self.compared else None
 
     def findings(self) -> Iterator[Finding]:
-        pair, start = self.pair, self.span.start
-        if pair.a_currency != pair.b_currency:
-            yield OTHER_CURRENCY(
-                a=pair.entity_a_name,
-                b=pair.entity_b_name,
-                a_currency=pair.a_currency or "RUB",
-                b_currency=pair.b_currency or "RUB",
-            )
+        (a, b), start = self.sides, self.span.start
+        if not self._is_one_currency:
+            ours, theirs = (each or ROUBLE for each in self._currencies)
+            yield OTHER_CURRENCY(a=a.owner.name, b=b.owner.name, a_currency=ours, b_currency=theirs)
             return
         if self.needed:
             yield request_for(self.needed)
         yield from self._disagreements
-        if pair.difference is None:
+        if self.difference is None:
             yield NO_BALANCE()
         elif not self.knows_opening and self.opening_difference is not None:
             yield NO_OPENING(start=start)

@@ -3,16 +3,20 @@
 from datetime import date
 from decimal import Decimal
 from random import Random
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
 
 from domain.directory.classes import ClassTable
+from domain.documents.account_cards.rows import PostingRow
 from domain.documents.result import Posting
-from domain.reconciliation.matching.entries import CardPostings, Movement, movements_of, sales_in
+from domain.kernel.periods import quarter_to
+from domain.reconciliation.matching.entries import Movement, sales_in
 from domain.reconciliation.matching.items import amount_of
 from domain.reconciliation.matching.match import match
 from domain.reconciliation.matching.references import own_reference, quoted_reference
+from domain.reconciliation.postings.evidence import DebtGroup, Evidence
 
 CARD = uuid4()
 
@@ -143,8 +147,9 @@ def test_unreadable_amount_is_never_paired_or_taken_for_zero():
 def test_posting_is_left_out_only_if_both_its_sides_count_in_the_pairs_balance():
     def posting(debit, credit, amount, names=("Бета", "Бета")):
         amounts = (Decimal(amount if account.startswith(card) else 0) for account in (debit, credit))
-        return Posting(
-            1, date(2026, 4, 1), "", debit, credit, *amounts, ["Отдел", names[0]], [names[1], "Договор"]
+        analytics, no_links = (["Отдел", names[0]], [names[1], "Договор"]), [[None, None]] * 2
+        return PostingRow(
+            1, date(2026, 4, 1), "", debit, credit, *analytics, *no_links, *amounts, *[None] * 4
         )
 
     card = "76"
@@ -155,10 +160,14 @@ def test_posting_is_left_out_only_if_both_its_sides_count_in_the_pairs_balance()
         posting("76.05", "76.05", 4, ("Бета", "Гамма")),
         posting("76.АВ", "68.02", 5),
         posting("76.06", "90.01.1", 6, ("Гамма", "Бета")),
-        posting("76.6", "90.01.1", 7),
+        posting("76.06", "90.01.1", 7),
     ]
 
-    movements = list(movements_of([CardPostings(CARD, card, postings)], "Бета".__eq__, ClassTable()))
+    span, line = quarter_to(date(2026, 6, 30)), Mock(account="76.06", counterparty_name="Бета")
+    stored = Mock(span=span, is_partial=False, is_on=lambda account: account.startswith(card))
+    books = Mock(table=ClassTable(), **{"books.summary.sources": []})
+
+    movements = Evidence(Mock(), Mock(), span, [line], {stored: postings}, books).movements[DebtGroup.TRADE]
 
     assert ([each.amount for each in movements], sales_in(movements)) == ([-3, 4, 7], 7)
 

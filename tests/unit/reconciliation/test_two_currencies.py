@@ -10,6 +10,7 @@ from cli.generator.lines import Movement
 from cli.generator.sound import Habits
 from domain.directory.rates import Rate
 from domain.reconciliation.comparison import Comparison
+from domain.reconciliation.view import ReconciliationView
 from tests.support.holding import Q1, Holding, balances, codes, entity_of, owed
 from tests.unit.statements.test_other_charts import kazakh_group
 
@@ -44,13 +45,14 @@ async def with_currency_rows(account, roubles, ours, tenge, theirs):
     """`ours` and `theirs` are each side's «Вал.» row, as its currency and amount."""
     mirror = "60.01" if account.startswith("62") else "62.01"
     holding = two_sides([owed(account, "Бета", roubles)], [owed(mirror, "Альфа", tenge)])
-    a, b, _ = (await holding.members()).sides.values()
+    members = await holding.members()
+    a, b, _ = members.sides.values()
     for side, other, row in ((a, b, ours), (b, a, theirs)):
         if row:
             (line,) = side.quarter.toward(other.id).lines
             shown = structs.replace(line, currency=row[0], currency_balance=Decimal(row[1]))
             side.quarter.positions[other.id] = side.quarter.position_of([shown])
-    return Comparison(a, b).brief
+    return ReconciliationView(members, members.sides).pair(Comparison(a, b))
 
 
 @pytest.mark.parametrize(
