@@ -56,7 +56,7 @@ async def _beside_xlsxwriter(deployment, size):
 
 async def _first_byte(deployment, size):
     """Every company has a copy of one report, in a quarter of which the API has read nothing yet."""
-    given = sample(size.file_rows * 7, ordinal=len(ACCOUNTS))
+    given = sample(size.file_rows * 33 // 4, ordinal=len(ACCOUNTS))
     await copy_file(deployment.connection, await deployment.process(given), size.entities - 1)
     for entity in deployment.entities.values():
         await deployment.wiring.book_keeper.refresh(UUID(entity["id"]))

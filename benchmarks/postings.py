@@ -11,6 +11,7 @@ from benchmarks.workload import Sample
 from cli.generator import write
 from cli.generator.cards import pair_cards
 from cli.generator.journal import Contract, invent_companies, invent_group
+from cli.generator.journal.invention import FEATURES
 from domain.reconciliation.matching.items import ItemStatus, amount_of
 from domain.reconciliation.matching.match import match
 
@@ -27,7 +28,9 @@ _MOST_MB = 300
 
 def _trade(a, b, invoices, terms):
     contracts = [Contract(a, b, "Договор 7", **terms)]
-    group = invent_group(5, [a, b], quarters=1, invoices=invoices, outsiders=0, contracts=contracts)
+    group = invent_group(
+        5, [a, b], quarters=1, invoices=invoices, outsiders=0, contracts=contracts, without=FEATURES
+    )
     return group.plant("not_booked", amount=_PLANTED)
 
 
