@@ -88,7 +88,7 @@ async def get_signed_consolidation(id: UUID, user: Caller, backend: Given) -> Re
 
 @router.get("/closes/{id}/reconciliation", dependencies=[HEAVY])
 async def list_signed_pairs(id: UUID, user: Caller, backend: Given, window: Paged) -> Page[ReconciledPair]:
-    return await queries.signed_pairs(backend.uow(), user, id, window)
+    return await queries.signed_pairs(backend.snapshot(), user, id, window)
 
 
 @router.get("/closes/{id}/documents")
@@ -119,7 +119,7 @@ async def get_close_changes(
 async def get_pack(id: UUID, user: Caller, backend: Given) -> Response:
     """For the auditor: the originals with their SHA-256, the books, the reconciliation, the consolidation, the log."""
     objects = upload_store_of(backend).objects
-    pack = await gather_pack(backend.uow(), objects, user, id)
+    pack = await gather_pack(backend.snapshot(), objects, user, id)
     return StreamingResponse(
         stream_pack(pack, objects, backend.spreadsheet),
         media_type="application/zip",

@@ -32,6 +32,9 @@ class Section(StrEnum):
     STATEMENTS = "statements"
 
 
+SECTIONS = frozenset(Section)
+
+
 @dataclass(frozen=True)
 class SignedDocument:
     """A document as it was when the period was signed."""
@@ -52,7 +55,6 @@ class SignedDocument:
 class LedgerBooks:
     """A member's signed quarter, as the views of SQL show it."""
 
-    close_id: UUID
     legal_entity_id: UUID
     company_name: str
     company_inn: str
@@ -108,15 +110,14 @@ class Close:
         return replace(self, reopened_by_email=by.email, reopened_at=at, reopen_reason=reason)
 
 
-def close_digest(sections: Mapping[Section, bytes], documents: Iterable[SignedDocument]) -> str:
-    """The digest of a close's figures and documents. It is stored, so what goes into it must never change."""
-    lines = [f"{section} {hashlib.sha256(content).hexdigest()}" for section, content in sections.items()]
+def close_digest(parts: Mapping[str, bytes], documents: Iterable[SignedDocument]) -> str:
+    """The digest of a close's sections and documents. It is stored, so what goes into it must never change."""
+    lines = [f"{name} {hashlib.sha256(parts[name]).hexdigest()}" for name in SECTIONS if name in parts]
     lines += [f"{each.document_id} {each.sha256} {each.entries_digest}" for each in documents]
     return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
 
 
 def reports_digest(part_digests: Mapping[str, str]) -> str:
     """From the SHA-256 of each part that is no section. It is stored too."""
-    sections = set(Section)
-    lines = sorted(f"{name} {digest}" for name, digest in part_digests.items() if name not in sections)
+    lines = sorted(f"{name} {digest}" for name, digest in part_digests.items() if name not in SECTIONS)
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()

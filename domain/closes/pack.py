@@ -10,19 +10,19 @@ from pydantic import TypeAdapter
 
 from domain.books.trial_balance import trial_balance_table
 from domain.closes.audit_changes import with_changes
-from domain.closes.figures import SignedFigures
+from domain.closes.model import SECTIONS, Close, SignedDocument
 from domain.closes.pack_tables import audit_table, documents_table, explanations_table, points_table
 from domain.closes.ports import UnitOfWork
 from domain.closes.queries import close_in_full, close_view
+from domain.closes.reports import stored
 from domain.closes.reports.basis import basis_of
 from domain.closes.reports.of_group import ENTRIES
-from domain.closes.reports.of_group_statements import STATEMENTS, STRUCTURE, figures_signed
+from domain.closes.reports.of_group_statements import STATEMENTS, STRUCTURE, read_figures
 from domain.closes.reports.period import Period
-from domain.closes.signed_statements import statements_signed
-from domain.closes.views import CloseView
+from domain.closes.signed_statements import MEMBERS_STATEMENTS
 from domain.consolidation import sheets
-from domain.consolidation.sheets import GroupFigures
 from domain.consolidation.workbook import workbook_of
+from domain.directory.model import LegalEntity
 from domain.directory.queries import entities_in_scope
 from domain.documents.files import StoredFile
 from domain.documents.object_keys import safe_name
@@ -36,7 +36,6 @@ from domain.kernel.views import AuditView
 from domain.kernel.zip_sink import ZipSink
 from domain.reconciliation.export import pairs_table
 from domain.statements import forms
-from domain.statements.views import CompanyStatements
 
 ORIGINAL_MISSING = Wording(
     "UPLOAD_MISSING",
@@ -49,94 +48,117 @@ _AUDIT = TypeAdapter(list[AuditView])
 
 @dataclass(frozen=True)
 class Pack:
-    figures: SignedFigures
-    files: list[StoredFile]
-    audit: list[AuditView]
-    view: CloseView
+    close: Close
     stamp: Stamp
-    # A close from before there were statements has neither.
-    of_group: GroupFigures | None
-    statements: list[CompanyStatements]
-    # The records of users' rights, which only those who see everything may read.
-    access: list[AuditView]
+    # Each by its path in the zip, which has no extension yet for the first two.
+    sheets: dict[str, Table | Workbook]
+    json: dict[str, bytes]
+    originals: dict[str, StoredFile]
 
     @property
     def name(self) -> str:
-        return f"Закрытие {self.view.period_end} {self.stamp.label}.zip"
+        return f"Закрытие {self.close.period_end} {self.stamp.label}.zip"
 
 
 async def gather_pack(uow: UnitOfWork, objects: ObjectStore, user: User, close_id: UUID) -> Pack:
     """All that can be refused is refused here, before the first byte. Raises NotFound, Forbidden or Conflict."""
     async with uow:
         close = await close_in_full(uow, user, close_id)
-        file_ids = dict.fromkeys(each.stored_file_id for each in await uow.closes.documents(close_id))
-        files = [found(await uow.files.get(file_id)) for file_id in file_ids]
-        # The period's other versions of files too: the auditor needs to see who replaced or withdrew them.
-        own = await uow.documents.of_entities(close.member_ids)
-        others = {each.stored_file_id for each in own if each.period_end == close.period_end}
-        records = await uow.closes.history(close, {*file_ids, *others})
-        view = await close_view(uow, user, close)
         period = Period(uow, user, close.period_end, close, is_live=False)
-        basis, of_group = found(await basis_of(period)), await figures_signed(period)
-        signed = await statements_signed(uow, close)
-        names = {each.id: each.name for each in (await entities_in_scope(uow, user)).values()}
+        companies, documents = await stored.signed_companies(uow, close), await uow.closes.documents(close_id)
+        originals = {}
+        for file_id in dict.fromkeys(each.stored_file_id for each in documents):
+            file = found(await uow.files.get(file_id))
+            originals[f"originals/{companies[file.legal_entity_id].inn}/{file.id}/{safe_name(file.name)}"] = (
+                file
+            )
+        audit, access = await _history(uow, user, close, documents)
+        paths = {file.id: path for path, file in originals.items()}
+        tables: dict[str, Table | Workbook] = {
+            "documents": documents_table(documents, companies, paths),
+            "open-points": points_table(close),
+            "audit": audit_table(audit, companies),
+            **({"access": audit_table(access, companies)} if access else {}),
+            **await _sheets_of_figures(period, close, companies),
+        }
+        parts = await uow.closes.parts(close_id, [*SECTIONS, STATEMENTS.name, STRUCTURE.name, ENTRIES.name])
+        json = {
+            "close": (await close_view(uow, user, close)).model_dump_json(indent=2).encode(),
+            **{f"data/{name}": parts[name] for name in sorted(parts)},
+            "data/audit": _AUDIT.dump_json(audit),
+        }
+        stamp = found(await basis_of(period)).stamp
+    for file in originals.values():
+        if await objects.labels(file.object_key) is None:
+            raise Conflict(ORIGINAL_MISSING(name=file.name, key=file.object_key))
+    return Pack(close, stamp, tables, json, originals)
+
+
+async def _history(
+    uow: UnitOfWork, user: User, close: Close, documents: list[SignedDocument]
+) -> tuple[list[AuditView], list[AuditView]]:
+    """The audit records, and apart from them those of users' rights, which are for those who see everything."""
+    # The period's other versions of files too: the auditor needs to see who replaced or withdrew them.
+    own = await uow.documents.of_entities(close.member_ids)
+    file_ids = {each.stored_file_id for each in own if each.period_end == close.period_end}
+    file_ids |= {each.stored_file_id for each in documents}
+    names = {each.id: each.name for each in (await entities_in_scope(uow, user)).values()}
     audit, access = [], []
-    for record in records:
+    for record in await uow.closes.history(close, file_ids):
         if record.action not in (Action.USER_CREATE, Action.USER_UPDATE):
             if user.sees_everything or record.legal_entity_id in (None, *close.member_ids):
                 audit.append(with_changes(record, names))
         elif user.sees_everything:
             access.append(with_changes(record, names))
-    for file in files:
-        if await objects.labels(file.object_key) is None:
-            raise Conflict(ORIGINAL_MISSING(name=file.name, key=file.object_key))
-    figures, statements = await SignedFigures.read(uow, close), signed.companies if signed else []
-    return Pack(figures, files, audit, view, basis.stamp, of_group, statements, access)
+    return audit, access
+
+
+async def _sheets_of_figures(
+    period: Period, close: Close, companies: dict[UUID, LegalEntity]
+) -> dict[str, Table | Workbook]:
+    """A close from before there were statements has no sheets of them."""
+    names = {each.id: safe_name(f"{each.name} {each.inn}") for each in companies.values()}
+    pairs = (await period.of_group(stored.RECONCILIATION)).pairs
+    details = await period.of_group(stored.CONSOLIDATION_DETAILS)
+    tables: dict[str, Table | Workbook] = {
+        "reconciliation": pairs_table(period.end, pairs),
+        "explanations": explanations_table(pairs),
+        "consolidation": await asyncio.to_thread(workbook_of, details),
+    }
+    for books in await period.of_group(stored.BOOKS):
+        tables[f"books/{names[books.trial_balance.legal_entity_id]}"] = trial_balance_table(
+            books.trial_balance
+        )
+    statements = await stored.recorded(period.uow, close, MEMBERS_STATEMENTS)
+    for own in statements.companies if statements else ():
+        tables[f"statements/{names[own.legal_entity_id]}"] = forms.statements_workbook(
+            own, forms.heading_of(own)
+        )
+    if await stored.recorded(period.uow, close, STATEMENTS):
+        group = await read_figures(period)
+        tables["statements"] = sheets.statements_workbook(group)
+        tables["journal"] = sheets.journal_table(group.entries)
+        tables["structure"] = sheets.structure_workbook(group.structure)
+    return tables
 
 
 async def stream_pack(pack: Pack, objects: ObjectStore, spreadsheet: Spreadsheet) -> AsyncIterator[bytes]:
-    """Holds one piece of one file at a time, and no database connection."""
-    figures, close = pack.figures, pack.figures.close
-    inns = {each.trial_balance.legal_entity_id: each.inn for each in figures.books}
-    paths = {f.id: f"originals/{inns[f.legal_entity_id]}/{f.id}/{safe_name(f.name)}" for f in pack.files}
-    names = {each.inn: safe_name(f"{each.trial_balance.entity_name} {each.inn}") for each in figures.books}
-    tables: dict[str, Table | Workbook] = {
-        "documents": documents_table(figures, paths),
-        "open-points": points_table(close),
-        **{f"books/{names[each.inn]}": trial_balance_table(each.trial_balance) for each in figures.books},
-        "reconciliation": pairs_table(close.period_end, figures.reconciliation.pairs),
-        "explanations": explanations_table(figures.reconciliation.pairs),
-        "audit": audit_table(pack.audit, figures),
-    }
-    for own in pack.statements:
-        tables[f"statements/{names[own.inn]}"] = forms.statements_workbook(own, forms.heading_of(own))
-    data = {section.value: content for section, content in figures.sections.items()}
-    if group := pack.of_group:
-        tables["statements"], tables["journal"] = (
-            sheets.statements_workbook(group),
-            sheets.journal_table(group.entries),
-        )
-        tables["structure"] = sheets.structure_workbook(group.structure)
-        data[STATEMENTS.name] = STATEMENTS.shape.dump_json(group.statements)
-        data[STRUCTURE.name] = STRUCTURE.shape.dump_json(group.structure)
-        data[ENTRIES.name] = await asyncio.to_thread(ENTRIES.shape.dump_json, group.entries)
-    if pack.access:
-        tables["access"] = audit_table(pack.access, figures)
-    workbook = await asyncio.to_thread(workbook_of, figures.consolidation)
+    """Holds one piece of one original at a time, and no database connection."""
+    originals = pack.originals.items()
     members = {
-        "close.json": _whole(pack.view.model_dump_json(indent=2).encode()),
-        **{f"{name}.xlsx": spreadsheet(stamped(table, pack.stamp), "xlsx") for name, table in tables.items()},
-        "consolidation.xlsx": spreadsheet(stamped(workbook, pack.stamp), "xlsx"),
-        **{f"data/{section}.json": _whole(content) for section, content in data.items()},
-        "data/audit.json": _whole(_AUDIT.dump_json(pack.audit)),
-        **{paths[file.id]: objects.chunks(file.object_key, file.size_bytes) for file in pack.files},
+        **{
+            f"{path}.xlsx": spreadsheet(stamped(each, pack.stamp), "xlsx")
+            for path, each in pack.sheets.items()
+        },
+        **{f"{path}.json": _whole(content) for path, content in pack.json.items()},
+        **{path: objects.chunks(file.object_key, file.size_bytes) for path, file in originals},
         # As taken at upload, so that `sha256sum -c` finds an original that was altered in the storage.
-        "SHA256SUMS": _whole("".join(f"{file.sha256}  {paths[file.id]}\n" for file in pack.files).encode()),
+        "SHA256SUMS": _whole("".join(f"{file.sha256}  {path}\n" for path, file in originals).encode()),
     }
     sink = ZipSink()
     with ZipFile(sink, "w") as archive:
         for path, pieces in members.items():
-            entry = ZipInfo(path, close.signed_at.timetuple()[:6])
+            entry = ZipInfo(path, pack.close.signed_at.timetuple()[:6])
             entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
             with archive.open(entry, "w") as member:
                 async for piece in pieces:
@@ -146,4 +168,4 @@ async def stream_pack(pack: Pack, objects: ObjectStore, spreadsheet: Spreadsheet
 
 
 async def _whole(content: bytes) -> AsyncIterator[bytes]:
-    yield content
+    yield stored.unpacked(content)

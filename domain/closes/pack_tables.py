@@ -5,20 +5,21 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 from domain.books.exports.lines import STATUS_NAMES
-from domain.closes.figures import SignedFigures
-from domain.closes.model import Close
+from domain.closes.model import Close, SignedDocument
+from domain.directory.model import LegalEntity
 from domain.kernel.tables import Table, Value
 from domain.kernel.views import AuditView
 from domain.reconciliation.views import ReconciledPair
 
 
-def documents_table(figures: SignedFigures, paths: Mapping[UUID, str]) -> Table:
-    books = {each.trial_balance.legal_entity_id: each for each in figures.books}
+def documents_table(
+    documents: Iterable[SignedDocument], companies: Mapping[UUID, LegalEntity], paths: Mapping[UUID, str]
+) -> Table:
     columns = "Организация", "ИНН", "Счет", "Начало периода", "Конец периода", "Статус", "Файл", "SHA-256"
     lines = (
         [
-            books[each.legal_entity_id].trial_balance.entity_name,
-            books[each.legal_entity_id].inn,
+            companies[each.legal_entity_id].name,
+            companies[each.legal_entity_id].inn,
             each.account or "Все счета",
             each.period_start,
             each.period_end,
@@ -26,7 +27,7 @@ def documents_table(figures: SignedFigures, paths: Mapping[UUID, str]) -> Table:
             paths[each.stored_file_id],
             each.sha256,
         ]
-        for each in figures.documents
+        for each in documents
     )
     return Table("Документы", columns, lines)
 
@@ -62,17 +63,15 @@ def explanations_table(pairs: Iterable[ReconciledPair]) -> Table:
     return Table("Объяснения", (*columns, "Состояние"), lines)
 
 
-def audit_table(records: Iterable[AuditView], figures: SignedFigures) -> Table:
-    names: dict[UUID | None, str] = {
-        each.trial_balance.legal_entity_id: each.trial_balance.entity_name for each in figures.books
-    }
+def audit_table(records: Iterable[AuditView], companies: Mapping[UUID, LegalEntity]) -> Table:
     lines: list[list[Value]] = []
     for each in records:
-        companies = [names[one] for one in (each.legal_entity_id, *(each.pair_ids or ())) if one in names]
+        ids = each.legal_entity_id, *(each.pair_ids or ())
+        names = [companies[one].name for one in ids if one and one in companies]
         deed = [
             _moment(each.created_at),
             each.user_email or "Система",
-            " и ".join(companies) or None,
+            " и ".join(names) or None,
             each.description_ru or each.description,
             each.reason,
         ]

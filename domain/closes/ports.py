@@ -22,7 +22,7 @@ class Closes(SignedPeriods, Protocol):
         """Of one period or of all, the latest first."""
 
     async def add(
-        self, close: Close, sections: Mapping[Section, bytes], documents: Sequence[SignedDocument]
+        self, close: Close, parts: Mapping[str, bytes], documents: Sequence[SignedDocument]
     ) -> None:
         """Also adds the period to each document's `signed_for`."""
 
@@ -30,16 +30,13 @@ class Closes(SignedPeriods, Protocol):
 
     async def section(self, close_id: UUID, section: Section) -> bytes | None: ...
 
-    async def add_parts(self, close_id: UUID, parts: Mapping[str, bytes]) -> None:
-        """By name. The close may be added later in the transaction."""
-
     async def parts(self, close_id: UUID, names: Collection[str]) -> dict[str, bytes]:
         """Those that it has. A section is a part too."""
 
     async def part_digests(self, close_id: UUID) -> dict[str, str]:
         """The SHA-256 of each part, by name."""
 
-    async def add_ledger(self, books: LedgerBooks, lines: Sequence[BookLine]) -> None: ...
+    async def add_ledger(self, close_id: UUID, books: LedgerBooks, lines: Sequence[BookLine]) -> None: ...
 
     async def ledger_lines(self, close_id: UUID, entity_id: UUID) -> list[BookLine]: ...
 

@@ -1,19 +1,18 @@
 """Reading the closes. Anyone may learn that a period is signed; its figures are for those who see all of them."""
 
-import asyncio
 from datetime import date
 from uuid import UUID
 
 from domain.closes.model import Close, Section, SignedDocument
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.stored import sees_all_of
+from domain.closes.reports.stored import RECONCILIATION, section, sees_all_of
 from domain.closes.staleness import why_stale
 from domain.closes.views import CloseView
 from domain.directory.queries import WHOLE_GROUP_ONLY
 from domain.kernel.access import User, found
 from domain.kernel.errors import Forbidden
 from domain.kernel.paging import Page, Window, page_of, windowed
-from domain.reconciliation.views import ReconciledPair, ReconciliationRecord
+from domain.reconciliation.views import ReconciledPair
 
 
 async def list_closes(
@@ -39,10 +38,8 @@ async def signed_consolidation(uow: UnitOfWork, user: User, close_id: UUID) -> b
 
 async def signed_pairs(uow: UnitOfWork, user: User, close_id: UUID, window: Window) -> Page[ReconciledPair]:
     async with uow:
-        await close_in_full(uow, user, close_id)
-        stored = found(await uow.closes.section(close_id, Section.RECONCILIATION))
-    pairs = (await asyncio.to_thread(ReconciliationRecord.model_validate_json, stored)).pairs
-    return page_of(pairs, window)
+        close = await close_in_full(uow, user, close_id)
+        return page_of((await section(uow, close, RECONCILIATION)).pairs, window)
 
 
 async def signed_documents(

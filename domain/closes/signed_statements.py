@@ -11,7 +11,9 @@ from domain.closes.model import Close, Section
 from domain.closes.points.gathering import read_state
 from domain.closes.points.of_statements import waived_by
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.stored import read_part
+from domain.closes.reports.kinds import GroupReport
+from domain.closes.reports.stored import recorded, standing_close
+from domain.directory.queries import members_on
 from domain.statements.inputs import CompanyInputs
 from domain.statements.queries import read_statements
 from domain.statements.reading import read_table
@@ -28,11 +30,9 @@ class SignedStatements(BaseModel):
     inputs: dict[UUID, CompanyInputs]
 
 
-_SIGNED = TypeAdapter(SignedStatements)
-
-
-async def statements_to_sign(uow: UnitOfWork, members: Ledger, period_end: date) -> SignedStatements:
+async def _to_sign(uow: UnitOfWork, period_end: date) -> SignedStatements:
     """A period is signed only once each of its blockers is waived or forced."""
+    members = await Ledger.of(uow, await members_on(uow, period_end))
     statements = await read_statements(uow, ClosesOfStatements(uow), members, period_end, lambda _: True)
     return SignedStatements(
         companies=[each.model_copy(update={"is_signed": True}) for each in statements.values()],
@@ -41,9 +41,7 @@ async def statements_to_sign(uow: UnitOfWork, members: Ledger, period_end: date)
     )
 
 
-async def statements_signed(uow: UnitOfWork, close: Close) -> SignedStatements | None:
-    """None for a close from before there were statements."""
-    return await read_part(uow, close, _SIGNED, Section.STATEMENTS)
+MEMBERS_STATEMENTS = GroupReport(Section.STATEMENTS, TypeAdapter(SignedStatements), _to_sign)
 
 
 class ClosesOfStatements:
@@ -52,8 +50,8 @@ class ClosesOfStatements:
         self._uow, self._chosen = uow, chosen or {}
 
     async def signed(self, entity_ids: Collection[UUID], day: date) -> dict[UUID, CompanyStatements]:
-        close = self._chosen[day] if day in self._chosen else await self._standing(day)
-        record = await statements_signed(self._uow, close) if close else None
+        close = self._chosen[day] if day in self._chosen else await standing_close(self._uow, day)
+        record = await recorded(self._uow, close, MEMBERS_STATEMENTS) if close else None
         companies = record.companies if record else []
         return {each.legal_entity_id: each for each in companies if each.legal_entity_id in entity_ids}
 
@@ -65,9 +63,6 @@ class ClosesOfStatements:
         return waived_by((await read_state(self._uow, None, day)).accepted)
 
     async def version(self, day: date) -> str:
-        close, waivers = await self._standing(day), await self._uow.waivers.of_period(day)
+        close, waivers = await standing_close(self._uow, day), await self._uow.waivers.of_period(day)
         materiality = (await self._uow.policy.get()).materiality
         return f"{close and close.id} {[each.id for each in waivers]} {materiality}"
-
-    async def _standing(self, day: date) -> Close | None:
-        return next((each for each in await self._uow.closes.versions(day) if each.stands), None)

@@ -20,7 +20,7 @@ from domain.closes.changes import consolidation_changes
 from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.kinds import GroupReport
-from domain.closes.reports.stored import read_part, signed_books, signed_consolidation
+from domain.closes.reports.stored import BOOKS, CONSOLIDATION, recorded, section
 from domain.closes.views import StaleReason
 from domain.directory.queries import members_on
 from domain.documents.result import OSV_DOCUMENT
@@ -82,7 +82,7 @@ async def why_stale(uow: UnitOfWork, close: Close) -> list[StaleReason]:
     """Nothing for a version that was reopened. Applies no access policy."""
     if not close.stands:
         return []
-    recorded = await read_part(uow, close, OPENS_FROM.shape, OPENS_FROM.name)
+    opened_from = await recorded(uow, close, OPENS_FROM)
     ids = set(close.member_ids)
     members = await Ledger.of(
         uow, {each.id: each for each in await uow.directory.entities() if each.id in ids}
@@ -91,7 +91,7 @@ async def why_stale(uow: UnitOfWork, close: Close) -> list[StaleReason]:
     for day in opens_from(close.period_end):
         versions = await uow.closes.versions(day)
         stood = next((each for each in versions if each.signed_at <= close.signed_at), None)
-        then = recorded[day] if recorded else await _as_signed(uow, stood) if stood else None
+        then = opened_from[day] if opened_from else await _as_signed(uow, stood) if stood else None
         if then is None:
             continue
         for entity_id in await _with_other_books(members, day, then):
@@ -105,7 +105,7 @@ async def why_stale(uow: UnitOfWork, close: Close) -> list[StaleReason]:
 
 async def _as_signed(uow: UnitOfWork, earlier: Close) -> _EarlierPeriod:
     """For a close that did not record what it opens from: what the earlier close of that time had signed."""
-    balances = [each.trial_balance for each in await signed_books(uow, earlier)]
+    balances = [each.trial_balance for each in await section(uow, earlier, BOOKS)]
 
     async def read() -> _EarlierPeriod:
         documents = await uow.documents.of_entities(earlier.member_ids)
@@ -151,7 +151,9 @@ async def _with_other_books(members: Ledger, day: date, then: _EarlierPeriod) ->
 
 async def _differ(uow: UnitOfWork, one: Close, other: Close) -> bool:
     return one.id != other.id and bool(
-        consolidation_changes(await signed_consolidation(uow, one), await signed_consolidation(uow, other))
+        consolidation_changes(
+            await section(uow, one, CONSOLIDATION), await section(uow, other, CONSOLIDATION)
+        )
     )
 
 

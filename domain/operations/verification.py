@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from domain.closes.figures import sections_of
+from domain.closes.model import SECTIONS
 from domain.closes.ports import UnitOfWork
 from domain.directory.views import UNKNOWN_ENTITY
 from domain.documents.agents import PARSERS, Agent
@@ -171,7 +171,7 @@ class Verification:
                 tied = await uow.documents.tied_to_close(period_end)
             for close in closes:
                 async with uow:
-                    sections = await sections_of(uow, close)
+                    sections = await uow.closes.parts(close.id, SECTIONS)
                     signed = await uow.closes.documents(close.id)
                     edited = [*check_close(close, sections, signed)] or await check_reports(uow, close)
                 self.counts["closes"] += 1

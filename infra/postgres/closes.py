@@ -63,10 +63,11 @@ class PostgresCloses(Repository):
         )
 
     async def add(
-        self, close: Close, sections: Mapping[Section, bytes], documents: Sequence[SignedDocument]
+        self, close: Close, parts: Mapping[str, bytes], documents: Sequence[SignedDocument]
     ) -> None:
         await self._insert(period_close, close)
-        await self.add_parts(close.id, {section.value: content for section, content in sections.items()})
+        if rows := [{"close_id": close.id, "name": str(name), "content": parts[name]} for name in parts]:
+            await self._connection.execute(close_part.insert(), rows)
         if documents:
             rows = [{"close_id": close.id, **as_row(each)} for each in documents]
             await self._connection.execute(close_document.insert(), rows)
@@ -84,10 +85,6 @@ class PostgresCloses(Repository):
         content: bytes | None = await self._connection.scalar(query)
         return content
 
-    async def add_parts(self, close_id: UUID, parts: Mapping[str, bytes]) -> None:
-        if rows := [{"close_id": close_id, "name": name, "content": each} for name, each in parts.items()]:
-            await self._connection.execute(close_part.insert(), rows)
-
     async def parts(self, close_id: UUID, names: Collection[str]) -> dict[str, bytes]:
         own = close_part.c.close_id == close_id, among(close_part.c.name, [str(name) for name in names])
         rows = await self._connection.execute(sa.select(*close_part.c["name", "content"]).where(*own))
@@ -98,9 +95,11 @@ class PostgresCloses(Repository):
         query = sa.select(close_part.c.name, digest).where(close_part.c.close_id == close_id)
         return {row.name: row.digest for row in await self._connection.execute(query)}
 
-    async def add_ledger(self, books: LedgerBooks, lines: Sequence[BookLine]) -> None:
-        books_id = _ledger_id(books.close_id, books.legal_entity_id)
-        await self._connection.execute(close_books.insert(), {"id": books_id, **as_row(books)})
+    async def add_ledger(self, close_id: UUID, books: LedgerBooks, lines: Sequence[BookLine]) -> None:
+        books_id = _ledger_id(close_id, books.legal_entity_id)
+        await self._connection.execute(
+            close_books.insert(), {"id": books_id, "close_id": close_id, **as_row(books)}
+        )
         await write_lines(self._connection, books_id, lines)
 
     async def ledger_lines(self, close_id: UUID, entity_id: UUID) -> list[BookLine]:

@@ -31,6 +31,8 @@ from domain.statements.reading import needed_reports, unwaived_statements
 @dataclass(frozen=True)
 class PeriodState:
     members: Ledger
+    # The period's, current or waiting, and the earlier ones that its books derive from.
+    documents: list[Document]
     points: OpenPoints
     # Of the figures and the points.
     digest: str
@@ -46,8 +48,9 @@ async def read_state(uow: UnitOfWork, objects: ObjectStore | None, period_end: d
     consolidation = await get_consolidation(uow, SYSTEM, period_end)
     dormant = {row.legal_entity_id for row in rows if row.is_dormant}
     statements = await unwaived_statements(uow, members, period_end)
+    documents = await _documents(members, period_end)
     found = [
-        *await _of_reports(members, objects, rows, period_end),
+        *await _of_reports(members, objects, rows, documents, period_end),
         *await _of_books(members, [row for row in rows if not row.is_dormant], period_end),
         *of_statements(own for each, own in statements.items() if each not in dormant),
         *await _of_pairs(uow, period_end),
@@ -75,14 +78,21 @@ async def read_state(uow: UnitOfWork, objects: ObjectStore | None, period_end: d
     ]
     answered = {each.id for each in points.all if each.waiver or each.is_immaterial}
     accepted = frozenset(point for point, blocker in blocker_of.items() if blocker in answered)
-    return PeriodState(members, points, hashlib.sha256("\n".join(facts).encode()).hexdigest(), accepted)
+    return PeriodState(
+        members, documents, points, hashlib.sha256("\n".join(facts).encode()).hexdigest(), accepted
+    )
 
 
 async def _of_reports(
-    members: Ledger, objects: ObjectStore | None, rows: list[CompletenessRow], period_end: date
+    members: Ledger,
+    objects: ObjectStore | None,
+    rows: list[CompletenessRow],
+    documents: list[Document],
+    period_end: date,
 ) -> list[Point]:
     files = await members.uow.sources.unfinished_files(period_end)
-    documents = await _documents(members, period_end)
+    strays = await _strays(members, period_end, but={each.id for each in documents})
+    documents = [*documents, *strays]
     counted, directory = [each for each in documents if each.counts], await members.uow.directory.snapshot()
     return [
         *of_reports.owed_reports(rows, period_end),
@@ -94,17 +104,24 @@ async def _of_reports(
 
 
 async def _documents(members: Ledger, period_end: date) -> list[Document]:
-    """The period's, current or waiting; those sent for it that count for none; and those that its books derive from."""
     uow, span = members.uow, quarter_to(period_end)
     documents = {each.id: each for each in await uow.documents.of_period(*span)}
     sources = [source for own in (await members.books(span)).values() for source in own.summary.sources]
     earlier = {each.document_id for each in sources if each.period_end < span.start}
     for day in sorted({each.period_end for each in sources if each.period_end < span.start}):
         documents |= {each.id: each for each in await uow.documents.of_period(day, day) if each.id in earlier}
-    for stray_id in await uow.sources.stray_documents(period_end):
-        if stray_id not in documents and (stray := await uow.documents.get(stray_id)):
-            documents[stray_id] = stray
     return [each for each in documents.values() if each.legal_entity_id in members.entities]
+
+
+async def _strays(members: Ledger, period_end: date, but: set[UUID]) -> list[Document]:
+    """Those that were sent for the period, and count for none or for another."""
+    uow = members.uow
+    strays = [
+        await uow.documents.get(each)
+        for each in await uow.sources.stray_documents(period_end)
+        if each not in but
+    ]
+    return [each for each in strays if each and each.legal_entity_id in members.entities]
 
 
 async def _behind_the_directory(members: Ledger, documents: list[Document]) -> list[Document]:

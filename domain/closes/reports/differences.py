@@ -14,8 +14,7 @@ from domain.closes.changes import (
 )
 from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.stored import signed_books, signed_consolidation, signed_reconciliation
-from domain.consolidation.queries import get_consolidation
+from domain.closes.reports.stored import BOOKS, CONSOLIDATION, RECONCILIATION, section
 from domain.kernel.access import SYSTEM
 from domain.kernel.paging import EVERYTHING
 from domain.kernel.periods import quarter_to
@@ -28,18 +27,18 @@ async def books_since(uow: UnitOfWork, close: Close, ledger: Ledger) -> list[Boo
     members = ledger.only(
         [each.id for each in ledger.entities.values() if each.is_member_on(close.period_end)]
     )
-    signed = [each.trial_balance for each in await signed_books(uow, close)]
+    signed = [each.trial_balance for each in await section(uow, close, BOOKS)]
     before = [each for each in signed if each.legal_entity_id in ledger.entities]
     after = await trial_balances(members, quarter_to(close.period_end))
     return await asyncio.to_thread(books_changes, before, after.values())
 
 
 async def pairs_since(uow: UnitOfWork, close: Close) -> list[PairChange]:
-    before = (await signed_reconciliation(uow, close)).pairs
+    before = (await section(uow, close, RECONCILIATION)).pairs
     after = (await list_pairs(uow, SYSTEM, close.period_end, PairFilter(), EVERYTHING, brief=True)).items
     return await asyncio.to_thread(pair_changes, before, after, by_balances_too=True)
 
 
 async def consolidation_since(uow: UnitOfWork, close: Close) -> list[ConsolidationChange]:
-    before = await signed_consolidation(uow, close)
-    return consolidation_changes(before, await get_consolidation(uow, SYSTEM, close.period_end))
+    before = await section(uow, close, CONSOLIDATION)
+    return consolidation_changes(before, await CONSOLIDATION.today(uow, close.period_end))

@@ -22,7 +22,6 @@ T = TypeVar("T")
 # By the name under which each is stored.
 Parts = dict[str, bytes]
 
-_COMPANIES_AT_ONCE = 20
 _PAIRS_AT_ONCE = 200
 
 
@@ -34,7 +33,7 @@ class GroupReport(Generic[T]):
     # For a close that is older than the report, where its own sections tell.
     from_sections: Callable[[UnitOfWork, Close], Awaitable[T]] | None = None
 
-    async def parts(self, uow: UnitOfWork, _: Ledger, day: date) -> AsyncIterator[Parts]:
+    async def parts(self, uow: UnitOfWork, day: date) -> AsyncIterator[Parts]:
         yield await _dumped(self.shape, {self.name: await self.today(uow, day)})
 
 
@@ -48,20 +47,18 @@ class CompanyReport(Generic[T]):
     from_sections: Callable[[UnitOfWork, Close, Span], Awaitable[Mapping[UUID, T]]] | None = None
     # It is recorded for the year to date too.
     with_year: bool = False
-    # It has a line for each row of a report, so only one company's is in memory at a time.
+    # It has a line for each row of a report, so it is not kept once it has been read.
     is_large: bool = False
 
     def part_name(self, entity_id: UUID, span: Span) -> str:
         return f"{self.name}/{entity_id}/{span.start}"
 
-    async def parts(self, uow: UnitOfWork, everyone: Ledger, day: date) -> AsyncIterator[Parts]:
-        ids, step = list(everyone.entities), 1 if self.is_large else _COMPANIES_AT_ONCE
+    async def parts(self, uow: UnitOfWork, ledger: Ledger, day: date) -> Parts:
+        values = {}
         for span in {quarter_to(day), year_to(day)} if self.with_year else [quarter_to(day)]:
-            for start in range(0, len(ids), step):
-                values = await self.today(uow, everyone.only(ids[start : start + step]), span)
-                yield await _dumped(
-                    self.shape, {self.part_name(each, span): own for each, own in values.items()}
-                )
+            for each, value in (await self.today(uow, ledger, span)).items():
+                values[self.part_name(each, span)] = value
+        return await _dumped(self.shape, values)
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ class PairReport(Generic[T]):
     def part_name(self, a: UUID, b: UUID) -> str:
         return f"{self.name}/{a}/{b}"
 
-    async def parts(self, uow: UnitOfWork, _: Ledger, day: date) -> AsyncIterator[Parts]:
+    async def parts(self, uow: UnitOfWork, day: date) -> AsyncIterator[Parts]:
         parts: Parts = {}
         async for a, b, value in self.of_every_pair(uow, day):
             parts[self.part_name(a, b)] = self.shape.dump_json(value)

@@ -24,9 +24,8 @@ from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.kinds import CompanyReport
 from domain.closes.reports.period import Period
-from domain.closes.reports.stored import signed_books, signed_consolidation
+from domain.closes.reports.stored import BOOKS, CONSOLIDATION, section
 from domain.consolidation.chasing import with_those_of_the_group
-from domain.consolidation.steps import read_consolidated
 from domain.directory.companies import require_division
 from domain.directory.model import LegalEntity
 from domain.kernel.access import found
@@ -46,7 +45,7 @@ NOTHING_TO_EXPORT = Wording(
 
 
 async def _signed_trial_balances(uow: UnitOfWork, close: Close, span: Span) -> dict[UUID, TrialBalance]:
-    balances = [each.trial_balance for each in await signed_books(uow, close)]
+    balances = [each.trial_balance for each in await section(uow, close, BOOKS)]
     return {each.legal_entity_id: each for each in balances if each.period_start == span.start}
 
 
@@ -137,11 +136,7 @@ async def missing_reports(period: Period, entity_id: UUID | None) -> list[Missin
     """By company, then by account."""
     rows = await period.of_companies(COMPLETENESS, await period.companies(entity_id))
     owed = [report for row in rows.values() for report in chasing.missing_in(row, period.end)]
-    if period.signed:
-        findings = (await signed_consolidation(period.uow, period.signed)).findings
-    else:
-        findings = (await read_consolidated(period.uow, period.end)).journal.findings
-    return with_those_of_the_group(owed, rows, findings)
+    return with_those_of_the_group(owed, rows, (await period.of_group(CONSOLIDATION)).findings)
 
 
 async def read_continuity(period: Period, entity_id: UUID | None, window: Window) -> Continuity:

@@ -11,7 +11,7 @@ from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.kinds import GroupReport
 from domain.closes.reports.period import Period
-from domain.closes.reports.stored import signed_consolidation, signed_consolidation_details
+from domain.closes.reports.stored import CONSOLIDATION, CONSOLIDATION_DETAILS, section
 from domain.consolidation import queries
 from domain.consolidation.queries import EntryFilter
 from domain.consolidation.views import Consolidation, ConsolidationRecord, GroupEntry, GroupLine
@@ -30,7 +30,7 @@ async def _adjustments(uow: UnitOfWork, day: date) -> list[Adjustment]:
 
 
 async def _signed_adjustments(uow: UnitOfWork, close: Close) -> list[Adjustment]:
-    return (await signed_consolidation_details(uow, close)).adjustments
+    return (await section(uow, close, CONSOLIDATION_DETAILS)).adjustments
 
 
 ENTRIES = GroupReport("entries", TypeAdapter(list[GroupEntry]), _entries)
@@ -42,16 +42,12 @@ SALES = GroupReport(
 
 async def read_consolidation(period: Period) -> Consolidation:
     await period.require_whole_group()
-    if period.signed:
-        return await signed_consolidation(period.uow, period.signed)
-    return await queries.get_consolidation(period.uow, period.user, period.end)
+    return await period.of_group(CONSOLIDATION)
 
 
 async def read_details(period: Period) -> ConsolidationRecord:
     await period.require_whole_group()
-    if period.signed:
-        return await signed_consolidation_details(period.uow, period.signed)
-    return await queries.whole_consolidation(period.uow, period.end)
+    return await period.of_group(CONSOLIDATION_DETAILS)
 
 
 async def list_entries(period: Period, wanted: EntryFilter, window: Window) -> Page[GroupEntry]:

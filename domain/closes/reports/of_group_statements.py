@@ -7,12 +7,11 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.kinds import GroupReport
 from domain.closes.reports.of_group import ENTRIES
 from domain.closes.reports.period import Period
-from domain.closes.reports.stored import read_part
+from domain.closes.reports.stored import recorded, standing_close
 from domain.closes.signed_statements import ClosesOfStatements
 from domain.consolidation.sheets import GroupFigures
 from domain.consolidation.statements import read_group_statements
@@ -30,8 +29,8 @@ async def _todays(uow: UnitOfWork, day: date, is_waived: IsWaived | None = None)
 
 
 async def _standing(uow: UnitOfWork, day: date) -> GroupStatements | None:
-    close = next((each for each in await uow.closes.versions(day) if each.stands), None)
-    return await _recorded(uow, close, STATEMENTS) if close else None
+    close = await standing_close(uow, day)
+    return await recorded(uow, close, STATEMENTS) if close else None
 
 
 async def _to_sign(uow: UnitOfWork, day: date) -> GroupStatements:
@@ -70,22 +69,11 @@ async def read_figures(period: Period) -> GroupFigures:
     return GroupFigures(statements, worksheet, await period.of_group(ENTRIES), await read_structure(period))
 
 
-async def figures_signed(period: Period) -> GroupFigures | None:
-    """None for a close from before the group had statements."""
-    if period.close is None or await _recorded(period.uow, period.close, STATEMENTS) is None:
-        return None
-    return await read_figures(period)
-
-
 async def _signed(period: Period, report: GroupReport[T]) -> T | None:
     """A close from before the group had statements turns the period to today's figures, and its basis says so."""
     await period.require_whole_group()
-    recorded = await _recorded(period.uow, period.signed, report) if period.signed else None
-    if period.signed and recorded is None:
+    value = await recorded(period.uow, period.signed, report) if period.signed else None
+    if period.signed and value is None:
         period.is_live = True
         await period.require_whole_group()
-    return recorded
-
-
-async def _recorded(uow: UnitOfWork, close: Close, report: GroupReport[T]) -> T | None:
-    return await read_part(uow, close, report.shape, report.name)
+    return value

@@ -13,7 +13,7 @@ from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.kinds import CompanyReport, GroupReport
 from domain.closes.reports.period import NOT_RECORDED, Period
-from domain.closes.reports.stored import signed_companies, signed_reconciliation
+from domain.closes.reports.stored import RECONCILIATION, section, signed_companies
 from domain.directory.classes import DEBT_CLASSES, TRADE, SettlementClass
 from domain.directory.model import LegalEntity
 from domain.directory.search import Search
@@ -55,7 +55,7 @@ async def _notes(uow: UnitOfWork, day: date) -> _Notes:
 
 async def _notes_from_sections(uow: UnitOfWork, close: Close) -> _Notes:
     """By the rule of the release that signed it. An explanation cannot be edited, so the stored one is the signed."""
-    pairs = (await signed_reconciliation(uow, close)).pairs
+    pairs = (await section(uow, close, RECONCILIATION)).pairs
     explanations = {each.id: each for pair in pairs for each in pair.explanations}
     for each in await uow.explanations.of_period(close.period_end):
         if each.created_at <= close.signed_at:
@@ -94,7 +94,7 @@ class _SignedPairs:
 
     async def select(self, wanted: PairFilter) -> list[ReconciledPair]:
         """Raises NotFound for a company that the user does not see."""
-        pairs = (await signed_reconciliation(self.period.uow, self.close)).pairs
+        pairs = (await self.period.of_group(RECONCILIATION)).pairs
         if wanted.entity_id:
             found(self.visible.get(wanted.entity_id))
             pairs = [pair for pair in pairs if wanted.entity_id in _sides(pair)]
@@ -159,14 +159,14 @@ async def summarize(period: Period, wanted: PairFilter) -> ReconciliationSummary
         in_doubt=sum(pair.needs_check for pair in pairs),
         unchecked=sum(_sides(pair) in lacking and not pair.hidden_entity_id for pair in pairs),
         explanations=await signed.explanations(),
-        tolerance=(await signed_reconciliation(period.uow, signed.close)).settings.tolerance,
+        tolerance=(await period.of_group(RECONCILIATION)).settings.tolerance,
     )
 
 
 async def get_pair(period: Period, a: UUID, b: UUID) -> ReconciledPair:
     if not (signed := await _signed(period)):
         return await queries.get_pair(period.uow, period.user, period.end, a, b)
-    pairs = (await signed_reconciliation(period.uow, signed.close)).pairs
+    pairs = (await period.of_group(RECONCILIATION)).pairs
     pair = found(
         next(iter(await signed.as_seen(each for each in pairs if _sides(each) in ((a, b), (b, a)))), None)
     )

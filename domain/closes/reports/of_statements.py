@@ -12,7 +12,8 @@ from domain.closes.ports import UnitOfWork
 from domain.closes.reports.kinds import CompanyReport
 from domain.closes.reports.of_books import LINES
 from domain.closes.reports.period import Period
-from domain.closes.signed_statements import ClosesOfStatements, statements_signed
+from domain.closes.reports.stored import recorded
+from domain.closes.signed_statements import MEMBERS_STATEMENTS, ClosesOfStatements
 from domain.directory.queries import account_names
 from domain.kernel.paging import Window
 from domain.kernel.periods import Span, quarter_to
@@ -29,7 +30,7 @@ async def _todays(uow: UnitOfWork, ledger: Ledger, span: Span) -> dict[UUID, Com
 
 
 async def _from_section(uow: UnitOfWork, close: Close, _: Span) -> dict[UUID, CompanyStatements]:
-    record = await statements_signed(uow, close)
+    record = await recorded(uow, close, MEMBERS_STATEMENTS)
     return {each.legal_entity_id: each for each in record.companies} if record else {}
 
 
@@ -58,7 +59,7 @@ async def read_statements(period: Period, entity_id: UUID) -> CompanyStatements:
 async def list_quarters(period: Period, entity_id: UUID, count: int) -> list[QuarterFigures]:
     """The earlier ones are as their own standing closes have them, or else as they are today."""
     ledger = await Ledger.of(period.uow, await period.companies(entity_id))
-    if period.signed and not await statements_signed(period.uow, period.signed):
+    if period.signed and not await recorded(period.uow, period.signed, MEMBERS_STATEMENTS):
         period.derive(period.signed)
     signatures = ClosesOfStatements(period.uow, {period.end: period.signed})
     return await queries.list_quarters(period.uow, signatures, ledger, entity_id, period.end, count)
@@ -70,7 +71,7 @@ async def read_line(
     """Raises NotFound for a line that the table lacks."""
     uow, span = period.uow, quarter_to(period.end)
     ledger = await Ledger.of(uow, await period.companies(entity_id))
-    record = await statements_signed(uow, period.signed) if period.signed else None
+    record = await recorded(uow, period.signed, MEMBERS_STATEMENTS) if period.signed else None
     table = LineTable(record.lines) if record else await read_table(uow)
     if as_comparative and not record and not has_whole_chart(ledger, entity_id, period.end):
         opened = ledger.as_opened_after(period.end).on_russian_chart()

@@ -9,7 +9,7 @@ from domain.books.ledger import Ledger
 from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.kinds import CompanyReport, GroupReport, PairReport
-from domain.closes.reports.stored import companies_seen, read_part, read_parts, sees_all_of
+from domain.closes.reports.stored import companies_seen, read_parts, recorded, sees_all_of
 from domain.directory.model import LegalEntity
 from domain.directory.queries import WHOLE_GROUP_ONLY, entities_in_scope, sees_whole_group
 from domain.kernel.access import User, found
@@ -115,7 +115,7 @@ class Period:
     async def of_group(self, report: GroupReport[T]) -> T:
         """Applies no access policy."""
         if close := self.signed:
-            value = await read_part(self.uow, close, report.shape, report.name)
+            value = await recorded(self.uow, close, report)
             if value is not None:
                 return value
             if report.from_sections:

@@ -1,11 +1,15 @@
-"""Recording a period's reports as it is signed."""
+"""All that a close records of its period, worked out in memory. Nothing here writes, so it needs no lock."""
 
+import asyncio
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
 from uuid import UUID
 
 from domain.books.ledger import Ledger
-from domain.books.model import Books
-from domain.closes.model import LedgerBooks, reports_digest
+from domain.books.model import BookLine
+from domain.books.versions import relevant
+from domain.closes.model import LedgerBooks
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports import (
     of_books,
@@ -14,14 +18,32 @@ from domain.closes.reports import (
     of_pairs,
     of_postings,
     of_statements,
+    stored,
 )
-from domain.closes.reports.stored import COMPANIES
+from domain.closes.reports.kinds import Parts
+from domain.closes.signed_statements import MEMBERS_STATEMENTS
 from domain.closes.staleness import OPENS_FROM
-from domain.kernel.periods import quarter_ending, quarter_to
+from domain.directory.queries import members_on
+from domain.kernel.periods import quarter_ending, quarter_to, year_to
 
-RECORDED = (
-    COMPANIES,
+_OF_THE_GROUP = (
+    stored.BOOKS,
+    stored.RECONCILIATION,
+    stored.CONSOLIDATION,
+    stored.CONSOLIDATION_DETAILS,
+    MEMBERS_STATEMENTS,
+    stored.COMPANIES,
     OPENS_FROM,
+    of_pairs.NOTES,
+    of_postings.POSTINGS,
+    of_group.ENTRIES,
+    of_group_statements.STATEMENTS,
+    of_group_statements.WORKSHEET,
+    of_group_statements.STRUCTURE,
+    of_group.ADJUSTMENTS,
+    of_group.SALES,
+)
+_OF_EACH_COMPANY = (
     of_books.TRIAL_BALANCE,
     of_books.DIVISIONS,
     of_books.LINES,
@@ -33,43 +55,60 @@ RECORDED = (
     of_books.EXPORT,
     of_statements.UNITS,
     of_statements.MAPPED_LINES,
-    of_pairs.NOTES,
     of_pairs.OWN_SIDES,
     of_pairs.OWN_ROWS,
-    of_postings.POSTINGS,
-    of_group.ENTRIES,
-    of_group_statements.STATEMENTS,
-    of_group_statements.WORKSHEET,
-    of_group_statements.STRUCTURE,
-    of_group.ADJUSTMENTS,
-    of_group.SALES,
 )
+# Of the companies whose reports are in memory together. Each batch costs a few dozen queries.
+_ROWS_AT_ONCE = 50_000
 
 
-async def record_reports(uow: UnitOfWork, close_id: UUID, period_end: date) -> str:
-    """Before the close itself is added, while the period still reads as open. Returns their digest."""
+@dataclass(frozen=True)
+class Record:
+    period_end: date
+    # As they are stored.
+    parts: Parts
+    for_sql: list[LedgerBooks]
+
+    def lines_of(self, entity_id: UUID) -> list[BookLine]:
+        name = of_books.LINES.part_name(entity_id, quarter_to(self.period_end))
+        return of_books.LINES.shape.validate_json(stored.unpacked(self.parts[name]))
+
+
+async def record_period(uow: UnitOfWork, period_end: date) -> Record:
+    """While the period still reads as open."""
+    parts: Parts = {}
     everyone = await Ledger.of(uow, {each.id: each for each in await uow.directory.entities()})
-    for report in RECORDED:
-        async for parts in report.parts(uow, everyone, period_end):
-            await uow.closes.add_parts(close_id, parts)
-    return reports_digest(await uow.closes.part_digests(close_id))
+    for batch in _batches(everyone, period_end):
+        for of_company in _OF_EACH_COMPANY:
+            parts |= await asyncio.to_thread(stored.packed, await of_company.parts(uow, batch, period_end))
+    for of_the_group in _OF_THE_GROUP:
+        async for some in of_the_group.parts(uow, period_end):
+            parts |= await asyncio.to_thread(stored.packed, some)
+    members = everyone.only(await members_on(uow, period_end))
+    return Record(period_end, parts, await _for_sql(uow, members, period_end))
 
 
-async def record_for_sql(uow: UnitOfWork, close_id: UUID, members: Ledger, period_end: date) -> None:
+def _batches(everyone: Ledger, period_end: date) -> Iterator[Ledger]:
+    ids, rows = [], 0
+    for each in everyone.entities:
+        ids.append(each)
+        rows += sum(source.entry_count for source in relevant(everyone.sources[each], year_to(period_end)))
+        if rows >= _ROWS_AT_ONCE:
+            yield everyone.only(ids)
+            ids, rows = [], 0
+    yield everyone.only(ids)
+
+
+async def _for_sql(uow: UnitOfWork, members: Ledger, period_end: date) -> list[LedgerBooks]:
     """The views of SQL have calendar quarters alone."""
     if not quarter_ending(period_end):
-        return
-    span, marks = quarter_to(period_end), await uow.expectations.marks(members.entities, period_end)
+        return []
+    marks = await uow.expectations.marks(members.entities, period_end)
     dormant = {mark.legal_entity_id for mark in marks if mark.account is None and mark.division is None}
-    for entity_id, books in (await members.books(span)).items():
-        entity, findings = members.entities[entity_id], _findings(books, entity_id in dormant)
-        head = LedgerBooks(close_id, entity_id, entity.name, entity.inn, books.summary.currency, findings)
-        await uow.closes.add_ledger(head, await members.all_lines(entity_id, span))
-
-
-def _findings(books: Books, is_dormant: bool) -> list[str]:
-    return (
-        []
-        if is_dormant and not books.summary.sources
-        else sorted({each.code for each in books.summary.findings})
-    )
+    heads = []
+    for each, books in (await members.books(quarter_to(period_end))).items():
+        entity, summary = members.entities[each], books.summary
+        findings = [] if each in dormant and not summary.sources else summary.findings
+        codes = sorted({finding.code for finding in findings})
+        heads.append(LedgerBooks(each, entity.name, entity.inn, summary.currency, codes))
+    return heads

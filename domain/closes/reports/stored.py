@@ -1,4 +1,4 @@
-"""Reading what a close has recorded. It never changes, so it is kept for as long as there is room."""
+"""What a close has recorded, and reading it. It never changes, so it is kept for as long as there is room."""
 
 import asyncio
 from collections.abc import Hashable, Mapping
@@ -7,16 +7,22 @@ from datetime import date
 from typing import TypeVar
 from uuid import UUID
 
-from pydantic import TypeAdapter
+import zstandard
+from pydantic import BaseModel, TypeAdapter
 
-from domain.closes.figures import BOOKS, SignedBooks
-from domain.closes.model import Close, Section
+from domain.books.ledger import Ledger
+from domain.books.trial_balance import TrialBalance, trial_balances
+from domain.closes.model import SECTIONS, Close, Section
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.kinds import GroupReport
+from domain.closes.reports.kinds import GroupReport, Parts
+from domain.consolidation.queries import get_consolidation, whole_consolidation
 from domain.consolidation.views import Consolidation, ConsolidationRecord
 from domain.directory.model import LegalEntity
-from domain.kernel.access import User, found
+from domain.directory.queries import members_on
+from domain.kernel.access import SYSTEM, User, found
+from domain.kernel.periods import quarter_to
 from domain.kernel.shapes import Shape
+from domain.reconciliation.queries import whole_reconciliation
 from domain.reconciliation.views import ReconciliationRecord
 
 Key = TypeVar("Key", bound=Hashable)
@@ -25,9 +31,19 @@ T = TypeVar("T")
 # How many bytes a value takes in memory for each byte of its JSON.
 _PARSED = 5
 
-_RECONCILIATION = TypeAdapter(ReconciliationRecord)
-_CONSOLIDATION = TypeAdapter(Consolidation)
-_CONSOLIDATION_DETAILS = TypeAdapter(ConsolidationRecord)
+
+def packed(parts: Parts) -> Parts:
+    """As they are stored. Sections stay plain JSON, which 0.2.0 reads too."""
+    compress = zstandard.ZstdCompressor(level=1).compress
+    return {name: json if name in SECTIONS else compress(json) for name, json in parts.items()}
+
+
+def unpacked(part: bytes) -> bytes:
+    return zstandard.decompress(part) if part.startswith(zstandard.FRAME_HEADER) else part
+
+
+async def standing_close(uow: UnitOfWork, period_end: date) -> Close | None:
+    return next((each for each in await uow.closes.versions(period_end) if each.stands), None)
 
 
 async def read_parts(
@@ -35,11 +51,13 @@ async def read_parts(
 ) -> dict[Key, T]:
     """Those that the close has."""
 
+    def parsed(part: bytes) -> tuple[T, int]:
+        json = unpacked(part)
+        return shape.validate_json(json), len(json)
+
     async def read(keys: list[Key]) -> dict[Key, tuple[T, int] | None]:
         parts = await uow.closes.parts(close.id, [names[key] for key in keys])
-        values = await asyncio.to_thread(
-            lambda: {name: (shape.validate_json(content), len(content)) for name, content in parts.items()}
-        )
+        values = await asyncio.to_thread(lambda: {name: parsed(part) for name, part in parts.items()})
         return {key: values.get(names[key]) for key in keys}
 
     if keep:
@@ -50,24 +68,35 @@ async def read_parts(
     return {key: each[0] for key, each in kept.items() if each}
 
 
-async def read_part(uow: UnitOfWork, close: Close, shape: Shape[T], name: str) -> T | None:
-    return (await read_parts(uow, close, shape, {name: name})).get(name)
+async def recorded(uow: UnitOfWork, close: Close, report: GroupReport[T]) -> T | None:
+    """None if the close is older than the report."""
+    return (await read_parts(uow, close, report.shape, {report.name: report.name})).get(report.name)
 
 
-async def signed_books(uow: UnitOfWork, close: Close) -> list[SignedBooks]:
-    return found(await read_part(uow, close, BOOKS, Section.BOOKS))
+async def section(uow: UnitOfWork, close: Close, report: GroupReport[T]) -> T:
+    """One of the four below, which every close has."""
+    return found(await recorded(uow, close, report))
 
 
-async def signed_reconciliation(uow: UnitOfWork, close: Close) -> ReconciliationRecord:
-    return found(await read_part(uow, close, _RECONCILIATION, Section.RECONCILIATION))
+class SignedBooks(BaseModel):
+    inn: str
+    trial_balance: TrialBalance
 
 
-async def signed_consolidation(uow: UnitOfWork, close: Close) -> Consolidation:
-    return found(await read_part(uow, close, _CONSOLIDATION, Section.CONSOLIDATION))
+async def _books(uow: UnitOfWork, day: date) -> list[SignedBooks]:
+    members = await Ledger.of(uow, await members_on(uow, day))
+    balances = await trial_balances(members, quarter_to(day))
+    return [SignedBooks(inn=members.entities[each].inn, trial_balance=own) for each, own in balances.items()]
 
 
-async def signed_consolidation_details(uow: UnitOfWork, close: Close) -> ConsolidationRecord:
-    return found(await read_part(uow, close, _CONSOLIDATION_DETAILS, Section.CONSOLIDATION_DETAILS))
+BOOKS = GroupReport(Section.BOOKS, TypeAdapter(list[SignedBooks]), _books)
+RECONCILIATION = GroupReport(Section.RECONCILIATION, TypeAdapter(ReconciliationRecord), whole_reconciliation)
+CONSOLIDATION = GroupReport(
+    Section.CONSOLIDATION, TypeAdapter(Consolidation), lambda uow, day: get_consolidation(uow, SYSTEM, day)
+)
+CONSOLIDATION_DETAILS = GroupReport(
+    Section.CONSOLIDATION_DETAILS, TypeAdapter(ConsolidationRecord), whole_consolidation
+)
 
 
 async def _directory(uow: UnitOfWork, _: date) -> list[LegalEntity]:
@@ -79,11 +108,10 @@ COMPANIES = GroupReport("companies", TypeAdapter(list[LegalEntity]), _directory)
 
 async def signed_companies(uow: UnitOfWork, close: Close) -> dict[UUID, LegalEntity]:
     """The directory as it was, by name. A close that did not record it knows its members' names and INNs."""
-    recorded = await read_part(uow, close, COMPANIES.shape, COMPANIES.name)
-    if recorded is not None:
-        return {each.id: each for each in recorded}
+    if (entities := await recorded(uow, close, COMPANIES)) is not None:
+        return {each.id: each for each in entities}
     today, companies = {each.id: each for each in await uow.directory.entities()}, {}
-    for books in await signed_books(uow, close):
+    for books in await section(uow, close, BOOKS):
         entity_id, name = books.trial_balance.legal_entity_id, books.trial_balance.entity_name
         entity = today.get(entity_id) or LegalEntity(entity_id, name, books.inn, None, [])
         if not entity.is_member_on(close.period_end):

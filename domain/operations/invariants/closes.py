@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from domain.closes.model import Close, Section, SignedDocument, close_digest, reports_digest
+from domain.closes.model import Close, SignedDocument, close_digest, reports_digest
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.of_books import LINES
 from domain.closes.reports.stored import read_parts
@@ -59,7 +59,7 @@ def check_announced(notices: Sequence[CloseNotice], closes: Sequence[Close]) -> 
 
 
 def check_close(
-    close: Close, sections: Mapping[Section, bytes], signed: Sequence[SignedDocument]
+    close: Close, sections: Mapping[str, bytes], signed: Sequence[SignedDocument]
 ) -> Iterator[Violation]:
     if close_digest(sections, signed) != close.digest:
         yield Violation(CLOSE_EDITED(end=close.period_end, version=close.version), None)
