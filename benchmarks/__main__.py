@@ -33,6 +33,7 @@ PARTS = (
     "paging",
     "crowd",
     "group_reports",
+    "group_growth",
     "export",
     "planted_mistakes",
     "postings",
