@@ -83,8 +83,8 @@ class DocumentView(View):
     )
     later_closes: list[LaterClose] = Field(
         default=[],
-        description="With `would_change`: the later signed periods that open from what it would change. Letting it in "
-        "makes each stale, unless that one holds it back too.",
+        description="The later signed periods that open from its period. Each is stale once the figures of that period "
+        "have changed: by this document if it counts, or by letting it in if it waits.",
     )
     named_entity_id: UUID | None = Field(
         default=None, description="The company that its header names, if that is another one that you see."

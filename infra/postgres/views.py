@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from domain.directory.model import Directory, LegalEntity
 from domain.documents.messages import explained
 from domain.documents.model import Check, DocumentStatus
+from domain.documents.result import OSV_DOCUMENT
 from domain.documents.signed_periods import opens_from
 from domain.documents.views import DocumentView, FileView, JobView, LaterClose
 from domain.kernel.access import User
@@ -50,6 +51,12 @@ _HOLDER_OF_SLOT = (
         _holder.c.is_current,
     )
     .scalar_subquery()
+)
+
+_STANDING_CLOSES = (
+    sa.select(*period_close.c["id", "period_end", "version"])
+    .where(period_close.c.reopened_at.is_(None))
+    .order_by(period_close.c.period_end)
 )
 
 DOCUMENT_VIEWS = sa.select(
@@ -98,15 +105,18 @@ async def document_views(connection: AsyncConnection, user: User, rows: Sequence
         for view in misplaced:
             named = directory.resolve(view.organization_name, view.organization_inn)
             view.named_entity_id = None if named == view.legal_entity_id else named
-    if held := [view for view in views if view.held_for and view.would_change != []]:
-        standing = period_close.select().where(period_close.c.reopened_at.is_(None))
-        closes = list(
-            map(LaterClose.model_validate, await connection.execute(standing.order_by("period_end")))
-        )
-        for view in held:
+    if changing := [view for view in views if _may_change_books(view)]:
+        closes = list(map(LaterClose.model_validate, await connection.execute(_STANDING_CLOSES)))
+        for view in changing:
             changed = {quarter_of(day).end for day in (view.held_for, view.period_end) if day}
             later = [each for each in closes if each.period_end != view.held_for]
             view.later_closes = [
                 each for each in later if not changed.isdisjoint(opens_from(each.period_end))
             ]
     return views
+
+
+def _may_change_books(view: DocumentView) -> bool:
+    if view.held_for:
+        return view.would_change != []
+    return view.document_type == OSV_DOCUMENT and not view.signed_for and (view.counts or view.is_waiting)

@@ -122,6 +122,24 @@ async def test_every_route_of_a_signed_period_gives_what_it_gave_at_the_signatur
     assert refusal["detail"]["code"] == "NO_SUCH_VERSION"
 
 
+async def test_file_of_an_unsigned_earlier_period_names_the_later_close_that_it_makes_stale(desk):
+    rest, entity = desk.rest, await desk.rest.add_entity()
+    first = await desk.load(entity, chart(entity["name"], Q1, 100))
+    signed = await desk.load(entity, chart(entity["name"], Q2, 10, opening=100))
+    close = await sign(desk, Q2)
+
+    async def later_closes(file_id):
+        return [each["id"] for each in (await rest.card(file_id))["documents"][0]["later_closes"]]
+
+    assert (await later_closes(first), await later_closes(signed)) == ([close["id"]], [])
+
+    correction = await desk.load(entity, chart(entity["name"], Q1, 150))
+
+    assert (await later_closes(first), await later_closes(correction)) == ([], [close["id"]])
+    (reason,) = (await rest.read(f"/closes/{close['id']}"))["stale_because"]
+    assert (reason["code"], reason["legal_entity_id"]) == ("EARLIER_BOOKS_CHANGED", entity["id"])
+
+
 async def test_change_of_an_earlier_period_is_foretold_makes_the_later_close_stale_and_can_be_undone(desk):
     rest, entity = desk.rest, await desk.rest.add_entity()
     await desk.load(entity, chart(entity["name"], Q1, 100))
