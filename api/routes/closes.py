@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from api.backend import Caller, Given, Paged, Signer
+from api.backend import Caller, Given, Paged, Signer, Snapshot
 from api.downloads import attachment
 from api.heavy import HEAVY
 from api.routes.documents import Reason
@@ -55,15 +55,15 @@ async def sign(body: NewClose, user: Signer, backend: Given) -> CloseView:
 
 @router.get("/closes")
 async def list_closes(
-    user: Caller, backend: Given, window: Paged, period_end: Day | None = None
+    user: Caller, uow: Snapshot, window: Paged, period_end: Day | None = None
 ) -> Page[CloseView]:
     """Every version, the latest first."""
-    return await queries.list_closes(backend.snapshot(), user, period_end, window)
+    return await queries.list_closes(uow, user, period_end, window)
 
 
 @router.get("/closes/{id}")
-async def get_close(id: UUID, user: Caller, backend: Given) -> CloseView:
-    return await queries.get_close(backend.snapshot(), user, id)
+async def get_close(id: UUID, user: Caller, uow: Snapshot) -> CloseView:
+    return await queries.get_close(uow, user, id)
 
 
 @router.get("/closes/{id}/reopening", dependencies=[HEAVY])
@@ -79,35 +79,31 @@ async def reopen(id: UUID, body: Reason, user: Signer, backend: Given) -> CloseV
 
 
 @router.get("/closes/{id}/consolidation", response_model=Consolidation)
-async def get_signed_consolidation(id: UUID, user: Caller, backend: Given) -> Response:
+async def get_signed_consolidation(id: UUID, user: Caller, uow: Snapshot) -> Response:
     """What `/consolidation` gave when the period was signed. It never changes."""
-    return Response(
-        await queries.signed_consolidation(backend.uow(), user, id), media_type="application/json"
-    )
+    return Response(await queries.signed_consolidation(uow, user, id), media_type="application/json")
 
 
 @router.get("/closes/{id}/reconciliation", dependencies=[HEAVY])
-async def list_signed_pairs(id: UUID, user: Caller, backend: Given, window: Paged) -> Page[ReconciledPair]:
-    return await queries.signed_pairs(backend.snapshot(), user, id, window)
+async def list_signed_pairs(id: UUID, user: Caller, uow: Snapshot, window: Paged) -> Page[ReconciledPair]:
+    return await queries.signed_pairs(uow, user, id, window)
 
 
 @router.get("/closes/{id}/documents")
-async def list_signed_documents(
-    id: UUID, user: Caller, backend: Given, window: Paged
-) -> Page[SignedDocument]:
-    return await queries.signed_documents(backend.uow(), user, id, window)
+async def list_signed_documents(id: UUID, user: Caller, uow: Snapshot, window: Paged) -> Page[SignedDocument]:
+    return await queries.signed_documents(uow, user, id, window)
 
 
 @router.get("/closes/{id}/changes", dependencies=[HEAVY])
 async def get_close_changes(
     id: UUID,
     user: Caller,
-    backend: Given,
+    uow: Snapshot,
     against: Annotated[
         UUID | None, Query(description="Another close; by default the version before.")
     ] = None,
 ) -> CloseChanges:
-    return await compare_closes(backend.uow(), user, id, against)
+    return await compare_closes(uow, user, id, against)
 
 
 @router.get(

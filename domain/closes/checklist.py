@@ -7,7 +7,7 @@ from domain.closes.approvals import approvals_of, lacks_approval
 from domain.closes.blockers import Blocker
 from domain.closes.model import Close
 from domain.closes.points import of_reports
-from domain.closes.points.causes import by_cause
+from domain.closes.points.causes import with_causes
 from domain.closes.points.gathering import read_state
 from domain.closes.points.raw import Point
 from domain.closes.points.weighing import OpenPoints
@@ -40,7 +40,8 @@ async def read_checklist(
                 for each in await why_stale(uow, close)
             ),
         ]
-        points.remarks.extend(by_cause(since, {each.id: each.name for each in visible.values()}, {}))
+        remarks, _ = with_causes(since, {each.id: each.name for each in visible.values()}, {}, {})
+        points.remarks.extend(remarks)
 
     approvals = await approvals_of(uow, period_end, digest) if whole_group and not close else []
     needs_approval = not close and await lacks_approval(uow, user, period_end, points.waived, approvals)

@@ -19,12 +19,13 @@ from domain.closes.changes import (
     consolidation_changes,
     pair_changes,
 )
-from domain.closes.model import Close, Section, SignedDocument
+from domain.closes.model import Section, SignedDocument
 from domain.closes.ports import UnitOfWork
 from domain.closes.queries import close_in_full, close_view
+from domain.closes.reports.stored import section_json
 from domain.closes.views import CloseView
 from domain.consolidation.views import Consolidation
-from domain.kernel.access import User, found
+from domain.kernel.access import User
 from domain.kernel.errors import NotFound
 from domain.kernel.findings import Wording
 
@@ -54,24 +55,18 @@ class CloseChanges(BaseModel):
 
 async def compare_closes(uow: UnitOfWork, user: User, close_id: UUID, against: UUID | None) -> CloseChanges:
     """By default, against the version before. Raises NotFound or Forbidden."""
-    async with uow:
-        close = await close_in_full(uow, user, close_id)
-        earlier = [
-            each.id for each in await uow.closes.versions(close.period_end) if each.version < close.version
-        ]
-        if against is None and not earlier:
-            raise NotFound(FIRST_VERSION())
-        other = await close_in_full(uow, user, against or earlier[0])
-        return await _changes(uow, user, other, close)
+    after = await close_in_full(uow, user, close_id)
+    earlier = [
+        each.id for each in await uow.closes.versions(after.period_end) if each.version < after.version
+    ]
+    if against is None and not earlier:
+        raise NotFound(FIRST_VERSION())
+    before = await close_in_full(uow, user, against or earlier[0])
 
-
-async def _changes(uow: UnitOfWork, user: User, before: Close, after: Close) -> CloseChanges:
-    """It reads a section at a time, and only what is compared: a large group's close takes hundreds of megabytes."""
-
+    # A section at a time, and only what is compared: a large group's close takes hundreds of megabytes.
     async def both(section: Section, read: Callable[[bytes], T]) -> list[T]:
         return [
-            await asyncio.to_thread(read, found(await uow.closes.section(each.id, section)))
-            for each in (before, after)
+            await asyncio.to_thread(read, await section_json(uow, each, section)) for each in (before, after)
         ]
 
     books = await asyncio.to_thread(_books_changes, *await both(Section.BOOKS, _books))

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from domain.closes.model import Close, Section, SignedDocument
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.stored import RECONCILIATION, section, sees_all_of
+from domain.closes.reports.stored import RECONCILIATION, section, section_json, sees_all_of
 from domain.closes.staleness import why_stale
 from domain.closes.views import CloseView
 from domain.directory.queries import WHOLE_GROUP_ONLY
@@ -18,40 +18,34 @@ from domain.reconciliation.views import ReconciledPair
 async def list_closes(
     uow: UnitOfWork, user: User, period_end: date | None, window: Window
 ) -> Page[CloseView]:
-    async with uow:
-        closes = await uow.closes.versions(period_end)
-        views = [await close_view(uow, user, close) for close in windowed(closes, window)]
+    closes = await uow.closes.versions(period_end)
+    views = [await close_view(uow, user, close) for close in windowed(closes, window)]
     return Page[CloseView](items=views, total=len(closes))
 
 
 async def get_close(uow: UnitOfWork, user: User, close_id: UUID) -> CloseView:
-    async with uow:
-        return await close_view(uow, user, found(await uow.closes.get(close_id)))
+    return await close_view(uow, user, found(await uow.closes.get(close_id)))
 
 
 async def signed_consolidation(uow: UnitOfWork, user: User, close_id: UUID) -> bytes:
     """The very JSON that was stored, so that no later release can reword it."""
-    async with uow:
-        await close_in_full(uow, user, close_id)
-        return found(await uow.closes.section(close_id, Section.CONSOLIDATION))
+    return await section_json(uow, await close_in_full(uow, user, close_id), Section.CONSOLIDATION)
 
 
 async def signed_pairs(uow: UnitOfWork, user: User, close_id: UUID, window: Window) -> Page[ReconciledPair]:
-    async with uow:
-        close = await close_in_full(uow, user, close_id)
-        return page_of((await section(uow, close, RECONCILIATION)).pairs, window)
+    close = await close_in_full(uow, user, close_id)
+    return page_of((await section(uow, close, RECONCILIATION)).pairs, window)
 
 
 async def signed_documents(
     uow: UnitOfWork, user: User, close_id: UUID, window: Window
 ) -> Page[SignedDocument]:
-    async with uow:
-        await close_in_full(uow, user, close_id)
-        return page_of(await uow.closes.documents(close_id), window)
+    await close_in_full(uow, user, close_id)
+    return page_of(await uow.closes.documents(close_id), window)
 
 
 async def close_in_full(uow: UnitOfWork, user: User, close_id: UUID) -> Close:
-    """In the caller's transaction. Raises NotFound, or Forbidden unless the user sees every company in it."""
+    """Raises NotFound, or Forbidden unless the user sees every company in it."""
     close = found(await uow.closes.get(close_id))
     if not await sees_all_of(uow, user, close):
         raise Forbidden(WHOLE_GROUP_ONLY())

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from domain.closes.blockers import Blocker, Waiver
 from domain.closes.model import Close
 from domain.kernel.findings import Finding
+from domain.kernel.periods import quarter_start
 
 
 class StaleReason(Finding, frozen=True):
@@ -46,21 +47,8 @@ class CloseView(BaseModel):
 
     @classmethod
     def of(cls, close: Close, stale_because: Sequence[StaleReason] = (), *, in_full: bool = True) -> Self:
-        hidden: dict[str, object] = (
-            {}
-            if in_full
-            else {
-                "reason": None,
-                "reopen_reason": None,
-                "blockers": [],
-                "waivers": [],
-                "remarks": [],
-                "stale_because": [],
-            }
-        )
-        end = close.period_end
-        derived = {
-            "period_start": date(end.year, end.month - (end.month - 1) % 3, 1),
+        derived: dict[str, object] = {
+            "period_start": quarter_start(close.period_end),
             "status": "SIGNED" if close.stands else "REOPENED",
             "forced": close.forced,
             "has_open_points": close.has_open_points,
@@ -68,7 +56,10 @@ class CloseView(BaseModel):
             "is_stale": bool(stale_because),
             "stale_because": stale_because,
         }
-        return cls.model_validate({**vars(close), **derived, **hidden})
+        if not in_full:
+            derived |= {"reason": None, "reopen_reason": None}
+            derived |= {name: [] for name in ("blockers", "waivers", "remarks", "stale_because")}
+        return cls.model_validate(vars(close) | derived)
 
 
 class Step(StrEnum):

@@ -27,10 +27,9 @@ _in_the_books = attrgetter("counts", "mapped_slot", "currency", "has_money", "ro
 
 
 async def behind_the_directory(
-    uow: UnitOfWork, directory: Directory, documents: Collection[Document]
+    uow: UnitOfWork, directory: Directory, unsigned: Collection[Document]
 ) -> list[Document]:
-    """Those of the unsigned documents whose linking anew is still queued, or was left to a replay."""
-    unsigned = [document for document in documents if not document.signed_for]
+    """Those whose linking anew is still queued, or was left to a replay."""
     names = [name for entity in directory.entities.values() for name in entity.names]
     keys = set(map(normalize_name, [*names, *(link.name for link in directory.links.values())]))
     inns = {digits_of(entity.inn) for entity in directory.entities.values()}

@@ -14,6 +14,7 @@ from uuid import UUID
 from domain.books.ledger import Ledger
 from domain.books.projection import Refresh
 from domain.books.versions import code_digest, quarter_versions, rules_digest
+from domain.kernel.access import SYSTEM
 from domain.kernel.errors import Outage
 from domain.kernel.periods import quarter_of, quarter_to
 from domain.statements.ports import Signatures, StoredStatement, UnitOfWork
@@ -34,13 +35,9 @@ class StatementKeeper(Generic[Work]):
     async def fill_some(self, refresh: Refresh) -> bool:
         """Returns whether to look again soon: it has changed something, or waits for some company's books."""
         async with self._snapshot() as snapshot:
-            ledger = await Ledger.of(
-                snapshot, {each.id: each for each in await snapshot.directory.entities()}
-            )
-            due, stored = (
-                await self._versions(snapshot, ledger),
-                await snapshot.stored_statements.versions(ledger.entities),
-            )
+            ledger = await Ledger.seen_by(snapshot, SYSTEM)
+            due = await self._versions(snapshot, ledger)
+            stored = await snapshot.stored_statements.versions(ledger.entities)
             stale = {entity_id for (entity_id, _), _ in due.items() ^ stored.items()}
             ready = await _with_fresh_books(snapshot, ledger.only(stale))
         filled = 0
@@ -61,10 +58,8 @@ class StatementKeeper(Generic[Work]):
         async with self._snapshot() as snapshot:
             entity = await snapshot.directory.get(entity_id)
             ledger = await Ledger.of(snapshot, {entity_id: entity} if entity else {})
-            due, stored = (
-                await self._versions(snapshot, ledger),
-                await snapshot.stored_statements.versions([entity_id]),
-            )
+            due = await self._versions(snapshot, ledger)
+            stored = await snapshot.stored_statements.versions([entity_id])
             signatures, computed = self._signatures(snapshot), []
             for (_, day), version in due.items() - stored.items():
                 signed = (await signatures.signed([entity_id], day)).get(entity_id)

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import NoReturn
 
 from domain.books.results import is_result
 from domain.directory.lists import row_refusal
 from domain.kernel.accounts import NOT_AN_ACCOUNT, require_account, root_of
 from domain.kernel.errors import Refused
-from domain.kernel.findings import Finding, Wording
+from domain.kernel.findings import Wording
 from domain.statements.table import (
     CONDITIONS,
     GROUP_LINES,
@@ -112,16 +111,12 @@ def checked_lines(typed: Mapping[int, TableLine]) -> list[TableLine]:
         try:
             lines.append(_spelt(line))
         except Refused as refusal:
-            refuse_row(row, refusal.finding)
+            raise row_refusal(row, refusal.finding) from None
         if (first := rows.setdefault(lines[-1].code, row)) != row:
-            refuse_row(row, _CODE_TWICE(code=lines[-1].code, first=first))
+            raise row_refusal(row, _CODE_TWICE(code=lines[-1].code, first=first))
     _check_totals(lines, rows)
     _check_rules(LineTable(lines), rows)
     return lines
-
-
-def refuse_row(row: int, problem: Finding) -> NoReturn:
-    raise row_refusal(row, problem)
 
 
 def _spelt(line: TableLine) -> TableLine:
@@ -165,13 +160,13 @@ def _check_totals(lines: list[TableLine], rows: Mapping[str, int]) -> None:
         row = rows[line.code]
         is_fixed = line.code in (*standard.totals, _GOODWILL)
         if is_fixed and line.part_of != standard.lines[line.code].part_of:
-            refuse_row(row, _TOTAL_MOVED(code=line.code))
+            raise row_refusal(row, _TOTAL_MOVED(code=line.code))
         # A total stands below its lines, so none can be part of itself.
         has_total = line.part_of != _GOODWILL and rows.get(line.part_of or "", 0) > row
         if not has_total and (line.part_of or not is_fixed):
-            refuse_row(row, _NO_TOTAL(code=line.code))
+            raise row_refusal(row, _NO_TOTAL(code=line.code))
         if line.code in totals and line.accounts:
-            refuse_row(row, _TOTAL_WITH_ACCOUNTS(code=line.code))
+            raise row_refusal(row, _TOTAL_WITH_ACCOUNTS(code=line.code))
 
 
 def _check_rules(table: LineTable, rows: Mapping[str, int]) -> None:
@@ -180,11 +175,11 @@ def _check_rules(table: LineTable, rows: Mapping[str, int]) -> None:
         form = table.form_of(line.code)
         for rule in rules_of(line):
             if form is Form.PROFIT_AND_LOSS and not is_result(rule.account):
-                refuse_row(rows[line.code], _NO_RESULT(account=rule.account))
+                raise row_refusal(rows[line.code], _NO_RESULT(account=rule.account))
             others = seen.setdefault((form, rule.account), [])
             for other in others:
                 if other.line != rule.line and _overlap(rule, other):
-                    refuse_row(rows[line.code], _TAKEN_TWICE(account=rule.account, other=other.line))
+                    raise row_refusal(rows[line.code], _TAKEN_TWICE(account=rule.account, other=other.line))
             others.append(rule)
 
 

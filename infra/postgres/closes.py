@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.books.model import BookLine
-from domain.closes.model import Close, LedgerBooks, Section, SignedDocument
+from domain.closes.model import Close, LedgerBooks, SignedDocument
 from domain.kernel.audit import Action
 from domain.kernel.views import AuditView
 from infra.postgres.books.queries import read_lines
@@ -77,13 +77,6 @@ class PostgresCloses(Repository):
 
     async def save(self, close: Close, was: Close) -> None:
         await self._update(period_close, close, was)
-
-    async def section(self, close_id: UUID, section: Section) -> bytes | None:
-        query = sa.select(close_part.c.content).where(
-            close_part.c.close_id == close_id, close_part.c.name == section.value
-        )
-        content: bytes | None = await self._connection.scalar(query)
-        return content
 
     async def parts(self, close_id: UUID, names: Collection[str]) -> dict[str, bytes]:
         own = close_part.c.close_id == close_id, among(close_part.c.name, [str(name) for name in names])

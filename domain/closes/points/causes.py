@@ -22,12 +22,6 @@ _CONSEQUENCES_SHOWN = 20
 _STEPS = list(Step)
 
 
-def by_cause(
-    points: Iterable[Point], names: Mapping[UUID, str], currencies: Mapping[UUID, str | None]
-) -> list[Blocker]:
-    return with_causes(points, names, currencies, {})[0]
-
-
 def with_causes(
     points: Iterable[Point],
     names: Mapping[UUID, str],

@@ -94,12 +94,13 @@ async def _of_reports(
     strays = await _strays(members, period_end, but={each.id for each in documents})
     documents = [*documents, *strays]
     counted, directory = [each for each in documents if each.counts], await members.uow.directory.snapshot()
+    of_old_rules = await behind_the_rules(members.uow, objects, directory, counted)
     return [
         *of_reports.owed_reports(rows, period_end),
         *of_reports.unfinished([each for each in files if each.legal_entity_id in members.entities]),
         *of_reports.doubted(documents, period_end),
-        *of_reports.outdated(await _behind_the_directory(members, documents)),
-        *of_reports.of_old_rules(await behind_the_rules(members.uow, objects, directory, counted)),
+        *of_reports.outdated(await _behind_the_directory(members, counted), of_reports.LINKS_OUTDATED),
+        *of_reports.outdated(of_old_rules, of_reports.RULES_OUTDATED),
     ]
 
 
@@ -124,11 +125,10 @@ async def _strays(members: Ledger, period_end: date, but: set[UUID]) -> list[Doc
     return [each for each in strays if each and each.legal_entity_id in members.entities]
 
 
-async def _behind_the_directory(members: Ledger, documents: list[Document]) -> list[Document]:
+async def _behind_the_directory(members: Ledger, counted: list[Document]) -> list[Document]:
     """Those whose re-mapping is still queued or was held back. Signing would freeze stale links."""
     uow, directory = members.uow, await members.uow.directory.snapshot()
-    loose = [each for each in documents if each.counts and not each.signed_for]
-
+    loose = [each for each in counted if not each.signed_for]
     states = frozenset((each.id, each.entries_digest, each.counterparty_check) for each in loose)
     return await uow.cache.get(
         ("outdated", directory.version, states),

@@ -103,14 +103,9 @@ def doubted(documents: Iterable[Document], period_end: date) -> Iterator[Point]:
                     yield _about(document, Step.CHECK, told.model_copy(update={"code": code}))
 
 
-def outdated(documents: Iterable[Document]) -> Iterator[Point]:
+def outdated(documents: Iterable[Document], told: Wording) -> Iterator[Point]:
     for document in documents:
-        yield _about(document, Step.CHECK, LINKS_OUTDATED(account=_account(document.osv_account_code)))
-
-
-def of_old_rules(documents: Iterable[Document]) -> Iterator[Point]:
-    for document in documents:
-        yield _about(document, Step.CHECK, RULES_OUTDATED(account=_account(document.osv_account_code)))
+        yield _about(document, Step.CHECK, told(account=_account(document.osv_account_code)))
 
 
 def held(documents: Iterable[Document], period_end: date) -> Iterator[Point]:

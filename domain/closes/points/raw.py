@@ -33,10 +33,5 @@ class Point:
     @property
     def id(self) -> UUID:
         """Waivers store it, so what goes into it must not change."""
-        return uuid5(
-            _POINTS, f"{self.step} {self.finding.code} {sorted(map(str, self.companies))} {self.subject}"
-        )
-
-    @property
-    def companies(self) -> set[UUID]:
-        return {each for each in (self.legal_entity_id, self.other_entity_id) if each}
+        companies = sorted({str(each) for each in (self.legal_entity_id, self.other_entity_id) if each})
+        return uuid5(_POINTS, f"{self.step} {self.finding.code} {companies} {self.subject}")

@@ -1,6 +1,5 @@
 """Saying whose figures an answer or a file holds, where its period is signed."""
 
-from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
@@ -8,13 +7,9 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from domain.books.ledger import Ledger
-from domain.closes.changes import BooksChange, ConsolidationChange, PairChange
-from domain.closes.model import Close
-from domain.closes.reports.differences import books_since, consolidation_since, pairs_since
+from domain.closes.reports.differences import Differences, differences_since
 from domain.closes.reports.period import Period
 from domain.closes.staleness import why_stale
-from domain.directory.queries import entities_in_scope
 from domain.kernel.findings import Finding, Wording
 from domain.kernel.tables import Stamp
 
@@ -67,14 +62,6 @@ class Figures(StrEnum):
     LIVE = "LIVE"
 
 
-class Differences(BaseModel):
-    """From the signed version (`before`) to today (`after`), as far as the user sees. The first hundred of each."""
-
-    books: list[BooksChange]
-    pairs: list[PairChange] = []
-    consolidation: list[ConsolidationChange] = []
-
-
 class Basis(BaseModel):
     figures: Figures
     close_id: UUID
@@ -117,7 +104,7 @@ async def basis_of(period: Period) -> Basis | None:
         notes = [AS_SIGNED(version=version, email=close.signed_by_email, at=close.signed_at)]
     differences = None
     if figures is not Figures.SIGNED:
-        every_one = await _differences(period, close)
+        every_one = await differences_since(period, close)
         notes += _in_words(every_one)
         differences = Differences(**{name: changes[:_SHOWN] for name, changes in every_one})
     doubts = (OPEN_POINTS, close.has_open_points), (REOPENED, not close.stands), (STALE, is_stale)
@@ -132,28 +119,6 @@ async def basis_of(period: Period) -> Basis | None:
         is_stale=is_stale,
         notes=[*notes, *(wording(version=version) for wording, is_so in doubts if is_so)],
         differences=differences,
-    )
-
-
-async def _differences(period: Period, close: Close) -> Differences:
-    uow, signed = period.uow, replace(period, is_live=False)
-    today = await entities_in_scope(uow, period.user, period.company_id)
-    if period.company_id:
-        return Differences(books=await books_since(uow, close, await Ledger.of(uow, today)))
-    seen = {**await signed.companies(), **today}
-    # One that has been deleted is no member today.
-    gone = {
-        key: replace(each, member_to=close.period_end.min) for key, each in seen.items() if key not in today
-    }
-    sees_all = await period.sees_whole_group() and await signed.sees_whole_group()
-    return Differences(
-        books=await books_since(uow, close, await Ledger.of(uow, seen | gone)),
-        pairs=[
-            each
-            for each in await pairs_since(uow, close)
-            if {each.entity_a_id, each.entity_b_id} <= seen.keys()
-        ],
-        consolidation=await consolidation_since(uow, close) if sees_all else [],
     )
 
 

@@ -5,7 +5,7 @@ Names and shapes are stored, so a name never changes, and a shape only gains fie
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Generic, TypeVar
@@ -22,8 +22,6 @@ T = TypeVar("T")
 # By the name under which each is stored.
 Parts = dict[str, bytes]
 
-_PAIRS_AT_ONCE = 200
-
 
 @dataclass(frozen=True)
 class GroupReport(Generic[T]):
@@ -33,8 +31,8 @@ class GroupReport(Generic[T]):
     # For a close that is older than the report, where its own sections tell.
     from_sections: Callable[[UnitOfWork, Close], Awaitable[T]] | None = None
 
-    async def parts(self, uow: UnitOfWork, day: date) -> AsyncIterator[Parts]:
-        yield await _dumped(self.shape, {self.name: await self.today(uow, day)})
+    async def parts(self, uow: UnitOfWork, day: date) -> Parts:
+        return await _dumped(self.shape, {self.name: await self.today(uow, day)})
 
 
 @dataclass(frozen=True)
@@ -59,31 +57,6 @@ class CompanyReport(Generic[T]):
             for each, value in (await self.today(uow, ledger, span)).items():
                 values[self.part_name(each, span)] = value
         return await _dumped(self.shape, values)
-
-
-@dataclass(frozen=True)
-class PairReport(Generic[T]):
-    """Of two members, A and B, from a given day or else from one that it chooses. The latter is recorded."""
-
-    name: str
-    shape: Shape[T]
-    today: Callable[[UnitOfWork, date, UUID, UUID, date | None], Awaitable[T]]
-    # It may leave out B with A where `turned` gives that from A with B.
-    of_every_pair: Callable[[UnitOfWork, date], AsyncIterator[tuple[UUID, UUID, T]]]
-    turned: Callable[[T], T]
-    start_of: Callable[[T], date]
-
-    def part_name(self, a: UUID, b: UUID) -> str:
-        return f"{self.name}/{a}/{b}"
-
-    async def parts(self, uow: UnitOfWork, day: date) -> AsyncIterator[Parts]:
-        parts: Parts = {}
-        async for a, b, value in self.of_every_pair(uow, day):
-            parts[self.part_name(a, b)] = self.shape.dump_json(value)
-            if len(parts) == _PAIRS_AT_ONCE:
-                yield parts
-                parts = {}
-        yield parts
 
 
 async def _dumped(shape: Shape[T], values: Mapping[str, T]) -> Parts:

@@ -9,9 +9,10 @@ from uuid import UUID
 from pydantic import BaseModel, TypeAdapter
 
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.kinds import PairReport
+from domain.closes.reports.kinds import Parts
 from domain.closes.reports.of_pairs import get_pair
 from domain.closes.reports.period import Period
+from domain.closes.reports.stored import read_parts
 from domain.directory.model import LegalEntity
 from domain.kernel.access import SYSTEM, found
 from domain.kernel.blocks import Blocks
@@ -32,6 +33,7 @@ from domain.reconciliation.turning import turned
 from domain.reconciliation.views import PairStatus, ReconciledPair
 
 _ITEMS = TypeAdapter(list[MatchItem])
+_PAIRS_AT_ONCE = 200
 
 
 class _Postings(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
@@ -55,26 +57,24 @@ def _whole(matched: MatchedPair) -> _Postings:
     return whole
 
 
-async def _today(uow: UnitOfWork, day: date, a: UUID, b: UUID, start: date | None) -> _Postings:
-    return await asyncio.to_thread(_whole, await trace_pair(uow, SYSTEM, day, a, b, start))
+_POSTINGS = TypeAdapter(_Postings)
 
 
-async def _of_every_pair(uow: UnitOfWork, day: date) -> AsyncIterator[tuple[UUID, UUID, _Postings]]:
+def _part_name(a: UUID, b: UUID) -> str:
+    return f"postings/{a}/{b}"
+
+
+async def postings_to_record(uow: UnitOfWork, day: date) -> AsyncIterator[Parts]:
+    """Each pair's, from the day that it chooses itself. A pair that has cards is there both ways round."""
+    parts: Parts = {}
     async for matched in trace_every_pair(uow, day):
         pair = matched.figures
         whole = await asyncio.to_thread(_whole, matched) if matched.cards else _whole(matched)
-        yield pair.entity_a_id, pair.entity_b_id, whole
-
-
-POSTINGS = PairReport(
-    "postings",
-    TypeAdapter(_Postings),
-    _today,
-    _of_every_pair,
-    # A pair that has cards, and so items, is recorded both ways round.
-    turned=lambda each: each.model_copy(update={"postings": turned(each.postings)}),
-    start_of=lambda each: each.postings.period_start,
-)
+        parts[_part_name(pair.entity_a_id, pair.entity_b_id)] = _POSTINGS.dump_json(whole)
+        if len(parts) == _PAIRS_AT_ONCE:
+            yield parts
+            parts = {}
+    yield parts
 
 
 async def match_postings(
@@ -134,6 +134,12 @@ async def _act_by_documents(period: Period, a: UUID, b: UUID, start: date | None
 
 async def _signed(period: Period, a: UUID, b: UUID, start: date | None) -> _Postings:
     span_of(start, period.end)
-    seen = (await period.companies()).keys() & set(found(period.signed).member_ids)
+    close = found(period.signed)
+    seen = (await period.companies()).keys() & set(close.member_ids)
     found((a != b and {a, b} <= seen) or None)
-    return await period.of_pair(POSTINGS, a, b, start)
+    recorded = await read_parts(period.uow, close, _POSTINGS, {a: _part_name(a, b), b: _part_name(b, a)})
+    signed = recorded.get(a) or recorded.get(b)
+    if signed and start in (None, signed.postings.period_start):
+        return signed if a in recorded else signed.model_copy(update={"postings": turned(signed.postings)})
+    period.derive(close)
+    return await asyncio.to_thread(_whole, await trace_pair(period.uow, SYSTEM, period.end, a, b, start))

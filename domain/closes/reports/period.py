@@ -8,7 +8,7 @@ from uuid import UUID
 from domain.books.ledger import Ledger
 from domain.closes.model import Close
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.kinds import CompanyReport, GroupReport, PairReport
+from domain.closes.reports.kinds import CompanyReport, GroupReport
 from domain.closes.reports.stored import companies_seen, read_parts, recorded, sees_all_of
 from domain.directory.model import LegalEntity
 from domain.directory.queries import WHOLE_GROUP_ONLY, entities_in_scope, sees_whole_group
@@ -122,17 +122,6 @@ class Period:
                 return await report.from_sections(self.uow, close)
             self.derive(close)
         return await report.today(self.uow, self.end)
-
-    async def of_pair(self, report: PairReport[T], a: UUID, b: UUID, start: date | None) -> T:
-        """Applies no access policy."""
-        if close := self.signed:
-            names = {"as asked": report.part_name(a, b), "turned": report.part_name(b, a)}
-            values = await read_parts(self.uow, close, report.shape, names)
-            value = values.get("as asked") or (report.turned(values["turned"]) if values else None)
-            if value is not None and start in (None, report.start_of(value)):
-                return value
-            self.derive(close)
-        return await report.today(self.uow, self.end, a, b, start)
 
     def derive(self, close: Close) -> None:
         if not close.stands:

@@ -1,6 +1,5 @@
 """All that a close records of its period, worked out in memory. Nothing here writes, so it needs no lock."""
 
-import asyncio
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -24,6 +23,7 @@ from domain.closes.reports.kinds import Parts
 from domain.closes.signed_statements import MEMBERS_STATEMENTS
 from domain.closes.staleness import OPENS_FROM
 from domain.directory.queries import members_on
+from domain.kernel.access import SYSTEM
 from domain.kernel.periods import quarter_ending, quarter_to, year_to
 
 _OF_THE_GROUP = (
@@ -35,7 +35,6 @@ _OF_THE_GROUP = (
     stored.COMPANIES,
     OPENS_FROM,
     of_pairs.NOTES,
-    of_postings.POSTINGS,
     of_group.ENTRIES,
     of_group_statements.STATEMENTS,
     of_group_statements.WORKSHEET,
@@ -77,13 +76,14 @@ class Record:
 async def record_period(uow: UnitOfWork, period_end: date) -> Record:
     """While the period still reads as open."""
     parts: Parts = {}
-    everyone = await Ledger.of(uow, {each.id: each for each in await uow.directory.entities()})
+    everyone = await Ledger.seen_by(uow, SYSTEM)
     for batch in _batches(everyone, period_end):
         for of_company in _OF_EACH_COMPANY:
-            parts |= await asyncio.to_thread(stored.packed, await of_company.parts(uow, batch, period_end))
+            parts |= await stored.packed(await of_company.parts(uow, batch, period_end))
     for of_the_group in _OF_THE_GROUP:
-        async for some in of_the_group.parts(uow, period_end):
-            parts |= await asyncio.to_thread(stored.packed, some)
+        parts |= await stored.packed(await of_the_group.parts(uow, period_end))
+    async for postings in of_postings.postings_to_record(uow, period_end):
+        parts |= await stored.packed(postings)
     members = everyone.only(await members_on(uow, period_end))
     return Record(period_end, parts, await _for_sql(uow, members, period_end))
 

@@ -32,14 +32,20 @@ T = TypeVar("T")
 _PARSED = 5
 
 
-def packed(parts: Parts) -> Parts:
+async def packed(parts: Parts) -> Parts:
     """As they are stored. Sections stay plain JSON, which 0.2.0 reads too."""
     compress = zstandard.ZstdCompressor(level=1).compress
-    return {name: json if name in SECTIONS else compress(json) for name, json in parts.items()}
+    return await asyncio.to_thread(
+        lambda: {name: json if name in SECTIONS else compress(json) for name, json in parts.items()}
+    )
 
 
 def unpacked(part: bytes) -> bytes:
     return zstandard.decompress(part) if part.startswith(zstandard.FRAME_HEADER) else part
+
+
+async def section_json(uow: UnitOfWork, close: Close, name: Section) -> bytes:
+    return found((await uow.closes.parts(close.id, [name])).get(name))
 
 
 async def standing_close(uow: UnitOfWork, period_end: date) -> Close | None:
@@ -99,11 +105,7 @@ CONSOLIDATION_DETAILS = GroupReport(
 )
 
 
-async def _directory(uow: UnitOfWork, _: date) -> list[LegalEntity]:
-    return list(await uow.directory.entities())
-
-
-COMPANIES = GroupReport("companies", TypeAdapter(list[LegalEntity]), _directory)
+COMPANIES = GroupReport("companies", TypeAdapter(list[LegalEntity]), lambda uow, _: uow.directory.entities())
 
 
 async def signed_companies(uow: UnitOfWork, close: Close) -> dict[UUID, LegalEntity]:

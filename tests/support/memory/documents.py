@@ -131,8 +131,10 @@ class MemoryCloses(Repository):
     async def save(self, close, was):
         self._update(self._tables.closes, close, was)
 
-    async def section(self, close_id, part):
-        return self._tables.close_parts.get(close_id, {}).get(part)
+    async def parts(self, close_id, names):
+        return {
+            name: part for name, part in self._tables.close_parts.get(close_id, {}).items() if name in names
+        }
 
     async def documents(self, close_id):
         def order(each):
