@@ -13,6 +13,7 @@ import pytest
 
 from cli.generator import Line, from_lines, quarter, write
 from cli.generator.journal import invent_group
+from cli.generator.report import spoil
 from domain.documents.messages import CloseNotice
 from domain.documents.object_keys import safe_name
 from domain.operations.replay import remap_file
@@ -232,6 +233,26 @@ async def test_upload_that_races_a_sign_off_is_wholly_out(desk, entities, monkey
     }
     signed = await desk.rest.read(f"/closes/{close['id']}/consolidation")
     assert signed == await consolidation(desk, live=True)
+
+
+async def test_report_that_does_not_add_up_is_one_blocker_before_and_after_it_is_confirmed(desk, entities):
+    await load(desk, entities)
+    found = {}
+    for account, field in (("60", "closing_credit"), ("60", "turnover_debit"), (None, "closing_credit")):
+        report = spoil(GROUP.report(GROUP.companies[0], QUARTER, account), field=field)
+        path = f"/documents/{(await desk.rest.document(await desk.load(entities[0], write(report))))['id']}"
+        before = (await sign(desk, 409))["detail"]["blockers"]
+        await desk.rest.json("POST", f"{path}/confirm")
+        found[account, field] = codes(before), codes((await sign(desk, 409))["detail"]["blockers"])
+        for undoing in ("reopen", "withdraw"):
+            await desk.rest.json("POST", f"{path}/{undoing}", json={"reason": "Не сходится"})
+        await desk.drain()
+
+    assert found == {
+        ("60", "closing_credit"): (["DOCUMENT_NEEDS_CHECK"], ["CHILDREN_SUM"]),
+        ("60", "turnover_debit"): (["DOCUMENT_NEEDS_CHECK"], ["CHILDREN_SUM"]),
+        (None, "closing_credit"): (["DOCUMENT_NEEDS_CHECK"], ["ROW_EQUATION"]),
+    }
 
 
 async def confirm_all(desk):
