@@ -14,6 +14,7 @@ import pytest
 from cli.generator import Line, from_lines, quarter, write
 from cli.generator.journal import invent_group
 from cli.generator.report import spoil
+from domain.closes import signing
 from domain.documents.messages import CloseNotice
 from domain.documents.object_keys import safe_name
 from domain.operations.replay import remap_file
@@ -233,6 +234,40 @@ async def test_upload_that_races_a_sign_off_is_wholly_out(desk, entities, monkey
     }
     signed = await desk.rest.read(f"/closes/{close['id']}/consolidation")
     assert signed == await consolidation(desk, live=True)
+
+
+async def test_file_need_not_wait_while_a_close_is_recorded_and_is_then_wholly_in(
+    desk, entities, monkeypatch
+):
+    await load(desk, entities[:1])
+    waiting = [await desk.recognized(await desk.request(entities[1], workbook(GROUP, GROUP.companies[1])))]
+    record_period = signing.record_period
+
+    async def record_while_the_file_is_mapped(*arguments):
+        record = await record_period(*arguments)
+        if waiting:
+            await asyncio.wait_for(desk.deliver(waiting.pop()), 25)
+        return record
+
+    monkeypatch.setattr(signing, "record_period", record_while_the_file_is_mapped)
+    close = await sign(desk, body=FORCED)
+
+    signed = await desk.rest.read(f"/closes/{close['id']}/consolidation")
+    assert [each["is_included"] for each in signed["companies"]] == [True, True]
+    assert signed == await consolidation(desk, live=True)
+    assert all(each["signed_for"] for each in (await desk.rest.read("/documents"))["items"])
+
+
+async def test_pack_has_the_originals_of_a_company_that_left_in_the_quarter(desk, entities):
+    await load(desk, entities)
+    await desk.rest.json("PATCH", f"/legal-entities/{entities[1]['id']}", json={"member_to": "2026-03-15"})
+    await desk.drain()
+    close = await sign(desk, body=FORCED)
+
+    pack = ZipFile(BytesIO((await desk.rest.get(f"/closes/{close['id']}/pack")).content))
+
+    owners = {path.split("/")[1] for path in pack.namelist() if path.startswith("originals/")}
+    assert (owners, await violations(desk)) == ({each.inn for each in GROUP.companies}, [])
 
 
 async def test_report_that_does_not_add_up_is_one_blocker_before_and_after_it_is_confirmed(desk, entities):
