@@ -34,7 +34,8 @@ def company_balances(books: Books, result: YearResult, inputs: CompanyInputs) ->
     units = [*_of_outsiders(books), *_of_partners(books)]
     if no_table := books.found(NO_TABLE.code):
         return Balances(units, [replace(_from_books(books, no_table[0]), unknown=Unknown.EVERYTHING)])
-    units = [unit for unit in units if not is_result(unit.account)]
+    of_result = set(filter(is_result, {unit.account for unit in units}))
+    units = [unit for unit in units if unit.account not in of_result]
     units, term_gaps = with_terms(units, books, inputs)
     income_and_costs, item_gaps = _of_the_result(books, result, inputs)
     units += income_and_costs + _taken_back(books.legal_entity_id, units, result.retained)
@@ -88,9 +89,8 @@ def on_their_sides(
     like: Unit, debit: Decimal, credit: Decimal, *, as_printed: bool = False
 ) -> Iterator[Unit]:
     """A unit for each side that has a balance."""
-    turns = root_of(like.account) in _SETTLEMENTS and not as_printed
     for side, other, amount in ((Side.DEBIT, Side.CREDIT, debit), (Side.CREDIT, Side.DEBIT, credit)):
-        if amount < 0 and turns:
+        if amount < 0 and root_of(like.account) in _SETTLEMENTS and not as_printed:
             yield structs.replace(like, side=other, amount=-amount)
         elif amount:
             yield structs.replace(like, side=side, amount=amount)
@@ -118,23 +118,25 @@ def _of_partners(books: Books) -> Iterator[Unit]:
         if line.counterparty_id and not line.is_off_balance:
             contracts[line.account, line.counterparty_id, line.contract or at].append(line)
     for lines in contracts.values():
-        first = lines[0]
-        debit = sum((line.closing_debit or ZERO for line in lines), ZERO)
-        credit = sum((line.closing_credit or ZERO for line in lines), ZERO)
+        first, debit, credit = lines[0], ZERO, ZERO
+        for line in lines:
+            debit += line.closing_debit or ZERO
+            credit += line.closing_credit or ZERO
         if first.contract:
-            debit, credit = max(debit - credit, ZERO), max(credit - debit, ZERO)
-        like = Unit(
-            books.legal_entity_id,
-            finest.get(first.account, first.account),
-            Side.DEBIT,
-            ZERO,
-            first.counterparty_id,
-            first.counterparty_name,
-            first.contract,
-            document_id=first.document_id,
-            row_number=first.row_number,
-        )
-        yield from on_their_sides(like, debit, credit)
+            debit, credit = (debit - credit, ZERO) if debit > credit else (ZERO, credit - debit)
+        if debit or credit:
+            like = Unit(
+                books.legal_entity_id,
+                finest.get(first.account, first.account),
+                Side.DEBIT,
+                ZERO,
+                first.counterparty_id,
+                first.counterparty_name,
+                first.contract,
+                document_id=first.document_id,
+                row_number=first.row_number,
+            )
+            yield from on_their_sides(like, debit, credit)
 
 
 def _of_the_result(books: Books, result: YearResult, inputs: CompanyInputs) -> tuple[list[Unit], list[Gap]]:

@@ -44,8 +44,9 @@ def statements_of(
             for code in () if waived and has_figures else codes:
                 waits_for[code].append(len(found))
             found.append(told.model_copy(update={"lines": codes, "is_waived": waived}))
-    for each in _unallocated(balances, table):
-        found.append(each.model_copy(update={"is_waived": is_waived(each)}))
+    if UNALLOCATED in figures or RESULT_UNALLOCATED in figures:
+        for each in _unallocated(balances, table):
+            found.append(each.model_copy(update={"is_waived": is_waived(each)}))
 
     forms: dict[Form, list[StatementLine]] = {form: [] for form in Form}
     for code in shown:
@@ -92,15 +93,21 @@ def _doubts(gaps: Sequence[Gap], table: LineTable) -> Iterable[tuple[StatementFi
 
 def figures_of(units: Sequence[Unit], table: LineTable) -> dict[str, Decimal]:
     """By line and total. Those that no unit reaches are absent."""
+    # A group has units by the ten thousand, in a few hundred places.
+    places: defaultdict[object, list[Unit]] = defaultdict(list)
+    for unit in units:
+        places[unit.account, unit.side, unit.term, unit.item_kind].append(unit)
     balances: defaultdict[str, Decimal] = defaultdict(lambda: ZERO)
-    for form in Form:
-        for unit in units:
-            if line := table.line_of(unit, form):
-                balances[line] += unit.balance
+    for alike in places.values():
+        whole = alike[0].with_amount(sum([unit.amount for unit in alike], ZERO))
+        for form in Form:
+            if line := table.line_of(whole, form):
+                balances[line] += whole.balance
     figures: defaultdict[str, Decimal] = defaultdict(lambda: ZERO)
     for line, balance in balances.items():
+        added = table.sign_of(line) * balance
         for code in table.lineage(line):
-            figures[code] += table.sign_of(line) * balance
+            figures[code] += added
     figures[PROFIT_OWNERS] = figures[NET_PROFIT] - figures[GroupAccount.PROFIT_NCI]
     return dict(figures)
 

@@ -28,17 +28,23 @@ def key_of(unit: Unit) -> tuple[str, str, str]:
 def with_terms(units: Sequence[Unit], books: Books, inputs: CompanyInputs) -> tuple[list[Unit], list[Gap]]:
     """What is lent is short unless its contract has a later date. What is borrowed on 67 waits for its date."""
     terms = {each.key: each.term_on(books.span.end) for each in inputs.due_dates}
-    dated = []
-    for unit in units:
-        term = terms.get(key_of(unit)) if root_of(unit.account) in DATED_ACCOUNTS else None
-        dated.append(structs.replace(unit, term=term) if term else unit)
+    # Most units are debts of trade, so each account is looked at once.
+    accounts = {
+        each for each in {unit.account for unit in units} if root_of(each) in (*DATED_ACCOUNTS, _RESERVE)
+    }
+    dated, places = list(units), [at for at, unit in enumerate(units) if unit.account in accounts]
+    investments = []
+    for at in places:
+        if root_of(units[at].account) != _RESERVE and (term := terms.get(key_of(units[at]))):
+            dated[at] = structs.replace(units[at], term=term)
+        if any(is_within(units[at].account, each) for each in _INVESTMENTS):
+            investments.append(dated[at])
 
-    investments = [unit for unit in dated if any(is_within(unit.account, each) for each in _INVESTMENTS)]
     lent_for_long = {key[0] for key, term in terms.items() if term is Term.LONG}
     unsplit = {each.account for each in books.summary.subtotals if not each.is_by_counterparty}
     unknown: defaultdict[tuple[str, str | None, str | None], list[Unit]] = defaultdict(list)
-    for at, unit in enumerate(dated):
-        root = root_of(unit.account)
+    for at in places:
+        unit, root = dated[at], root_of(dated[at].account)
         if unit.account != root and may_be_interest_payable(unit.account):
             continue
         if root == _RESERVE:

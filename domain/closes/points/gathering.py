@@ -25,6 +25,7 @@ from domain.kernel.access import SYSTEM
 from domain.kernel.periods import quarter_start, quarter_to
 from domain.reconciliation.queries import view_of
 from domain.reconciliation.view import PairFilter
+from domain.reconciliation.views import is_unresolved
 from domain.statements.reading import needed_reports, unwaived_statements
 
 
@@ -153,11 +154,14 @@ async def _of_pairs(uow: UnitOfWork, period_end: date) -> list[Point]:
     view = await view_of(uow, SYSTEM, period_end)
 
     def points() -> list[Point]:
-        doubted = [
-            *view.select(PairFilter(unresolved=True)),
-            *view.select(PairFilter(unresolved=False, needs_check=True)),
-        ]
-        pairs = [view.pair(each, brief=True) for each in doubted]
-        return list(of_group.of_pairs(pairs, view.summary(PairFilter()).turnovers_not_checked))
+        unresolved, in_doubt, unchecked = [], [], 0
+        for pair in view.select(PairFilter()):
+            resolved = view.resolver.resolve(pair)
+            unchecked += pair.checks.lacks_turnover_check
+            if is_unresolved(pair.status, resolved.resolution):
+                unresolved.append(view.pair(pair, brief=True))
+            elif view.resolver.warnings(pair, resolved):
+                in_doubt.append(view.pair(pair, brief=True))
+        return list(of_group.of_pairs([*unresolved, *in_doubt], unchecked))
 
     return await asyncio.to_thread(points)
