@@ -26,8 +26,9 @@ EQUITY = frozenset((*CAPITAL, RETAINED_EARNINGS, *RESULT_ACCOUNTS, GroupAccount.
 Result = dict[tuple[str, ItemKind], Decimal]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Company:
+    id: UUID
     entity: LegalEntity
     # Its days in the group this year.
     span: Span
@@ -42,10 +43,6 @@ class Company:
     gaps: Sequence[Gap]
     # In its own currency, on its last day and on those before it that matter.
     earlier: Mapping[date, Balances]
-
-    @property
-    def id(self) -> UUID:
-        return self.entity.id
 
     @property
     def name(self) -> str:
@@ -65,7 +62,9 @@ def company_of(ownership: Ownership, entity_id: UUID, currency: str | None) -> C
         units = [unit.with_amount(at_rate(unit.amount, rate)) for unit in units]
         if rounding := -balance_of(units):
             units.append(Unit(entity_id, GroupAccount.TRANSLATION_RESERVE, side_of(rounding), abs(rounding)))
-    return Company(ownership.entities[entity_id], span, is_gone, currency, rate, units, gaps, books)
+    return Company(
+        entity_id, ownership.entities[entity_id], span, is_gone, currency, rate, units, gaps, books
+    )
 
 
 def balance_of(units: Iterable[Unit]) -> Decimal:

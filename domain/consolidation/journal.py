@@ -21,7 +21,7 @@ from domain.directory.countries import ROUBLE
 from domain.kernel.accounts import root_of
 from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Finding
-from domain.kernel.periods import Span, quarter_of
+from domain.kernel.periods import quarter_of
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.members import Members
 from domain.statements.terms import DATED_ACCOUNTS, key_of
@@ -62,7 +62,7 @@ class Journal:
     """A step reads the balances as the steps before it have left them, and posts its entries."""
 
     def __init__(self, members: Members, ownership: Ownership) -> None:
-        self.members, self.table, self.day, self._ownership = members, members.table, ownership.day, ownership
+        self.members, self.table, self.day, self.ownership = members, members.table, ownership.day, ownership
         self.scope: Scope = scope_of(list(members.sides.values()), ownership)
         self.included = {side.id: side for side in self.scope.included}
         # Those whose capital is split by owner.
@@ -96,26 +96,18 @@ class Journal:
         self._posted: defaultdict[tuple[int, int], list[Unit]] = defaultdict(list)
 
     def name_of(self, entity_id: UUID) -> str:
-        return self._ownership.entities[entity_id].name
-
-    def time_together(self, a: UUID, b: UUID) -> Span | None:
-        """The days of this year on which both were in the group."""
-        if a not in self.companies or b not in self.companies:
-            return None
-        one, other = self.companies[a].span, self.companies[b].span
-        both = Span(max(one.start, other.start), min(one.end, other.end))
-        return both if both.start <= both.end else None
+        return self.ownership.entities[entity_id].name
 
     def rate_on(self, currency: str | None, day: date) -> Decimal | None:
         """Rates are in roubles, so they serve no group that is kept in another currency."""
-        return None if currency and self.scope.currency else self._ownership.rates.closing(currency, day)
+        return None if currency and self.scope.currency else self.ownership.rates.closing(currency, day)
 
     def average_rate(self, entity_id: UUID, day: date) -> Decimal | None:
         """For one unit of the company's currency, over that day's quarter."""
         currency = self.companies[entity_id].currency
         if currency is None:
             return Decimal(1)
-        return None if self.scope.currency else self._ownership.rates.average(currency, self.quarter_end(day))
+        return None if self.scope.currency else self.ownership.rates.average(currency, self.quarter_end(day))
 
     def quarter_end(self, day: date) -> date:
         return min(quarter_of(day).end, self.day)
@@ -231,7 +223,8 @@ def netted(units: Iterable[Unit]) -> list[Unit]:
     """Units that differ only in their amounts, added up. Those that come to nothing are dropped."""
     sums: defaultdict[Unit, Decimal] = defaultdict(Decimal)
     for unit in units:
-        sums[unit.with_amount(ZERO)] += unit.amount
+        if unit.amount:
+            sums[unit.with_amount(ZERO)] += unit.amount
     return [place.with_amount(amount) for place, amount in sums.items() if amount]
 
 

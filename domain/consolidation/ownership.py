@@ -69,6 +69,16 @@ class Ownership:
         key = ledger.version, tuple(holdings), tuple(versions), rates.all
         return cls(day, entities, spans, holdings, entered, balances, holders, rates, key)
 
+    def time_together(self, a: UUID, b: UUID) -> Span | None:
+        """The days of this year on which two companies were both in the group."""
+        one, other = self.spans.get(a), self.spans.get(b)
+        if one is None or other is None or a == b:
+            return None
+        if one == other:
+            return one
+        both = Span(max(one.start, other.start), min(one.end, other.end))
+        return both if both.start <= both.end else None
+
     def is_gone(self, entity_id: UUID) -> bool:
         """One that is sold on the very day is a member until its end, and is no longer in the closing balances."""
         if self.spans[entity_id].end < self.day:

@@ -1,5 +1,7 @@
 """What people enter for the consolidation, in Postgres."""
 
+from collections.abc import Collection
+from datetime import date
 from typing import Protocol
 from uuid import UUID
 
@@ -26,6 +28,11 @@ class PairFigures(Protocol):
 
     async def all(self) -> list[Entered]:
         """The oldest first."""
+
+    async def of_periods(self, ends: Collection[date]) -> list[Entered]:
+        """With all the assets, which have no period. The oldest first."""
+
+    async def of_pair(self, seller_id: UUID, buyer_id: UUID) -> list[Entered]: ...
 
     async def put(self, figures: Entered) -> None: ...
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from domain.consolidation.companies import balance_of
 from domain.consolidation.holdings import number_in_words
-from domain.consolidation.income.figures import AssetFigures, CostLine, SalesFigures
+from domain.consolidation.income.figures import AssetFigures, CostLine
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.margins import (
     DEFERRED_TAX_ASSET,
@@ -17,7 +17,7 @@ from domain.consolidation.income.margins import (
     tax_in_words,
 )
 from domain.consolidation.income.postings import ACCOUNT_OF_LINE, LINE_OF, OTHER_COSTS, Debited
-from domain.consolidation.income.sales import capitalised_on_91
+from domain.consolidation.income.sales import Sold
 from domain.consolidation.journal import Working, credit, debit, netted
 from domain.consolidation.views import EntryInput, EntryKind
 from domain.directory.rates import at_rate
@@ -55,12 +55,14 @@ _MARGIN = Wording(
 _PRICE = Wording("", "The price without VAT", "Цена без НДС")
 
 
-def eliminate_margin_in_assets(group: Group, pair: Pair, sales: SalesFigures | None) -> None:
-    assets = group.assets_of(pair)
+def eliminate_margin_in_assets(group: Group, pair: Pair, sales: Sold | None) -> None:
+    if not (pair.figures or (sales and sales.capitalised)):
+        return
+    assets = [each for each in pair.figures if isinstance(each, AssetFigures)]
     new = [each for each in assets if pair.span.start <= each.bought_on <= pair.span.end]
     if sales and (rest := sales.capitalised - sum(each.price for each in new)):
-        _ask(group, pair, sales, rest)
-    on_91 = capitalised_on_91(sales) if sales else ZERO
+        _ask(group, pair, sales, rest, len(assets) + 1)
+    on_91 = sales.capitalised_on_91 if sales else ZERO
     for asset in assets:
         is_on_91 = asset in new and asset.price <= on_91
         on_91 -= asset.price if is_on_91 else ZERO
@@ -99,7 +101,7 @@ def _share_worn(asset: AssetFigures, day: date) -> Decimal:
     return Decimal(min(max(months, 0), asset.months)) / asset.months if asset.months else ZERO
 
 
-def _ask(group: Group, pair: Pair, sales: SalesFigures, rest: Decimal) -> None:
+def _ask(group: Group, pair: Pair, sales: Sold, rest: Decimal, number: int) -> None:
     seller, buyer = pair.seller.name, pair.buyer.name
     if rest < 0:
         told = ASSETS_EXCEED(
@@ -113,7 +115,7 @@ def _ask(group: Group, pair: Pair, sales: SalesFigures, rest: Decimal) -> None:
     estimate = AssetFigures(
         seller_id=pair.seller.id,
         buyer_id=pair.buyer.id,
-        name=f"Куплено у {pair.seller.name}, № {len(group.assets_of(pair)) + 1}",
+        name=f"Куплено у {pair.seller.name}, № {number}",
         bought_on=pair.span.end,
         price=rest,
         margin=sellers_margin(group, pair.seller),

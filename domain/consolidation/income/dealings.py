@@ -1,15 +1,16 @@
 """What one company has posted with each other member since the year began, in the group's currency."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
 from uuid import UUID
 
-from domain.books.model import TURNOVER, AccountBalance, BookLine, Books, Detail
+from msgspec import Struct
+
+from domain.books.model import TURNOVER, AccountBalance, BookLine, Books, CorrespondingTotal, Detail
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import is_within, root_of
 from domain.kernel.amounts import ZERO
@@ -18,8 +19,10 @@ from domain.reconciliation.postings.changes import Change
 from domain.reconciliation.sides import Settlements, balance_of
 from domain.reconciliation.turnovers import opening_of
 
-# For one unit of the company's currency, over that day's quarter.
-AverageRate = Callable[[date], Decimal]
+# For one unit of the company's currency, over that day's quarter. None if that is the group's.
+AverageRate = Callable[[date], Decimal | None]
+# The days of this year on which the company and a partner were both in the group.
+TimeWith = Callable[[UUID], Span | None]
 
 
 @lru_cache(maxsize=16384)
@@ -28,35 +31,37 @@ def is_on(account: str, outer: tuple[str, ...]) -> bool:
     return any(is_within(account, each) for each in outer)
 
 
-class Moved(NamedTuple):
+class Moved(Struct, gc=False):
     debit: Decimal = ZERO
     credit: Decimal = ZERO
 
-    def plus(self, debit: Decimal | None, credit: Decimal | None, rate: Decimal | None = None) -> "Moved":
-        debit, credit = debit or ZERO, credit or ZERO
-        if rate is not None and rate != 1:
-            debit, credit = at_rate(debit, rate), at_rate(credit, rate)
-        return Moved(self.debit + debit, self.credit + credit)
+    def __bool__(self) -> bool:
+        return bool(self.debit or self.credit)
+
+    def add(self, debit: Decimal | None, credit: Decimal | None, rate: Decimal | None = None) -> None:
+        if debit:
+            self.debit += debit if rate is None else at_rate(debit, rate)
+        if credit:
+            self.credit += credit if rate is None else at_rate(credit, rate)
 
 
-@dataclass
-class Dealings:
+class Dealings(Struct, gc=False):
     """With one partner."""
 
     # By the company's own sub-account.
-    turnovers: defaultdict[str, Moved] = field(default_factory=lambda: defaultdict(Moved))
+    turnovers: dict[str, Moved] = {}
     # By that and the corresponding account. Nothing here is on an account of `unsplit`.
-    postings: defaultdict[tuple[str, str], Moved] = field(default_factory=lambda: defaultdict(Moved))
+    postings: dict[tuple[str, str], Moved] = {}
     # The top-level accounts that have turnovers, and neither cards nor «Обороты счета» for all of them.
-    unsplit: set[str] = field(default_factory=set)
+    unsplit: frozenset[str] = frozenset()
     # Those whose figures take in days on which the two were not both in the group.
-    uncut: set[str] = field(default_factory=set)
+    uncut: frozenset[str] = frozenset()
 
     def turnover_on(self, *accounts: str) -> Moved:
         whole = Moved()
         for account, moved in self.turnovers.items():
             if is_on(account, accounts):
-                whole = whole.plus(*moved)
+                whole.add(moved.debit, moved.credit)
         return whole
 
 
@@ -76,13 +81,13 @@ class CompanyYear:
         whole = Moved()
         for part in self.parts:
             for item in _leaves(part.books, accounts):
-                whole = whole.plus(item.turnover_debit, item.turnover_credit, self.rate(part.books.span.end))
+                whole.add(item.turnover_debit, item.turnover_credit, self.rate(part.books.span.end))
         return whole
 
     def opening_on(self, *accounts: str, of_part: int = 0) -> Moved:
         books, whole = self.parts[of_part].books, Moved()
         for item in _leaves(books, accounts):
-            whole = whole.plus(item.opening_debit, item.opening_credit, self.rate(books.span.end))
+            whole.add(item.opening_debit, item.opening_credit, self.rate(books.span.end))
         return whole
 
     def debts_with(self, partner_id: UUID) -> tuple[Decimal, Decimal]:
@@ -97,7 +102,7 @@ class CompanyYear:
             for each in part.books.summary.corresponding:
                 if each.credit and is_within(each.account, account):
                     others.add(each.corresponding)
-                    whole = whole.plus(ZERO, each.credit, self.rate(part.books.span.end))
+                    whole.add(ZERO, each.credit, self.rate(part.books.span.end))
         return others if whole.credit == self.turnover_on(account).credit else None
 
     def hides_counterparties(self, account: str) -> list[Span]:
@@ -116,41 +121,51 @@ def lacking_turnovers(parts: Sequence[Settlements]) -> frozenset[str]:
     return parts[-1].shown() - known
 
 
-def from_books(
-    parts: Sequence[Settlements], together: Mapping[UUID, Span], rate: AverageRate
-) -> dict[UUID, Dealings]:
-    """`together` has the partners, each with the days on which both were in the group."""
+def from_books(parts: Sequence[Settlements], time_with: TimeWith, rate: AverageRate) -> dict[UUID, Dealings]:
     dealings: defaultdict[UUID, Dealings] = defaultdict(Dealings)
     for part in parts:
-        start, end = part.books.span
-        partners = {each for each, span in together.items() if span.start <= end and start <= span.end}
-        for (partner_id, root), rest in _add_part(dealings, part.books, partners, rate(end)).items():
-            if any(rest):
-                dealings[partner_id].unsplit.add(root)
-            if start < together[partner_id].start or together[partner_id].end < end:
-                dealings[partner_id].uncut.add(root)
+        (start, end), own_rate = part.books.span, rate(part.books.span.end)
+        lines: defaultdict[UUID | None, list[BookLine]] = defaultdict(list)
+        for line in part.books.lines:
+            if line.turnover_debit or line.turnover_credit:
+                lines[line.counterparty_id].append(line)
+        totals: dict[UUID | None, list[CorrespondingTotal]] = {}
+        for each in part.books.summary.corresponding:
+            totals.setdefault(each.counterparty_id, []).append(each)
+        for partner_id in filter(None, {**lines, **totals}):
+            together = time_with(partner_id)
+            if together and together.start <= end and start <= together.end:
+                is_cut = together.start <= start and end <= together.end
+                _add_part(
+                    dealings[partner_id], lines[partner_id], totals.get(partner_id, ()), own_rate, is_cut
+                )
     for own in dealings.values():
         _forget_postings(own, own.unsplit)
     return dict(dealings)
 
 
 def _add_part(
-    dealings: defaultdict[UUID, Dealings], books: Books, partners: set[UUID], rate: Decimal
-) -> dict[tuple[UUID, str], Moved]:
-    """Returns, by partner and top-level account, the turnovers less what the corresponding accounts explain."""
-    lines = [line for line in books.lines if line.counterparty_id in partners]
-    rest = _turnovers_by_root(lines)
+    dealings: Dealings,
+    lines: Sequence[BookLine],
+    totals: Sequence[CorrespondingTotal],
+    rate: Decimal | None,
+    is_cut: bool,
+) -> None:
     for line in lines:
-        if line.counterparty_id and (line.turnover_debit or line.turnover_credit):
-            own = dealings[line.counterparty_id].turnovers
-            own[line.account] = own[line.account].plus(line.turnover_debit, line.turnover_credit, rate)
-    for each in books.summary.corresponding:
-        if each.counterparty_id and each.counterparty_id in partners:
-            postings, place = dealings[each.counterparty_id].postings, (each.account, each.corresponding)
-            postings[place] = postings[place].plus(each.debit, each.credit, rate)
-            whose = each.counterparty_id, root_of(each.account)
-            rest[whose] = rest[whose].plus(-each.debit, -each.credit)
-    return rest
+        dealings.turnovers.setdefault(line.account, Moved()).add(
+            line.turnover_debit, line.turnover_credit, rate
+        )
+    unexplained = _turnovers_by_root(lines)
+    for each in totals:
+        dealings.postings.setdefault((each.account, each.corresponding), Moved()).add(
+            each.debit, each.credit, rate
+        )
+        unexplained.setdefault(root_of(each.account), Moved()).add(-each.debit, -each.credit)
+    for root, rest in unexplained.items():
+        if root not in dealings.unsplit and rest:
+            dealings.unsplit |= {root}
+    if not is_cut:
+        dealings.uncut = dealings.uncut.union(unexplained)
 
 
 def take_from_cards(
@@ -159,8 +174,8 @@ def take_from_cards(
     """On each account whose cards add up to the books' `lines`, their postings of `span` replace what was known."""
     by_cards: defaultdict[str, Moved] = defaultdict(Moved)
     for change in changes:
-        by_cards[root_of(change.account)] = by_cards[root_of(change.account)].plus(*change.amounts)
-    proved = {root for (_, root), moved in _turnovers_by_root(lines).items() if by_cards.get(root) == moved}
+        by_cards[root_of(change.account)].add(*change.amounts)
+    proved = {root for root, moved in _turnovers_by_root(lines).items() if by_cards.get(root) == moved}
     dealings.unsplit -= proved
     dealings.uncut -= proved
     _forget_postings(dealings, proved)
@@ -169,22 +184,22 @@ def take_from_cards(
     for change in changes:
         if root_of(change.account) in proved and span.start <= change.day <= span.end:
             other = change.row.credit_account if change.is_debit else change.row.debit_account
-            place, amounts = (change.account, other or ""), (*change.amounts, rate(change.day))
-            dealings.postings[place] = dealings.postings[place].plus(*amounts)
-            dealings.turnovers[change.account] = dealings.turnovers[change.account].plus(*amounts)
+            amounts = *change.amounts, rate(change.day)
+            dealings.postings.setdefault((change.account, other or ""), Moved()).add(*amounts)
+            dealings.turnovers.setdefault(change.account, Moved()).add(*amounts)
 
 
-def _forget_postings(dealings: Dealings, roots: set[str]) -> None:
-    for place in [each for each in dealings.postings if root_of(each[0]) in roots]:
-        del dealings.postings[place]
+def _forget_postings(dealings: Dealings, roots: Collection[str]) -> None:
+    for place in list(dealings.postings):
+        if root_of(place[0]) in roots:
+            del dealings.postings[place]
 
 
-def _turnovers_by_root(lines: Iterable[BookLine]) -> defaultdict[tuple[UUID, str], Moved]:
-    sums: defaultdict[tuple[UUID, str], Moved] = defaultdict(Moved)
+def _turnovers_by_root(lines: Iterable[BookLine]) -> dict[str, Moved]:
+    sums: dict[str, Moved] = {}
     for line in lines:
-        if line.counterparty_id and (line.turnover_debit or line.turnover_credit):
-            whose = line.counterparty_id, root_of(line.account)
-            sums[whose] = sums[whose].plus(line.turnover_debit, line.turnover_credit)
+        if line.turnover_debit or line.turnover_credit:
+            sums.setdefault(root_of(line.account), Moved()).add(line.turnover_debit, line.turnover_credit)
     return sums
 
 

@@ -86,10 +86,8 @@ _WHAT = {
 async def list_figures(uow: UnitOfWork, user: User, kind: type[Kind], period_end: date) -> list[Kind]:
     """The period's, or the assets bought by its end. Raises Forbidden."""
     await require_whole_group(uow, user, period_end)
-    own = [each for each in await uow.pair_figures.all() if isinstance(each, kind)]
-    if kind is EnteredAsset:
-        return [each for each in own if day_of(each) <= period_end]
-    return [each for each in own if day_of(each) == period_end]
+    own = [each for each in await uow.pair_figures.of_periods([period_end]) if isinstance(each, kind)]
+    return [each for each in own if day_of(each) <= period_end]
 
 
 async def enter_figures(uow: UnitOfWork, user: User, kind: type[Kind], fields: dict[str, object]) -> Kind:
@@ -98,8 +96,8 @@ async def enter_figures(uow: UnitOfWork, user: User, kind: type[Kind], fields: d
         now = kind.model_validate({**fields, "id": uuid4(), "author": user.email, "created_at": uow.now()})
         await _begin(uow, user, now)
         await _check(uow, now)
-        alike = (each for each in await uow.pair_figures.all() if isinstance(each, kind))
-        was = next((each for each in alike if each.subject == now.subject), None)
+        of_pair = await uow.pair_figures.of_pair(now.seller_id, now.buyer_id)
+        was = next((each for each in of_pair if isinstance(each, kind) and each.subject == now.subject), None)
         if was:
             now = now.model_copy(update={"id": was.id})
         await uow.pair_figures.put(now)

@@ -53,7 +53,7 @@ _ACCRUED_ON = {ItemKind.INTEREST: {"66", "67"}, ItemKind.DIVIDENDS: {"75"}}
 def eliminate_interest(group: Group, pair: Pair) -> Decimal:
     """Returns how much of the lender's other income from the borrower it accounts for."""
     _find_interest_among_costs(group, pair)
-    accrued = group.posted(*pair.ids[::-1]).interest
+    accrued = pair.of_buyer.interest
     cost = min(accrued, group.on_line(pair.buyer, OTHER_COSTS))
     earned = _at_receivers_rates(group, pair, cost, ItemKind.INTEREST)
     amount = _as_far_as_income(group, pair, earned or cost, ItemKind.INTEREST)
@@ -74,11 +74,11 @@ def eliminate_interest(group: Group, pair: Pair) -> Decimal:
 
 def eliminate_dividends(group: Group, pair: Pair) -> Decimal:
     """The outsiders' part lowers their share through the payer's net assets. Returns as `eliminate_interest`."""
-    declared = group.posted(*pair.ids[::-1]).dividends
+    declared = pair.of_buyer.dividends
     if declared <= 0:
         return ZERO
     # The receiver's income is net of any tax that the payer withholds.
-    claimed = group.dealings(*pair.ids).turnover_on("76").debit
+    claimed = pair.of_seller.dealings.turnover_on("76").debit
     net = min(declared, claimed) if claimed > 0 else declared
     net = _at_receivers_rates(group, pair, net, ItemKind.DIVIDENDS) or net
     amount = _as_far_as_income(group, pair, net, ItemKind.DIVIDENDS)
@@ -92,12 +92,12 @@ def eliminate_dividends(group: Group, pair: Pair) -> Decimal:
 
 def _find_interest_among_costs(group: Group, pair: Pair) -> None:
     """A borrower may accrue it on 76. That is so if it accrues none on the loan, and both have as much as interest."""
-    posted = group.posted(*pair.ids[::-1])
+    posted = pair.of_buyer
     amount = posted.bought.get(Debited.OTHER_COSTS, ZERO)
     if posted.interest or amount <= 0:
         return
-    loans = group.held(pair.buyer, "66", "67", toward=pair.seller)
-    has_loan = loans or any(group.dealings(*pair.ids[::-1]).turnover_on("66", "67"))
+    loans = pair.of_buyer.held("66", "67")
+    has_loan = loans or pair.of_buyer.dealings.turnover_on("66", "67")
     paid = group.on_line(pair.buyer, OTHER_COSTS, kind=ItemKind.INTEREST)
     received = -group.on_line(pair.seller, OTHER_INCOME, kind=ItemKind.INTEREST)
     if has_loan and amount <= min(paid, received):
@@ -108,7 +108,7 @@ def _at_receivers_rates(group: Group, pair: Pair, accrued: Decimal, kind: ItemKi
     """Its claim, or all its income of that kind, if only the rates can have parted that from the payer's figure."""
     if accrued <= 0 or not pair.in_two_currencies:
         return None
-    claimed = group.dealings(*pair.ids).turnover_on("76").debit
+    claimed = pair.of_seller.dealings.turnover_on("76").debit
     income = -group.on_line(pair.seller, OTHER_INCOME, kind=kind)
     own = min((each for each in (claimed, income) if each > 0), default=ZERO)
     return own if pair.may_differ_by_rates(own, accrued) else None
@@ -119,14 +119,14 @@ def _as_far_as_income(group: Group, pair: Pair, accrued: Decimal, kind: ItemKind
     if accrued <= 0:
         return ZERO
     what, roots, reach = _WHAT[kind](), _ACCRUED_ON[kind], (OTHER_INCOME, OTHER_COSTS)
-    if uncut := group.dealings(*pair.ids[::-1]).uncut & roots:
+    if uncut := pair.of_buyer.dealings.uncut & roots:
         reports = group.wanted(pair.buyer, uncut, pair.span, _CARDS())
         group.block_what_stays(pair, _NOT_CUT(what=what), accrued, min(roots), reach, reports)
         return ZERO
     income = -sum(group.on_line(pair.seller, OTHER_INCOME, kind=each) for each in (kind, ItemKind.OTHER))
-    own = group.dealings(*pair.ids)
+    own = pair.of_seller.dealings
     if own.postings and not (own.unsplit or own.uncut or pair.in_two_currencies):
-        income = min(income, group.posted(*pair.ids).other_income)
+        income = min(income, pair.of_seller.other_income)
     amount = max(min(accrued, Decimal(income)), ZERO)
     if accrued - amount > group.differences(pair):
         group.block_what_stays(pair, _NOT_INCOME(what=what), accrued - amount, min(roots), reach)

@@ -5,15 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from uuid import UUID
+
+from msgspec import Struct
 
 from domain.adjustments.model import AdjustmentLine
 from domain.books.russian_chart import account_to_ask_for
 from domain.consolidation.companies import Company, Result
 from domain.consolidation.income.dealings import Dealings, Moved, is_on
 from domain.consolidation.income.figures import (
-    AssetFigures,
+    Entered,
     Figures,
     LeaseFigures,
     SalesFigures,
@@ -28,6 +30,7 @@ from domain.consolidation.income.postings import (
     Posted,
     posted_in,
 )
+from domain.consolidation.income.questions import Question
 from domain.consolidation.income.reading import IncomeInputs
 from domain.consolidation.journal import Journal, credit
 from domain.consolidation.translation import result_in_group
@@ -57,13 +60,23 @@ _NO_DEALINGS = Dealings()
 _RATES_MAY_DIFFER = Decimal("0.1")
 
 
-class Pair(NamedTuple):
+class Pair(Struct, gc=False):
     """In one direction. The seller is also the lender, the lessor and the one who gets dividends."""
 
     seller: Company
     buyer: Company
     # The days of this year on which both were in the group.
     span: Span
+    of_seller: Posted
+    of_buyer: Posted
+    # What people have entered for this direction.
+    figures: Sequence[Entered]
+
+    def entered(self, kind: type[OfPeriod], day: date) -> OfPeriod | None:
+        for each in self.figures:
+            if isinstance(each, kind) and each.period_end == day:
+                return each
+        return None
 
     @property
     def ids(self) -> tuple[UUID, UUID]:
@@ -93,19 +106,19 @@ class Group:
     def __init__(self, journal: Journal, inputs: IncomeInputs) -> None:
         self.journal, self.inputs, self.years = journal, inputs, inputs.years
         self.day, self.last_year_end = journal.day, eve_of(year_to(journal.day))
-        self.posted, self._result = cache(self._posted), cache(self._result_of)
-        self._all_held, self._on_line = cache(self._held_with_all), cache(self._sum_on_line)
-        self._entered = {(each.kind, each.subject): each for each in inputs.entered}
-        self._assets: defaultdict[tuple[UUID, UUID], list[AssetFigures]] = defaultdict(list)
-        for figures in inputs.entered:
-            if isinstance(figures, AssetFigures):
-                self._assets[figures.seller_id, figures.buyer_id].append(figures)
-        self._by_partner: defaultdict[tuple[UUID, UUID], list[Unit]] = defaultdict(list)
-        for company in journal.companies.values():
-            for unit in company.units:
-                if unit.partner_id:
-                    self._by_partner[company.id, unit.partner_id].append(unit)
-        self._not_in_books: defaultdict[tuple[UUID, UUID], list[tuple[str, str, Moved]]] = defaultdict(list)
+        # Every pair asks the same of its two companies.
+        self.opening_on = cache(lambda company, *accounts: self.years[company.id].opening_on(*accounts))
+        self.turnover_on = cache(lambda company, *accounts: self.years[company.id].turnover_on(*accounts))
+        self.held, self.on_line, self._result = (
+            cache(self._held),
+            cache(self._on_line),
+            cache(self._result_of),
+        )
+        self.unknown_sales: list[Question] = []
+        self.unknown_stock: list[Question] = []
+        # The accounts whose corresponding ones would settle those sales, and for which days.
+        self.lacking: dict[tuple[Company, frozenset[str], Span], None] = {}
+        self._not_in_books: dict[tuple[UUID, UUID], list[tuple[tuple[str, str], Moved]]] = {}
         self._added: defaultdict[UUID | None, list[Unit]] = defaultdict(list)
         for entry in journal.entries:
             if entry.kind in (EntryKind.IN_TRANSIT, EntryKind.PAIR_ADJUSTMENT):
@@ -118,42 +131,36 @@ class Group:
 
     def pairs(self) -> Iterator[Pair]:
         """Both directions of each two of which either names the other, or that people have entered figures for."""
-        named = {(own, other) for own, year in self.years.items() for other in year.dealings}
-        named |= {*self._not_in_books, *((each.seller_id, each.buyer_id) for each in self.inputs.entered)}
-        named |= self._by_partner.keys()
-        place = {each: number for number, each in enumerate(self.journal.companies)}
-        numbered = {(place[a], place[b]) for a, b in named if a != b and a in place and b in place}
         companies = list(self.journal.companies.values())
-        for a, b in sorted(numbered | {(b, a) for a, b in numbered}):
-            seller, buyer = companies[a], companies[b]
-            if span := self.journal.time_together(seller.id, buyer.id):
-                yield Pair(seller, buyer, span)
-
-    def dealings(self, entity_id: UUID, partner_id: UUID) -> Dealings:
-        return self.years[entity_id].dealings.get(partner_id, _NO_DEALINGS)
-
-    def entered(self, kind: type[OfPeriod], pair: Pair, day: date | None = None) -> OfPeriod | None:
-        figures = self._entered.get((kind.model_fields["kind"].default, (*pair.ids, day or self.day)))
-        return figures if isinstance(figures, kind) else None
-
-    def held(self, company: Company, *accounts: str, toward: Company | None = None) -> list[Unit]:
-        """Its own closing balances on those accounts, with everybody or with one partner."""
-        if toward is None:
-            return self._all_held(company.id, accounts)
-        units = self._by_partner.get((company.id, toward.id), [])
-        return [unit for unit in units if is_on(unit.account, accounts)]
+        entered = defaultdict(list)
+        for figures in self.inputs.entered:
+            entered[figures.seller_id, figures.buyer_id].append(figures)
+        balances: dict[UUID, dict[UUID, list[Unit]]] = {each.id: {} for each in companies}
+        for company in companies:
+            own = balances[company.id]
+            for unit in company.units:
+                if unit.partner_id:
+                    own.setdefault(unit.partner_id, []).append(unit)
+        named = [*entered, *self._not_in_books]
+        for each, own in balances.items():
+            named += [(each, other) for other in own.keys() | self.years[each].dealings.keys()]
+        place = {each: number for number, each in enumerate(self.journal.companies)}
+        later: list[set[int]] = [set() for _ in companies]
+        for a, b in named:
+            if a in place and b in place:
+                later[min(place[a], place[b])].add(max(place[a], place[b]))
+        for one, partners in zip(companies, later, strict=True):
+            for other in (companies[each] for each in sorted(partners)):
+                if span := self.journal.ownership.time_together(one.id, other.id):
+                    ours = self._posted(one, other, balances[one.id].get(other.id, ()))
+                    theirs = self._posted(other, one, balances[other.id].get(one.id, ()))
+                    yield Pair(one, other, span, ours, theirs, entered.get((one.id, other.id), ()))
+                    yield Pair(other, one, span, theirs, ours, entered.get((other.id, one.id), ()))
 
     def in_transit_to(self, company: Company, *accounts: str) -> list[Unit]:
         """What the entries for the pairs have added to those accounts."""
         units = self._added.get(company.id, [])
         return [unit for unit in units if is_on(unit.account, accounts)]
-
-    def assets_of(self, pair: Pair) -> list[AssetFigures]:
-        return self._assets.get(pair.ids, [])
-
-    def on_line(self, company: Company, *accounts: str, kind: ItemKind | None = None) -> Decimal:
-        """Its own P&L in the group on those accounts, debit less credit."""
-        return self._on_line(company.id, accounts, kind)
 
     def closed_to(self, company: Company, debited: Debited) -> Debited:
         """A company that shows no overheads or selling expenses apart closes them into its cost of sales."""
@@ -205,7 +212,7 @@ class Group:
         pair: Pair,
         told: Finding,
         amount: Decimal | None,
-        accounts: Sequence[str],
+        accounts: Sequence[str] | None,
         unknown: Unknown = Unknown.AMOUNT,
         *,
         account: str | None = None,
@@ -240,25 +247,28 @@ class Group:
         )
         self.block(pair, told, amount, accounts, account=account, reports=reports)
 
-    def _held_with_all(self, entity_id: UUID, accounts: tuple[str, ...]) -> list[Unit]:
-        return [unit for unit in self.journal.companies[entity_id].units if is_on(unit.account, accounts)]
+    def _held(self, company: Company, *accounts: str) -> list[Unit]:
+        """Its own closing balances on those accounts, with everybody."""
+        return [unit for unit in company.units if is_on(unit.account, accounts)]
 
-    def _sum_on_line(self, entity_id: UUID, accounts: tuple[str, ...], kind: ItemKind | None) -> Decimal:
+    def _on_line(self, company: Company, *accounts: str, kind: ItemKind | None = None) -> Decimal:
+        """Its own P&L in the group on those accounts, debit less credit."""
         amount = ZERO
-        for (account, item_kind), balance in self._result(entity_id).items():
+        for (account, item_kind), balance in self._result(company).items():
             if kind in (None, item_kind) and is_on(account, accounts):
                 amount += balance
         return amount
 
-    def _result_of(self, entity_id: UUID) -> Result:
-        company = self.journal.companies[entity_id]
+    def _result_of(self, company: Company) -> Result:
         return result_in_group(self.journal, company, company.span.end) or {}
 
-    def _posted(self, entity_id: UUID, partner_id: UUID) -> Posted:
-        companies, more = self.journal.companies, self._not_in_books.get((entity_id, partner_id), ())
-        differ = companies[entity_id].currency != companies[partner_id].currency
+    def _posted(self, company: Company, partner: Company, balances: Sequence[Unit]) -> Posted:
         return posted_in(
-            self.dealings(entity_id, partner_id), more, self.journal.table, in_two_currencies=differ
+            self.years[company.id].dealings.get(partner.id, _NO_DEALINGS),
+            balances,
+            self._not_in_books.get((company.id, partner.id), ()),
+            self.journal.table,
+            in_two_currencies=company.currency != partner.currency,
         )
 
     def _note_entry(self, units: Sequence[Unit]) -> None:
@@ -282,7 +292,9 @@ class Group:
                     unit.account == "91" and unit.balance < 0
                 )
                 moved = Moved(debit=-unit.balance) if is_income else Moved(credit=unit.balance)
-                self._not_in_books[owner, partner_id].append((account, unit.account, moved))
+                self._not_in_books.setdefault((owner, partner_id), []).append(
+                    ((account, unit.account), moved)
+                )
 
 
 def _reversed(line: AdjustmentLine) -> Unit:

@@ -70,10 +70,10 @@ class Rent(NamedTuple):
 
 def undo_lease(group: Group, pair: Pair) -> Rent:
     """Where it cannot be cut to the pair's time together, its balances stay, and block as any others do."""
-    lessee, dealings = pair.buyer, group.dealings(*pair.ids[::-1])
-    held = group.held(lessee, *LIABILITY, toward=pair.seller)
+    lessee, dealings = pair.buyer, pair.of_buyer.dealings
+    held = pair.of_buyer.held(*LIABILITY)
     payments = dealings.turnover_on(*_PAYMENTS)
-    if not (held or any(payments)) or pair.is_parted or pair.span != group.years[lessee.id].span:
+    if not (held or payments) or pair.is_parted or pair.span != group.years[lessee.id].span:
         return Rent()
     vat, interest = dealings.turnover_on(*_VAT).credit, dealings.turnover_on(*_INTEREST).credit
     rent, (lease, is_known) = payments.debit - vat, _figures(group, pair, held)
@@ -91,9 +91,7 @@ def undo_lease(group: Group, pair: Pair) -> Rent:
     ]
     earlier_years = balance_of(units)
     units.append(credit(lessee.id, RETAINED_EARNINGS, earlier_years))
-    is_new = (
-        -balance_of(group.held(lessee, *_PAYMENTS, toward=pair.seller)) == payments.credit - payments.debit
-    )
+    is_new = -balance_of(pair.of_buyer.held(*_PAYMENTS)) == payments.credit - payments.debit
     if is_new and earlier_years and not lessee.currency:
         group.block_what_stays(pair, _NOT_LEVEL(), earlier_years, "01", _REACH)
     working = partial(_working, pair, lease, interest, rent)
@@ -108,8 +106,8 @@ def _figures(group: Group, pair: Pair, held: list[Unit]) -> tuple[LeaseFigures, 
     """
     lessee, year = pair.buyer, group.years[pair.buyer.id]
     whole = year.turnover_on(*_PAYMENTS).debit - balance_of(group.held(lessee, *_PAYMENTS))
-    own = group.dealings(*pair.ids[::-1]).turnover_on(*_PAYMENTS).debit
-    own -= balance_of(group.held(lessee, *_PAYMENTS, toward=pair.seller))
+    own = pair.of_buyer.dealings.turnover_on(*_PAYMENTS).debit
+    own -= balance_of(pair.of_buyer.held(*_PAYMENTS))
     share = own / whole if whole else Decimal(1)
     debited = {debited_on(each) for each in year.credited_against(_DEPRECIATION) or ()}
     lines = {LINE_OF.get(group.closed_to(lessee, each)) if each else None for each in debited}
@@ -126,7 +124,7 @@ def _figures(group: Group, pair: Pair, held: list[Unit]) -> tuple[LeaseFigures, 
     )
     if share == 1 and line:
         return figures, True
-    entered = group.entered(LeaseFigures, pair)
+    entered = pair.entered(LeaseFigures, group.day)
     if entered and entered.liability == figures.liability:
         return entered, True
     told = LEASE_UNKNOWN(

@@ -1,16 +1,21 @@
 """What a company's postings with a partner mean, by the account on their other side."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
+from typing import TypeVar
+
+from msgspec import Struct
 
 from domain.consolidation.income.dealings import Dealings, Moved, is_on
 from domain.consolidation.income.figures import CostLine
 from domain.directory.classes import ClassTable, SettlementClass, is_in_currency, may_be_interest_payable
 from domain.kernel.accounts import root_of
 from domain.kernel.amounts import ZERO
+from domain.statements.units import Unit
+
+Key = TypeVar("Key")
 
 REVENUE, OTHER_INCOME, OTHER_COSTS = "90.01", "91.01", "91.02"
 ACCOUNT_OF_LINE = {
@@ -51,49 +56,62 @@ _DEBITED = {
 _SETTLEMENTS = ("58", "60", "62", "66", "67", "71", "73", "75", "76", "79")
 # Money, taxes withheld, reserves, capital and opening balances: no income, no cost and no asset that has a margin.
 _NEUTRAL = ("00", "000", "50", "51", "52", "55", "57", "59", "63", "68", "80", "81", "82", "83", "84")
-_LOANS = ("66", "67")
+_TRADE, _LOANS = ("60", "62"), ("66", "67")
 _ADVANCES = ("60.02", "60.22", "60.32", "62.02", "62.22", "62.32")
 _NEVER_SOLD_ON = ("76.02", "76.05", "76.22", "76.25", "76.32", "76.35", "76.07", "76.27", "76.37")
 _NEVER_BOUGHT_ON = ("76.03", "76.06", "76.26", "76.36", "76.07", "76.27", "76.37")
 
 
-@dataclass
-class Posted:
+class Posted(Struct, gc=False):
     """One company's side of its dealings with one partner."""
 
+    dealings: Dealings
+    # Its closing balances with the partner.
+    balances: Sequence[Unit]
+    # Nothing of it is on any account but 60 and 62.
+    is_only_trade: bool = True
     # As a seller, with VAT.
     revenue: Decimal = ZERO
     other_income: Decimal = ZERO
     # As a buyer, without VAT.
-    bought: defaultdict[Debited, Decimal] = field(default_factory=lambda: defaultdict(lambda: ZERO))
+    bought: dict[Debited, Decimal] = {}
     vat: Decimal = ZERO
     # As a borrower and as a subsidiary.
     interest: Decimal = ZERO
     dividends: Decimal = ZERO
     # Credit less debit, by a corresponding account for which there is no rule, such as 97.
-    elsewhere: defaultdict[str, Decimal] = field(default_factory=lambda: defaultdict(lambda: ZERO))
+    elsewhere: dict[str, Decimal] = {}
     # Credit less debit against others' debts, as an agent credits its principal with what customers owe.
     passed_on: Decimal = ZERO
     # The turnovers without corresponding accounts that may be sales, and purchases.
     may_have_sold: Decimal = ZERO
     may_have_bought: Decimal = ZERO
 
-    @property
-    def purchases(self) -> Decimal:
-        """With VAT."""
-        return sum(self.bought.values(), self.vat)
+    def held(self, *accounts: str) -> list[Unit]:
+        return [unit for unit in self.balances if is_on(unit.account, accounts)]
 
 
+@lru_cache(4096)
 def debited_on(account: str) -> Debited | None:
     return next((kind for kind, accounts in _DEBITED.items() if is_on(account, accounts)), None)
 
 
+def add_to(sums: dict[Key, Decimal], key: Key, amount: Decimal) -> None:
+    sums[key] = sums.get(key, ZERO) + amount
+
+
 def posted_in(
-    dealings: Dealings, more: Iterable[tuple[str, str, Moved]], table: ClassTable, *, in_two_currencies: bool
+    dealings: Dealings,
+    balances: Sequence[Unit],
+    more: Iterable[tuple[tuple[str, str], Moved]],
+    table: ClassTable,
+    *,
+    in_two_currencies: bool,
 ) -> Posted:
     """`more` are postings that the books lack: the company's account, the corresponding one, and the amounts."""
-    posted = Posted()
-    for account, other, moved in (*((*place, each) for place, each in dealings.postings.items()), *more):
+    posted = Posted(dealings, balances)
+    for (account, other), moved in (*dealings.postings.items(), *more):
+        posted.is_only_trade &= is_on(account, _TRADE)
         if table.of(account) in (None, SettlementClass.INVESTMENT):
             continue
         is_revalued = in_two_currencies or is_in_currency(account)
@@ -105,8 +123,11 @@ def posted_in(
         elif not (is_revalued and root_of(other) == "91"):
             _add_of_trade(posted, account, other, moved)
     for account, moved in dealings.turnovers.items():
+        posted.is_only_trade &= is_on(account, _TRADE)
         if root_of(account) in dealings.unsplit and table.of(account):
             _add_turnover(posted, account, moved)
+    for unit in balances:
+        posted.is_only_trade &= is_on(unit.account, _TRADE)
     return posted
 
 
@@ -116,16 +137,16 @@ def _add_of_loan(posted: Posted, account: str, other: str, moved: Moved, is_reva
             posted.interest += moved.credit
             posted.other_income += ZERO if is_revalued else moved.debit
     elif root_of(other) not in (*_SETTLEMENTS, *_NEUTRAL):
-        posted.elsewhere[root_of(other)] += moved.credit - moved.debit
+        add_to(posted.elsewhere, root_of(other), moved.credit - moved.debit)
 
 
 def _add_of_trade(posted: Posted, account: str, other: str, moved: Moved) -> None:
     root, other_root, credited = root_of(account), root_of(other), moved.credit - moved.debit
     if other_root == "91":
         posted.other_income += moved.debit
-        posted.bought[Debited.OTHER_COSTS] += moved.credit
+        add_to(posted.bought, Debited.OTHER_COSTS, moved.credit)
     elif debited := debited_on(other) or (other == "90" and root == "60" and Debited.COST_OF_SALES):
-        posted.bought[debited] += credited
+        add_to(posted.bought, debited, credited)
     elif other_root == "90":
         posted.revenue -= credited
     elif other_root == "19":
@@ -138,7 +159,7 @@ def _add_of_trade(posted: Posted, account: str, other: str, moved: Moved) -> Non
     elif other_root in _SETTLEMENTS:
         posted.passed_on += credited
     elif other_root not in _NEUTRAL:
-        posted.elsewhere[other_root] += credited
+        add_to(posted.elsewhere, other_root, credited)
 
 
 def _add_turnover(posted: Posted, account: str, moved: Moved) -> None:

@@ -1,6 +1,7 @@
 """All that the income and costs between members are computed from."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -32,9 +33,10 @@ from domain.reconciliation.members import read_settlements
 from domain.reconciliation.postings.changes import DebtCards
 from domain.reconciliation.postings.pairs import rows_naming
 from domain.reconciliation.postings.sales import CardIndex
+from domain.reconciliation.sides import Settlements
 from domain.reconciliation.views import Explanation
 
-_DEALINGS_BYTES = 3000
+_DEALINGS_BYTES = 1000
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,15 @@ class IncomeInputs:
         """`ledger` has the members and this year's leavers."""
         day, table = ownership.day, await class_table(uow)
         eve, cards = eve_of(year_to(day)), await uow.cards.in_force(ledger.entities, year_to(day))
-        keys = {}
+        keys, cards_of = {}, defaultdict(list)
+        for card in cards:
+            cards_of[card.legal_entity_id].append(card)
         everybody = hash((tuple(ownership.spans.items()), ownership.rates.all))
         for each, of_books in ledger.keys("year of dealings", table, everybody).items():
-            keys[each] = of_books, tuple(card for card in cards if card.legal_entity_id == each)
-        read = partial(_read_years, ledger, ownership, table, cards)
+            keys[each] = of_books, tuple(cards_of[each])
+        read = partial(_read_years, ledger, ownership, table, cards_of)
         years = await uow.cache.get_many(keys, read, lambda own: _DEALINGS_BYTES * len(own.dealings))
-        entered = [
-            each
-            for each in await uow.pair_figures.all()
-            if day_of(each) in (day, eve) or (each.kind == "assets" and day_of(each) <= day)
-        ]
+        entered = [each for each in await uow.pair_figures.of_periods([eve, day]) if day_of(each) <= day]
         explanations = await uow.explanations.of_period(eve)
         is_signed = eve in await uow.closes.signed_periods()
         percent = (await uow.policy.get()).deferred_tax_percent
@@ -78,34 +78,46 @@ class IncomeInputs:
 
 
 async def _read_years(
-    ledger: Ledger, ownership: Ownership, table: ClassTable, cards: Sequence[StoredCard], ids: list[UUID]
+    ledger: Ledger,
+    ownership: Ownership,
+    table: ClassTable,
+    cards: Mapping[UUID, list[StoredCard]],
+    ids: list[UUID],
 ) -> dict[UUID, CompanyYear]:
-    # All companies' stored quarters at once. Each is then found in the cache.
-    for quarter in _quarters(year_to(ownership.day)):
-        await read_settlements(ledger.only(ids), quarter, table)
-    years = {}
-    for each in ids:
-        years[each] = await _read_year(ledger.only([each]), ownership, each, table)
-        await _add_cards(ledger, ownership, each, years[each], cards)
+    """Each by the first way that lacks the least. Those who take the same way are read together."""
+    ways = {each: _ways(ledger, each, ownership.spans[each]) for each in ids}
+    years: dict[UUID, CompanyYear] = {}
+    while ways:
+        taking = defaultdict(list)
+        for each, own in ways.items():
+            taking[own.pop(0)].append(each)
+        for way, alike in taking.items():
+            parts = [await read_settlements(ledger.only(alike), span, table) for span in way]
+            for each, year in (await asyncio.to_thread(_years_of, ownership, parts)).items():
+                years[each] = min(years[each], year, key=_what_it_lacks) if each in years else year
+        ways = {each: own for each, own in ways.items() if own and any(_what_it_lacks(years[each]))}
+    for each, year in years.items():
+        if cards[each]:
+            await _add_cards(ledger, ownership, each, year, cards[each])
     return years
 
 
-async def _read_year(ledger: Ledger, ownership: Ownership, entity_id: UUID, table: ClassTable) -> CompanyYear:
-    """By the first way that lacks the least. Quarters are stored, and have a rate each, so they may come first."""
-    own, rate = ownership.spans[entity_id], _average_rate(ownership, entity_id)
-    together = _time_together(ownership, entity_id)
+def _ways(ledger: Ledger, entity_id: UUID, own: Span) -> list[tuple[Span, ...]]:
+    """To cover its days in the group. Quarters are stored, and have a rate each, so they may come first."""
     spans = dict.fromkeys((own, year_to(own.end)))
     ways = [_quarters(span) for span in spans]
     if any(_is_over_quarters(source, own) for source in ledger.sources[entity_id]):
-        whole = [[span] for span in spans]
-        ways = whole + ways if ledger.entities[entity_id].currency == ROUBLE else ways + whole
-    years = []
-    for way in ways:
-        parts = [(await read_settlements(ledger, span, table))[entity_id] for span in way]
-        years.append(CompanyYear(parts, rate, await asyncio.to_thread(from_books, parts, together, rate)))
-        if not any(_what_it_lacks(years[-1])):
-            break
-    return min(years, key=_what_it_lacks)
+        whole = [(span,) for span in spans]
+        return [*whole, *ways] if ledger.entities[entity_id].currency == ROUBLE else [*ways, *whole]
+    return ways
+
+
+def _years_of(ownership: Ownership, parts: Sequence[Mapping[UUID, Settlements]]) -> dict[UUID, CompanyYear]:
+    years = {}
+    for each in parts[0]:
+        own, rate = [part[each] for part in parts], _average_rate(ownership, each)
+        years[each] = CompanyYear(own, rate, from_books(own, partial(ownership.time_together, each), rate))
+    return years
 
 
 def _is_over_quarters(source: Source, span: Span) -> bool:
@@ -121,43 +133,29 @@ def _what_it_lacks(year: CompanyYear) -> tuple[int, int]:
     return len(lacking_turnovers(year.parts)), doubts
 
 
-def _time_together(ownership: Ownership, entity_id: UUID) -> dict[UUID, Span]:
-    own, together = ownership.spans[entity_id], {}
-    for partner, other in ownership.spans.items():
-        both = Span(max(own.start, other.start), min(own.end, other.end))
-        if partner != entity_id and both.start <= both.end:
-            together[partner] = both
-    return together
-
-
 def _average_rate(ownership: Ownership, entity_id: UUID) -> AverageRate:
     """A rate that is missing has blocked already. A group that is all in one currency is not translated."""
     currency, day, rates = ownership.entities[entity_id].currency, ownership.day, ownership.rates
     if currency == ROUBLE or all(each.currency == currency for each in ownership.entities.values()):
-        return lambda _: Decimal(1)
+        return lambda _: None
     return lambda on: rates.average(currency, min(quarter_of(on).end, day)) or Decimal(0)
 
 
-def _quarters(span: Span) -> list[Span]:
+def _quarters(span: Span) -> tuple[Span, ...]:
     quarters = [quarter_to(end) for end in (*quarter_ends(eve_of(span), span.end), span.end)]
-    return [Span(max(each.start, span.start), each.end) for each in quarters]
+    return tuple(Span(max(each.start, span.start), each.end) for each in quarters)
 
 
 async def _add_cards(
     ledger: Ledger, ownership: Ownership, entity_id: UUID, year: CompanyYear, cards: Sequence[StoredCard]
 ) -> None:
     """They are read only where the books do not tell the corresponding accounts, or cannot be cut to the day."""
-    last, together, lines = year.parts[-1], _time_together(ownership, entity_id), {}
+    last, lines = year.parts[-1], {}
     for partner, dealings in year.dealings.items():
         if dealings.unsplit or dealings.uncut:
             lines[partner] = [line for part in year.parts for line in part.toward(partner).debts]
     member = Member(ownership.entities[entity_id], last, None, {})
-    of_debts = [
-        card
-        for card in cards
-        if card.legal_entity_id == entity_id
-        and (last.books.table or last.table.may_hold_debts(card.account or ""))
-    ]
+    of_debts = [card for card in cards if last.books.table or last.table.may_hold_debts(card.account or "")]
     if not (lines and of_debts):
         return
     rows = await rows_naming(ledger, of_debts, member, lines)
@@ -169,6 +167,7 @@ async def _add_cards(
             naming = {card: index.naming(names) for card, index in indexes.items()}
             span, entity = year.span, ownership.entities[partner]
             changes = list(DebtCards(member.entity, entity, span, own_lines, naming, last.table).changes())
-            take_from_cards(year.dealings[partner], own_lines, changes, together[partner], year.rate)
+            if together := ownership.time_together(entity_id, partner):
+                take_from_cards(year.dealings[partner], own_lines, changes, together, year.rate)
 
     await asyncio.to_thread(take)

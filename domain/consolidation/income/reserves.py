@@ -48,14 +48,11 @@ _ACCOUNT = Wording("", "Account {account}", "Счёт {account}")
 
 def reverse_reserves(group: Group, pair: Pair) -> None:
     """The seller is the one that has made them. A debt that was written off against one is a pair's difference."""
-    maker, dealings = pair.seller, group.dealings(*pair.ids)
-    held, (released, made) = (
-        group.held(maker, *_RESERVES, toward=pair.buyer),
-        dealings.turnover_on(*_RESERVES),
-    )
-    if pair.is_parted or not (held or made or released):
+    maker, held = pair.seller, pair.of_seller.held(*_RESERVES)
+    moved = pair.of_seller.dealings.turnover_on(*_RESERVES)
+    if pair.is_parted or not (held or moved):
         return
-    released = min(released, max(-group.on_line(maker, OTHER_INCOME), ZERO))
+    made, released = moved.credit, min(moved.debit, max(-group.on_line(maker, OTHER_INCOME), ZERO))
     units = [*removing(held), credit(maker.id, OTHER_COSTS, made), debit(maker.id, OTHER_INCOME, released)]
     units.append(credit(maker.id, RETAINED_EARNINGS, balance_of(units)))
     working = partial(_working_of_reserve, pair, -balance_of(held), made, released)
@@ -92,8 +89,8 @@ def ask_for_reserves(group: Group, company: Company) -> None:
 
 def eliminate_vat_on_advances(group: Group, pair: Pair) -> None:
     """What only one side has is a real balance with the budget, and stays."""
-    paid = group.held(pair.seller, ON_ADVANCES_RECEIVED, toward=pair.buyer)
-    reclaimed = group.held(pair.buyer, ON_ADVANCES_PAID, toward=pair.seller)
+    paid = pair.of_seller.held(ON_ADVANCES_RECEIVED)
+    reclaimed = pair.of_buyer.held(ON_ADVANCES_PAID)
     amount = min(balance_of(paid), -balance_of(reclaimed))
     if amount > 0:
         units = [*_up_to(paid, amount), *_up_to(reclaimed, -amount)]

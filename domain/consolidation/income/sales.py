@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import partial
+from typing import NamedTuple
 
 from domain.consolidation.companies import balance_of
 from domain.consolidation.income.figures import CostLine, EnteredSales, SalesFigures
@@ -16,8 +17,9 @@ from domain.consolidation.income.postings import (
     SALES_AND_COSTS,
     Debited,
 )
-from domain.consolidation.income.sales_evidence import Trade
-from domain.consolidation.journal import Working, credit, debit, netted
+from domain.consolidation.income.questions import Question, ask_the_largest
+from domain.consolidation.income.sales_evidence import Trade, may_have_traded
+from domain.consolidation.journal import Reach, Working, credit, debit, netted
 from domain.consolidation.views import EntryInput, EntryKind
 from domain.kernel.amounts import ZERO, in_words
 from domain.kernel.findings import Finding, Wording, joined
@@ -27,6 +29,13 @@ SALES_UNKNOWN = Wording(
     "GROUP_SALES_UNKNOWN",
     "{seller} has sold to {buyer}, and {why}. {lapsed}The estimate is {working}",
     "{seller} продавала {buyer}, а {why}. {lapsed}Оценка: {working}",
+)
+MORE_SALES_UNKNOWN = Wording(
+    SALES_UNKNOWN.code,
+    "The sales of {count} more pair(s), with a turnover of {amount}, are not known either. The largest are listed "
+    "with their estimates, and the next take their place as those are settled.",
+    "Неизвестны продажи и других пар, ещё {count}, с оборотом {amount}. Самые крупные перечислены с оценками, а "
+    "следующие появятся по мере того, как эти будут решены.",
 )
 _LAPSED = Wording(
     "",
@@ -79,33 +88,58 @@ _ELSEWHERE = Wording(
     "the second has posted it against account {account}, for which there is no rule",
     "вторая отразила это в корреспонденции со счётом {account}, а правила для него нет",
 )
+_MARGIN_IN_STOCK = ("41", "09", "90.02", "99.02")
 
 
-def eliminate_sales(group: Group, pair: Pair, finance: Decimal, rent: Rent) -> SalesFigures | None:
+class Sold(NamedTuple):
+    """The parts of a pair's sales that may hold a margin which is not earned yet."""
+
+    stock: Decimal = ZERO
+    capitalised: Decimal = ZERO
+    # Of that, what the seller has as other income.
+    capitalised_on_91: Decimal = ZERO
+
+
+_NOTHING_SOLD = Sold()
+
+
+def eliminate_sales(group: Group, pair: Pair, finance: Decimal, rent: Rent) -> Sold | None:
     """`finance` is the seller's interest and dividends from the buyer. None while the sales are not known."""
-    trade = Trade(group, pair, finance, rent)
-    for account, amount in trade.bought.elsewhere.items():
+    for account, amount in pair.of_buyer.elsewhere.items():
         if amount:
             group.block_what_stays(
                 pair, _ELSEWHERE(account=account), amount, account, (*SALES_AND_COSTS, account)
             )
-    if not trade.turnover and not trade.gap:
-        return trade.figures
-    figures = trade.figures
+    trade = Trade(group, pair, finance, rent) if may_have_traded(pair, rent) else None
+    if not (trade and (trade.turnover or trade.gap)):
+        return _NOTHING_SOLD
     if trade.doubt:
-        entered = group.entered(SalesFigures, pair)
-        if not (entered and entered.turnover == figures.turnover):
-            _ask(group, pair, trade, trade.doubt, entered)
+        figures = pair.entered(SalesFigures, group.day)
+        if not (figures and figures.turnover == trade.turnover):
+            ask = partial(_ask, group, pair, trade, trade.doubt, figures)
+            group.unknown_sales.append(Question(abs(trade.turnover), ask))
+            group.lacking[pair.seller, trade.seller_lacks, pair.span] = None
+            group.lacking[pair.buyer, trade.buyer_lacks, pair.span] = None
             return None
-        figures = entered
-    elif trade.gap:
-        why = _SOLD_MORE() if trade.gap > 0 else _BOUGHT_MORE()
-        group.block_what_stays(pair, why, trade.gap, "90", SALES_AND_COSTS)
-    _post(group, pair, figures, [] if trade.doubt else trade.left_by_rates())
-    return figures
+        _post(group, pair, figures, [])
+    else:
+        if trade.gap:
+            why = _SOLD_MORE() if trade.gap > 0 else _BOUGHT_MORE()
+            group.block_what_stays(pair, why, trade.gap, "90", SALES_AND_COSTS)
+        figures = trade.figures
+        _post(group, pair, figures, trade.left_by_rates())
+    return Sold(figures.stock, figures.capitalised, _capitalised_on_91(figures))
 
 
-def _ask(group: Group, pair: Pair, trade: Trade, why: Finding, lapsed: SalesFigures | None) -> None:
+def ask_for_sales(group: Group) -> None:
+    reports = []
+    for company, roots, span in group.lacking:
+        reports += group.wanted(company, roots, span, _WANTED(), corresponding=True)
+    reaches = Reach(Unknown.SUB_ACCOUNT, SALES_AND_COSTS), Reach(Unknown.AMOUNT, _MARGIN_IN_STOCK)
+    ask_the_largest(group.journal, group.unknown_sales, MORE_SALES_UNKNOWN, reaches, dict.fromkeys(reports))
+
+
+def _ask(group: Group, pair: Pair, trade: Trade, why: Wording, lapsed: SalesFigures | None) -> None:
     estimate = trade.figures
     working = _ESTIMATE(
         turnover=in_words(estimate.turnover),
@@ -116,7 +150,7 @@ def _ask(group: Group, pair: Pair, trade: Trade, why: Finding, lapsed: SalesFigu
     told = SALES_UNKNOWN(
         seller=pair.seller.name,
         buyer=pair.buyer.name,
-        why=why,
+        why=why(),
         lapsed=_LAPSED(turnover=in_words(lapsed.turnover)) if lapsed else "",
         working=working,
     )
@@ -135,7 +169,7 @@ def _ask(group: Group, pair: Pair, trade: Trade, why: Finding, lapsed: SalesFigu
     )
     # Until then nobody is asked for the margin in stock either.
     if estimate.stock:
-        group.journal.block(finding, ("41", "09", "90.02", "99.02"))
+        group.journal.block(finding, _MARGIN_IN_STOCK)
 
 
 def _post(group: Group, pair: Pair, sales: SalesFigures, by_rates: list[Unit]) -> None:
@@ -144,17 +178,20 @@ def _post(group: Group, pair: Pair, sales: SalesFigures, by_rates: list[Unit]) -
     units = [
         debit(seller, REVENUE, sales.total - sales.other_income),
         debit(seller, OTHER_INCOME, sales.other_income + sales.other_income_vat),
-        credit(seller, OTHER_COSTS, sales.other_income_vat + capitalised_on_91(sales)),
-        credit(seller, ACCOUNT_OF_LINE[CostLine.COST_OF_SALES], sales.capitalised - capitalised_on_91(sales)),
+        credit(seller, OTHER_COSTS, sales.other_income_vat + _capitalised_on_91(sales)),
+        credit(
+            seller, ACCOUNT_OF_LINE[CostLine.COST_OF_SALES], sales.capitalised - _capitalised_on_91(sales)
+        ),
     ]
     for debited, line in LINE_OF.items():
-        units.append(credit(buyer, ACCOUNT_OF_LINE[line], getattr(sales, debited)))
+        if amount := getattr(sales, debited):
+            units.append(credit(buyer, ACCOUNT_OF_LINE[line], amount))
     gain = balance_of(by_rates)
     units += [*by_rates, pair.exchange_difference(gain)]
     group.journal.post(EntryKind.SALES, netted(units), partial(_working, pair, sales, gain))
 
 
-def capitalised_on_91(sales: SalesFigures) -> Decimal:
+def _capitalised_on_91(sales: SalesFigures) -> Decimal:
     return max(min(sales.capitalised, sales.other_income), ZERO)
 
 

@@ -11,12 +11,19 @@ from domain.consolidation.companies import Company
 from domain.consolidation.income.figures import SalesFigures
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.leases import Rent
-from domain.consolidation.income.postings import ACCOUNT_OF_LINE, LINE_OF, OTHER_INCOME, REVENUE, Debited
+from domain.consolidation.income.postings import (
+    ACCOUNT_OF_LINE,
+    LINE_OF,
+    OTHER_INCOME,
+    REVENUE,
+    Debited,
+    add_to,
+)
 from domain.consolidation.journal import credit, debit
 from domain.directory.countries import RUSSIA
 from domain.directory.rates import at_rate
 from domain.kernel.amounts import ZERO
-from domain.kernel.findings import Finding, Wording
+from domain.kernel.findings import Wording
 from domain.statements.units import Unit
 
 _NO_CORRESPONDENCE = Wording(
@@ -44,20 +51,29 @@ _HIGHEST_VAT_PERCENT = 25
 _KOPECK = Decimal("0.01")
 
 
+def may_have_traded(pair: Pair, rent: Rent) -> bool:
+    sold, bought = pair.of_seller, pair.of_buyer
+    has_income = sold.revenue or sold.other_income or sold.may_have_sold
+    return bool(has_income or bought.bought or bought.vat or rent.net or rent.vat)
+
+
 class Trade:
-    """`figures` are proved unless there is a `doubt`. `gap` is the seller's excess that nothing accounts for."""
+    """`figures` are proved unless there is a `doubt`. `gap` is the seller's excess that nothing accounts for.
+
+    Where the turnover itself is in doubt, the figures are worked out only if they are asked for.
+    """
 
     def __init__(self, group: Group, pair: Pair, finance: Decimal, rent: Rent) -> None:
         self._group, self._pair = group, pair
-        self.sold, self.bought = group.posted(*pair.ids), group.posted(*pair.ids[::-1])
-        self.doubt: Finding | None = None
+        self.sold, self.bought = pair.of_seller, pair.of_buyer
+        self.doubt: Wording | None = None
         self.gap = self._by_rates = ZERO
-        ours, theirs = group.dealings(*pair.ids), group.dealings(*pair.ids[::-1])
+        ours, theirs = self.sold.dealings, self.bought.dealings
         self.seller_lacks = (ours.unsplit | ours.uncut) & _SOLD_ON
         self.buyer_lacks = (theirs.unsplit | theirs.uncut) & _BOUGHT_ON
 
         self._parts, self._vat = dict(self.bought.bought), self.bought.vat + rent.vat
-        self._parts[rent.debited] = self._parts.get(rent.debited, ZERO) + rent.net
+        add_to(self._parts, rent.debited, rent.net)
         self._other_income = max(self.sold.other_income - finance, ZERO)
         unseen_finance = max(finance - self.sold.other_income, ZERO) if "76" in ours.unsplit else ZERO
         unsplit_sales = max(self.sold.may_have_sold - unseen_finance, ZERO)
@@ -66,15 +82,19 @@ class Trade:
 
         self.turnover = _smaller(income + unsplit_sales, purchases + unsplit_purchases)
         if unsplit_sales or unsplit_purchases:
-            self.doubt = _NO_CORRESPONDENCE()
+            self.doubt = _NO_CORRESPONDENCE
             self.turnover = min(self.turnover, -group.on_line(pair.seller, REVENUE, OTHER_INCOME))
         elif income != purchases:
             self._compare(income, purchases, bool(ours.uncut & _SOLD_ON), bool(theirs.uncut & _BOUGHT_ON))
         elif ours.uncut & _SOLD_ON and theirs.uncut & _BOUGHT_ON:
-            self.doubt = _NOT_CUT()
-        if unsplit_purchases:
-            self._guess_the_rest(max(self.turnover - purchases, ZERO))
-        self.figures = self._figures()
+            self.doubt = _NOT_CUT
+        self._unsplit = max(self.turnover - purchases, ZERO) if unsplit_purchases else None
+        self._known = None if self.doubt else self._figures()
+
+    @property
+    def figures(self) -> SalesFigures:
+        self._known = self._known or self._figures()
+        return self._known
 
     def left_by_rates(self) -> list[Unit]:
         """These take off its lines what the foreign company has there beyond `figures`."""
@@ -101,7 +121,7 @@ class Trade:
     ) -> None:
         pair, gap = self._pair, income - purchases
         if are_purchases_uncut or (is_income_uncut and (gap < 0 or self._other_income)):
-            self.doubt = _NOT_CUT()
+            self.doubt = _NOT_CUT
         elif pair.may_differ_by_rates(income, purchases):
             self.turnover = purchases if pair.seller.currency else income
             self._by_rates = gap
@@ -114,7 +134,7 @@ class Trade:
         """It is spread as the buyer's own costs are."""
         group, buyer = self._group, self._pair.buyer
         vat = at_rate(gross, self._sellers_vat_share())
-        buys_stock = group.years[buyer.id].turnover_on("10", "41").debit > 0
+        buys_stock = group.turnover_on(buyer, "10", "41").debit > 0
         direct = Debited.STOCK if buys_stock else Debited.COST_OF_SALES
         costs = {
             each: max(group.on_line(buyer, ACCOUNT_OF_LINE[LINE_OF[each]]), ZERO)
@@ -123,7 +143,7 @@ class Trade:
         for debited, amount in _spread(
             gross - vat, costs if any(costs.values()) else {direct: gross}
         ).items():
-            self._parts[debited] = self._parts.get(debited, ZERO) + amount
+            add_to(self._parts, debited, amount)
         self._vat += vat
 
     def _sellers_vat_share(self) -> Decimal:
@@ -136,10 +156,12 @@ class Trade:
 
     def _figures(self) -> SalesFigures:
         pair, turnover = self._pair, self.turnover
+        if self._unsplit is not None:
+            self._guess_the_rest(self._unsplit)
         net, vat = sum(self._parts.values(), ZERO), self._vat
         vat = at_rate(turnover, vat / (net + vat)) if net + vat else ZERO
         if turnover and not vat and self._keeps_no_vat(pair.buyer) and self._sellers_vat_share():
-            self.doubt, vat = self.doubt or _VAT_IN_COSTS(), at_rate(turnover, self._sellers_vat_share())
+            self.doubt, vat = self.doubt or _VAT_IN_COSTS, at_rate(turnover, self._sellers_vat_share())
         parts = self._by_line(_spread(turnover - vat, self._parts))
         other_income, other_vat = self._on_91(vat, parts[Debited.CAPITALISED])
         return SalesFigures(
@@ -153,7 +175,7 @@ class Trade:
         )
 
     def _keeps_no_vat(self, company: Company) -> bool:
-        return company.entity.country == RUSSIA and not any(self._group.years[company.id].turnover_on("19"))
+        return company.entity.country == RUSSIA and not self._group.turnover_on(company, "19")
 
     def _on_91(self, vat: Decimal, capitalised: Decimal) -> tuple[Decimal, Decimal]:
         """The seller's other income without VAT, and that VAT."""
@@ -166,7 +188,7 @@ class Trade:
         if gross != turnover and _is_with_vat(gross, capitalised):
             return capitalised, gross - capitalised
         if gross != turnover:
-            self.doubt = self.doubt or _VAT_OF_BOTH()
+            self.doubt = self.doubt or _VAT_OF_BOTH
         own_vat = at_rate(vat, gross / turnover)
         return gross - own_vat, own_vat
 

@@ -12,11 +12,11 @@ from domain.consolidation.income.assets import eliminate_margin_in_assets
 from domain.consolidation.income.dealings import is_on, lacking_turnovers
 from domain.consolidation.income.finance import eliminate_dividends, eliminate_interest
 from domain.consolidation.income.group import Group
-from domain.consolidation.income.leases import LEASE_UNKNOWN, LIABILITY, undo_lease
+from domain.consolidation.income.leases import LEASE_UNKNOWN, LIABILITY, Rent, undo_lease
 from domain.consolidation.income.postings import SALES_AND_COSTS
 from domain.consolidation.income.reserves import ask_for_reserves, eliminate_vat_on_advances, reverse_reserves
-from domain.consolidation.income.sales import eliminate_sales
-from domain.consolidation.income.stock import eliminate_margin_in_stock
+from domain.consolidation.income.sales import ask_for_sales, eliminate_sales
+from domain.consolidation.income.stock import ask_for_stock, eliminate_margin_in_stock
 from domain.consolidation.inputs import Inputs
 from domain.consolidation.journal import Journal
 from domain.consolidation.views import KIND_NAMES, EntryKind, GroupFinding
@@ -57,6 +57,7 @@ _NO_CLAIMS = (
     *("01", "02", "03", "04", "07", "08", "10", "15", "19", "20", "41", "43", "45", "68"),
     *("76.АВ", "76.ВА", "76.Н", "76.НА", "76.НД", "76.ОТ"),
 )
+_NO_RENT = Rent()
 
 
 def eliminate_income(journal: Journal, inputs: Inputs) -> None:
@@ -67,12 +68,17 @@ def eliminate_income(journal: Journal, inputs: Inputs) -> None:
         _ask_for_the_year(group, company)
         ask_for_reserves(group, company)
     for pair in group.pairs():
-        finance = eliminate_interest(group, pair) + eliminate_dividends(group, pair)
-        sales = eliminate_sales(group, pair, finance, undo_lease(group, pair))
-        reverse_reserves(group, pair)
-        eliminate_vat_on_advances(group, pair)
+        if pair.of_seller.is_only_trade and pair.of_buyer.is_only_trade:
+            sales = eliminate_sales(group, pair, ZERO, _NO_RENT)
+        else:
+            finance = eliminate_interest(group, pair) + eliminate_dividends(group, pair)
+            sales = eliminate_sales(group, pair, finance, undo_lease(group, pair))
+            reverse_reserves(group, pair)
+            eliminate_vat_on_advances(group, pair)
         eliminate_margin_in_stock(group, pair, sales)
         eliminate_margin_in_assets(group, pair, sales)
+    ask_for_sales(group)
+    ask_for_stock(group)
     _block_repeats(journal, inputs.adjustments)
 
 
@@ -132,11 +138,7 @@ def _ask_for_the_year(group: Group, company: Company) -> None:
         return
     # The first quarters need no reports if the company had earned and spent nothing by their end.
     first = next((at for at, part in enumerate(year.parts) if part.books.summary.sources), 0)
-    if (
-        first
-        and not lacking_turnovers(year.parts[first:])
-        and not any(year.opening_on("90", "91", of_part=first))
-    ):
+    if first and not lacking_turnovers(year.parts[first:]) and not year.opening_on("90", "91", of_part=first):
         return
     if not any(group.on_line(company, account) for account in SALES_AND_COSTS):
         return

@@ -6,7 +6,7 @@ from functools import partial
 
 from domain.consolidation.companies import RETAINED_EARNINGS, balance_of
 from domain.consolidation.holdings import number_in_words
-from domain.consolidation.income.figures import SalesFigures, StockFigures
+from domain.consolidation.income.figures import StockFigures
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.margins import (
     DEFERRED_TAX_ASSET,
@@ -16,7 +16,9 @@ from domain.consolidation.income.margins import (
     sellers_margin,
     tax_in_words,
 )
-from domain.consolidation.journal import Working, debit, netted
+from domain.consolidation.income.questions import Question, ask_the_largest
+from domain.consolidation.income.sales import Sold
+from domain.consolidation.journal import Reach, Working, debit, netted
 from domain.consolidation.views import EntryInput, EntryKind
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import root_of
@@ -29,6 +31,8 @@ _BOUGHT_IN = ("10", "41")
 # What is bought may have gone on into production, or have been shipped.
 _INVENTORIES = (*_BOUGHT_IN, "11", "15", "20", "21", "23", "43", "45")
 _COST_OF_SALES = "90.02"
+_AT_THE_END = Reach(Unknown.AMOUNT, ("41", DEFERRED_TAX_ASSET, _COST_OF_SALES, INCOME_TAX))
+_AT_THE_START = Reach(Unknown.SUB_ACCOUNT, (RETAINED_EARNINGS, _COST_OF_SALES, INCOME_TAX))
 
 STOCK_UNKNOWN = Wording(
     "GROUP_STOCK_UNKNOWN",
@@ -37,6 +41,13 @@ STOCK_UNKNOWN = Wording(
     "{amount}, at the seller's margin of {margin}%.",
     "Неизвестно, какая часть запасов {buyer} на {day:%d.%m.%Y} куплена у {seller}.{excess} Оценка: запасы {stock} × "
     "закупки года у этого продавца {bought} ÷ все закупки {whole} = {amount}, с маржой продавца {margin}%.",
+)
+MORE_STOCK_UNKNOWN = Wording(
+    STOCK_UNKNOWN.code,
+    "{count} more figure(s) of stock bought within the group, with an estimated margin of {amount}, are not known "
+    "either. The largest are listed with their estimates, and the next take their place as those are entered.",
+    "Неизвестны и другие остатки запасов, купленных внутри группы, ещё {count}, с маржой по оценке {amount}. Самые "
+    "крупные перечислены с оценками, а следующие появятся по мере того, как эти будут введены.",
 )
 _EXCESS = Wording(
     "",
@@ -54,10 +65,10 @@ _HELD = Wording("", "Held, at the price paid", "Остаток по цене п�
 _BEFORE = Wording("", "Unrealised at last year's end", "Нереализованная прибыль на начало года")
 
 
-def eliminate_margin_in_stock(group: Group, pair: Pair, sales: SalesFigures | None) -> None:
+def eliminate_margin_in_stock(group: Group, pair: Pair, sales: Sold | None) -> None:
     """Nothing is asked while the pair's sales are not known."""
-    earlier = group.entered(StockFigures, pair, group.last_year_end)
-    held = None if pair.is_parted else group.entered(StockFigures, pair)
+    earlier = pair.entered(StockFigures, group.last_year_end)
+    held = None if pair.is_parted else pair.entered(StockFigures, group.day)
     bought = sales.stock if sales else ZERO
     if not (earlier or held or bought > 0):
         return
@@ -69,9 +80,11 @@ def eliminate_margin_in_stock(group: Group, pair: Pair, sales: SalesFigures | No
         _ask(group, pair, group.day, stock, bought, too_much)
         held = None
     if bought > 0 and not earlier and _may_have_held_last_year(group, pair):
-        debits, credits = group.years[pair.buyer.id].opening_on(*_BOUGHT_IN)
-        if debits > credits:
-            _ask(group, pair, group.last_year_end, debits - credits, bought, None)
+        opening = group.opening_on(pair.buyer, *_BOUGHT_IN)
+        if opening.debit > opening.credit:
+            _ask(group, pair, group.last_year_end, opening.debit - opening.credit, bought, None)
+    if not (earlier or held):
+        return
 
     before, now = (percent_of(each.amount, each.margin) if each else ZERO for each in (earlier, held))
     largest = max(inventories, key=lambda unit: unit.balance, default=None)
@@ -84,6 +97,10 @@ def eliminate_margin_in_stock(group: Group, pair: Pair, sales: SalesFigures | No
     group.journal.post(EntryKind.UNREALISED_PROFIT, netted(units), working, borne_by=pair.seller.id)
 
 
+def ask_for_stock(group: Group) -> None:
+    ask_the_largest(group.journal, group.unknown_stock, MORE_STOCK_UNKNOWN, (_AT_THE_END, _AT_THE_START))
+
+
 def _may_have_held_last_year(group: Group, pair: Pair) -> bool:
     """A year that was signed without it has nothing to release."""
     day = group.last_year_end
@@ -94,34 +111,31 @@ def _may_have_held_last_year(group: Group, pair: Pair) -> bool:
 def _ask(
     group: Group, pair: Pair, day: date, stock: Decimal, bought: Decimal, too_much: StockFigures | None
 ) -> None:
-    whole = max(group.years[pair.buyer.id].turnover_on(*_BOUGHT_IN).debit, bought)
-    estimate = StockFigures(
-        period_end=day,
-        seller_id=pair.seller.id,
-        buyer_id=pair.buyer.id,
-        amount=max(at_rate(stock, bought / whole), ZERO) if whole > 0 else ZERO,
-        margin=sellers_margin(group, pair.seller),
-    )
-    told = STOCK_UNKNOWN(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        day=day,
-        excess=_EXCESS(amount=in_words(too_much.amount)) if too_much else "",
-        stock=in_words(stock),
-        bought=in_words(bought),
-        whole=in_words(whole),
-        amount=in_words(estimate.amount),
-        margin=number_in_words(estimate.margin),
-    )
-    # An estimate of nothing does not prove that nothing is at stake.
-    amount = percent_of(estimate.amount, estimate.margin) or None
-    if day == group.day:
-        group.block(
-            pair, told, amount, ("41", DEFERRED_TAX_ASSET, _COST_OF_SALES, INCOME_TAX), estimate=estimate
+    whole = max(group.turnover_on(pair.buyer, *_BOUGHT_IN).debit, bought)
+    amount = max(at_rate(stock, bought / whole), ZERO) if whole > 0 else ZERO
+    margin = sellers_margin(group, pair.seller)
+    unearned = percent_of(amount, margin)
+
+    def ask() -> None:
+        told = STOCK_UNKNOWN(
+            seller=pair.seller.name,
+            buyer=pair.buyer.name,
+            day=day,
+            excess=_EXCESS(amount=in_words(too_much.amount)) if too_much else "",
+            stock=in_words(stock),
+            bought=in_words(bought),
+            whole=in_words(whole),
+            amount=in_words(amount),
+            margin=number_in_words(margin),
         )
-    else:
-        reach = RETAINED_EARNINGS, _COST_OF_SALES, INCOME_TAX
-        group.block(pair, told, amount, reach, Unknown.SUB_ACCOUNT, day=day, estimate=estimate)
+        estimate = StockFigures(
+            period_end=day, seller_id=pair.seller.id, buyer_id=pair.buyer.id, amount=amount, margin=margin
+        )
+        (unknown, accounts), earlier = (_AT_THE_END, None) if day == group.day else (_AT_THE_START, day)
+        # An estimate of nothing does not prove that nothing is at stake.
+        group.block(pair, told, unearned or None, accounts, unknown, day=earlier, estimate=estimate)
+
+    group.unknown_stock.append(Question(unearned, ask))
 
 
 def _working(

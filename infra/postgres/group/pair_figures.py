@@ -1,5 +1,7 @@
 """What people enter of the sales, stock, leases and assets between members."""
 
+from collections.abc import Collection
+from datetime import date
 from uuid import UUID
 
 import sqlalchemy as sa
@@ -14,8 +16,14 @@ class PostgresPairFigures(Repository):
         await self._lock(table.name)
 
     async def all(self) -> list[Entered]:
-        query = sa.select(table.c.figures).order_by(*table.c["created_at", "id"])
-        return list(await self._connection.scalars(query))
+        return await self._read()
+
+    async def of_periods(self, ends: Collection[date]) -> list[Entered]:
+        period_end = table.c.figures.op("->>", return_type=sa.Text)(sa.literal("period_end", sa.Text))
+        return await self._read(period_end.is_(None) | period_end.in_([str(each) for each in ends]))
+
+    async def of_pair(self, seller_id: UUID, buyer_id: UUID) -> list[Entered]:
+        return await self._read(table.c.seller_id == seller_id, table.c.buyer_id == buyer_id)
 
     async def put(self, figures: Entered) -> None:
         row = figures.model_dump(include={"id", "seller_id", "buyer_id", "created_at"})
@@ -23,3 +31,7 @@ class PostgresPairFigures(Repository):
 
     async def remove(self, figures_id: UUID) -> None:
         await self._delete(table, id=figures_id)
+
+    async def _read(self, *conditions: sa.ColumnElement[bool]) -> list[Entered]:
+        query = sa.select(table.c.figures).where(*conditions).order_by(*table.c["created_at", "id"])
+        return list(await self._connection.scalars(query))

@@ -28,7 +28,7 @@ class GroupInMemory:
         self.books, self.statement_inputs = NoStoredBooks(), StatementInputs()
         self.unreformed = set()
         self.explanations, self.adjustments, self.closes = Records(), Records(), SignedPeriods()
-        self.holdings, self.pair_figures = Records(), Records()
+        self.holdings, self.pair_figures = Records(), PairFigures()
         self.audit, self.tolerance = self, Decimal(0)
 
     async def __aenter__(self):
@@ -139,6 +139,14 @@ class Records(dict):
 
     async def remove(self, record_id):
         return self.pop(record_id, None) is not None
+
+
+class PairFigures(Records):
+    async def of_periods(self, ends):
+        return [each for each in self.values() if each.kind == "assets" or each.period_end in ends]
+
+    async def of_pair(self, seller_id, buyer_id):
+        return [each for each in self.values() if (each.seller_id, each.buyer_id) == (seller_id, buyer_id)]
 
 
 class SignedPeriods(set):
