@@ -9,6 +9,9 @@
     group.with_fault("negative_cash").fault.company
 
 The true figures use no code of the product, so they can judge it.
+
+Three companies always trade with outsiders, pay wages and taxes, depreciate, borrow from a bank, and close each month
+and year. Any of `features.py` can be switched on alone. The rules are model-made, and no accountant has reviewed them.
 """
 
 from cli.generator.sound.chart import ITEMS_OF_91

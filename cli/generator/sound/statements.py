@@ -1,6 +1,19 @@
 """The true balance sheet and P&L, summed from the postings as they were entered.
 
 No closing entry and no trial balance is read: a cost goes to its line on the day on which it is incurred.
+
+The conventions:
+
+- A loan due a year from the date, or sooner, is short. A reserve on 59 goes with its loan, and a lender's interest
+  on 76 is in 1230.
+- In a company's own P&L, the sale of an asset or a share is gross in 2340 and 2350, VAT included. The group's gain on
+  a company is one net figure in 2340, or in 2350 if it is a loss. A bargain is in 2340.
+- Deferred tax is 25% of the unrealised margin on stock and on fixed assets, in 1180 and 2410. A lease or a reserve
+  between members has none.
+- `TRANSLATION_RESERVE` is the owners' part, and the outsiders' part is in `NCI`. A further share changes 1370.
+- Events whose figures the reports and inputs would not settle are left out: VAT or a margin on goods in transit,
+  goodwill lower in a chain, a lessee or a maker of reserves with outside owners, and foreign stock held over a
+  quarter's end. No amount needs rounding.
 """
 
 from collections import defaultdict
