@@ -136,8 +136,8 @@ def _pairs_with_debts(journal: Journal, resolver: Resolver) -> list[Comparison]:
     """An adjustment may name two members whose books do not name each other."""
     pairs, known = journal.pairs(), journal.members.pairs
     for both, entered in resolver.entries.on(resolver.span.end).items():
-        sides = [side for side in journal.scope.included if side.id in both]
-        if entered.adjustments and len(sides) == 2 and (sides[0].id, sides[1].id) not in known:
+        sides = [side for side in journal.scope.included if side.id in both] if entered.adjustments else []
+        if len(sides) == 2 and (sides[0].id, sides[1].id) not in known:
             pairs.append(Comparison(sides[0], sides[1]))
     return pairs
 

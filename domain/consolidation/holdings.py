@@ -56,9 +56,14 @@ class Structure:
     """Stakes in which no company owns itself. One in which there are none is wholly the group's: a parent or a sister."""
 
     def __init__(self, stakes: Iterable[Stake] = ()) -> None:
-        self.stakes = sorted(stakes, key=lambda each: each.date_from)
+        self.stakes: list[Stake] = []
         self._in: defaultdict[UUID, list[Stake]] = defaultdict(list)
-        for stake in self.stakes:
+        self.add(stakes)
+
+    def add(self, stakes: Iterable[Stake]) -> None:
+        """All those in some companies that have none so far."""
+        for stake in sorted(stakes, key=lambda each: each.date_from):
+            self.stakes.append(stake)
             self._in[stake.company_id].append(stake)
 
     def stakes_in(self, company_id: UUID) -> list[Stake]:

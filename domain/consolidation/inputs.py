@@ -1,6 +1,6 @@
 """All that the journal is computed from."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -23,7 +23,7 @@ from domain.statements.table import LineTable
 
 @dataclass(frozen=True)
 class Inputs:
-    """A step's new input goes here, and into `key`."""
+    """A step's new input goes here, and into `inputs_key`."""
 
     # With the members' books, the explanations and the tolerance.
     reconciliation: ReconciliationView
@@ -63,22 +63,4 @@ class Inputs:
             ownership=ownership,
             income=await IncomeInputs.read(uow, ledger, ownership),
             lines=await read_table(uow),
-        )
-
-    @property
-    def key(self) -> Hashable:
-        resolver = self.reconciliation.resolver
-        entered = resolver.entries.on(resolver.span.end).values()
-        explanations = frozenset(each.id for pair in entered for each in pair.explanations)
-        adjustments = tuple(each.model_dump_json() for each in (*self.adjustments, *self.without_a_kind))
-        return (
-            self.reconciliation.members.key,
-            resolver.tolerance,
-            explanations,
-            adjustments,
-            tuple(self.impairments.items()),
-            tuple(self.eliminated_earlier.items()),
-            self.ownership.key,
-            self.lines,
-            self.income.key,
         )

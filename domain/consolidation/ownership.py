@@ -1,7 +1,7 @@
 """Who has been in the group this year and since when, with the books of each day that this makes matter."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Self
@@ -15,7 +15,7 @@ from domain.directory.model import LegalEntity
 from domain.directory.rates import Rates
 from domain.kernel.accounts import is_within
 from domain.kernel.periods import Span, quarter_of, year_to
-from domain.statements.reading import balances_versions, read_balances
+from domain.statements.reading import read_balances
 from domain.statements.units import Balances, Unknown
 
 SHARES = "58.01"
@@ -37,7 +37,6 @@ class Ownership:
     # For each leaver without a holding, the members on whose 58.01 it has stood this year.
     former_holders: Mapping[UUID, list[UUID]]
     rates: Rates
-    key: Hashable
 
     @classmethod
     async def read(cls, uow: UnitOfWork, ledger: Ledger, day: date) -> Self:
@@ -54,11 +53,8 @@ class Ownership:
                 wanted[needed].append(each)
 
         balances: dict[UUID, dict[date, Balances]] = {each: {} for each in entities}
-        versions = []
         for needed, ids in sorted(wanted.items()):
-            own = ledger.only(ids)
-            versions.append(tuple((await balances_versions(uow, own, needed)).values()))
-            found = await read_balances(uow, own, needed)
+            found = await read_balances(uow, ledger.only(ids), needed)
             if needed < day and (lacking := [each for each in ids if not has_books(found[each])]):
                 found |= await read_balances(uow, ledger.only(lacking).as_opened_after(needed), needed)
             for each in ids:
@@ -66,8 +62,7 @@ class Ownership:
                     balances[each][needed] = found[each]
         leavers = [each for each in entities if spans[each].end < day and not entered.stakes_in(each)]
         holders, rates = await _former_holders(ledger, leavers, day), await uow.rates.all()
-        key = ledger.version, tuple(holdings), tuple(versions), rates.all
-        return cls(day, entities, spans, holdings, entered, balances, holders, rates, key)
+        return cls(day, entities, spans, holdings, entered, balances, holders, rates)
 
     def time_together(self, a: UUID, b: UUID) -> Span | None:
         """The days of this year on which two companies were both in the group."""

@@ -24,7 +24,7 @@ def record_of(consolidated: Consolidated, account_names: Mapping[str, str]) -> C
         trial_balance=consolidated.sums.trial_balance(account_names),
         eliminations=[removal_shown(journal, unit) for unit in removals(journal)],
         unreconciled=[balance_shown(journal, unit) for unit in journal.left],
-        adjustments=consolidated.inputs.adjustments,
+        adjustments=consolidated.adjustments,
         other_entries=[
             entry_shown(consolidated, number, entry)
             for number, entry in enumerate(journal.entries, 1)
@@ -46,7 +46,7 @@ def entry_shown(consolidated: Consolidated, number: int, entry: Entry) -> GroupE
         adjustment_id=working.adjustment_id,
         explanation_id=working.explanation_id,
         lines=lines,
-        effects=effects_of(entry.units, consolidated.inputs.lines),
+        effects=effects_of(entry.units, consolidated.lines),
     )
 
 

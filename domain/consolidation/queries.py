@@ -50,7 +50,7 @@ async def list_entries(
 ) -> Page[GroupEntry]:
     await require_whole_group(uow, user, period_end)
     consolidated = await read_consolidated(uow, period_end)
-    journal, table = consolidated.journal, consolidated.inputs.lines
+    journal, table = consolidated.journal, consolidated.lines
 
     def is_wanted(entry: Entry) -> bool:
         lines = (wanted.takes(unit.legal_entity_id, unit.account) for unit in entry.units)

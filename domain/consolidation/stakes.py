@@ -89,7 +89,8 @@ OF_A_HOLDING = (
 
 def match_holdings(journal: Journal, inputs: Inputs) -> None:
     ownership = inputs.ownership
-    at_nominal: list[Stake] = []
+    structure = Structure(ownership.entered.stakes)
+    bought = {each.company_id for each in ownership.holdings}
     holders: defaultdict[UUID, list[UUID]] = defaultdict(list)
     for holder, issuer in holders_and_issuers(journal):
         holders[issuer].append(holder)
@@ -109,16 +110,14 @@ def match_holdings(journal: Journal, inputs: Inputs) -> None:
             each for each in proposals if each.cost or (each.nominal and each.owner_id not in sellers)
         ]
         stakes = [] if entered else _at_nominal(journal, company, proposals)
-        if stakes and company.id not in Structure(
-            [*ownership.entered.stakes, *at_nominal, *stakes]
-        ).owners_of(company.id):
-            at_nominal += stakes
+        if stakes and not any(company.id in structure.owners_of(each.owner_id) for each in stakes):
+            structure.add(stakes)
         elif proposals:
             for each in proposals:
                 _block_unknown(journal, company, each)
-        elif not entered and any(each.company_id == company.id for each in ownership.holdings):
+        elif not entered and company.id in bought:
             _block_dates(journal, company, NOT_HELD, journal.day)
-    journal.structure = Structure([*ownership.entered.stakes, *at_nominal])
+    journal.structure = structure
     _check_unnamed_shares(journal)
 
 
@@ -193,7 +192,7 @@ def _check_unnamed_shares(journal: Journal) -> None:
         unnamed = [
             each for each in subtotals if is_within(each.account, SHARES) and not each.is_by_counterparty
         ]
-        if unnamed and hidden - {owner}:
+        if unnamed and any(each != owner for each in hidden):
             held = [each for each in journal.structure.stakes if each.owner_id == owner]
             explained = sum(each.cost for each in held if each.is_kept_after(journal.day))
             if sum(each.debit - each.credit for each in unnamed) > explained:

@@ -13,7 +13,7 @@ from domain.statements.units import GroupAccount
 
 
 def structure_of(consolidated: Consolidated) -> GroupStructure:
-    journal, ownership = consolidated.journal, consolidated.inputs.ownership
+    journal, ownership = consolidated.journal, consolidated.journal.ownership
     structure, day = journal.structure, journal.day
     proposals = [each.proposal for each in journal.findings if each.proposal]
     unknown = {each.company_id for each in proposals}

@@ -53,9 +53,13 @@ _PROFIT = Wording("", "The year's profit at average rates", "Прибыль го
 
 
 def translate(journal: Journal, _: Inputs) -> None:
+    posted = defaultdict(list)
+    for entry in journal.entries:
+        for unit in entry.units:
+            posted[unit.legal_entity_id].append(unit)
     for company in journal.companies.values():
         if company.currency and company.span.end in company.earlier:
-            _translate(journal, company)
+            _translate(journal, company, posted[company.id])
 
 
 def result_in_group(journal: Journal, company: Company, until: date) -> Result | None:
@@ -75,10 +79,9 @@ def result_in_group(journal: Journal, company: Company, until: date) -> Result |
     return total
 
 
-def _translate(journal: Journal, company: Company) -> None:
+def _translate(journal: Journal, company: Company, posted: list[Unit]) -> None:
     if company.is_gone:
         closing_rate(journal, company, company.span.end, RESULT_AND_RETAINED)
-    posted = [unit for entry in journal.entries for unit in entry.units if unit.legal_entity_id == company.id]
     result = result_in_group(journal, company, company.span.end) or {}
     changes = less(result, result_of([*company.units, *posted]))
     units = [

@@ -20,7 +20,7 @@ _LEFT_OVER = {line.code for line in LEFT_OVER_LINES}
 
 
 def worksheet_of(consolidated: Consolidated) -> Worksheet:
-    journal, table = consolidated.journal, consolidated.inputs.lines
+    journal, table = consolidated.journal, consolidated.lines
     companies = [each for each in journal.companies.values() if not each.is_gone]
     posted: defaultdict[EntryKind, list[Unit]] = defaultdict(list)
     for entry in journal.entries:

@@ -14,7 +14,7 @@ from domain.consolidation.income.edits import enter_figures
 from domain.consolidation.income.figures import EnteredAsset, EnteredLease, EnteredSales, EnteredStock
 from domain.consolidation.presenting import record_of
 from domain.consolidation.queries import EntryFilter, list_entries
-from domain.consolidation.statements import group_statements
+from domain.consolidation.statements import GroupBalances
 from domain.consolidation.steps import read_consolidated
 from domain.directory.model import LegalEntity
 from domain.directory.standard_chart import accounts_to_install
@@ -24,6 +24,7 @@ from domain.reconciliation.explanations import explain
 from domain.reconciliation.members import read_members
 from domain.reconciliation.view import PairFilter, ReconciliationView
 from domain.reconciliation.views import NewExplanation
+from domain.statements.sums import nothing_is_waived
 from tests.support.books import stored
 from tests.support.memory.group import GroupInMemory
 
@@ -188,9 +189,9 @@ class Holding:
                 await enter_figures(self.uow, SYSTEM, ENTERED[each.estimate.kind], dict(each.estimate))
             accepted += offered
 
-    async def statements(self, period=Q1, **options):
+    async def statements(self, period=Q1, is_waived=nothing_is_waived):
         """The group's, without comparatives."""
-        return group_statements(await read_consolidated(self.uow, period.end), **options)
+        return GroupBalances(await read_consolidated(self.uow, period.end)).statements(is_waived)
 
     async def entries(self, period=Q1):
         return (await list_entries(self.uow, SYSTEM, period.end, EntryFilter(), Window(limit=10_000))).items

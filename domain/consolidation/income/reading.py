@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -48,7 +48,6 @@ class IncomeInputs:
     opening_explanations: Sequence[Explanation]
     is_last_year_signed: bool
     tax_percent: Decimal
-    key: Hashable
 
     @classmethod
     async def read(cls, uow: UnitOfWork, ledger: Ledger, ownership: Ownership) -> Self:
@@ -67,14 +66,7 @@ class IncomeInputs:
         explanations = await uow.explanations.of_period(eve)
         is_signed = eve in await uow.closes.signed_periods()
         percent = (await uow.policy.get()).deferred_tax_percent
-        key = (
-            tuple(keys.values()),
-            tuple(entered),
-            tuple(each.id for each in explanations),
-            is_signed,
-            percent,
-        )
-        return cls(years, entered, explanations, is_signed, percent, key)
+        return cls(years, entered, explanations, is_signed, percent)
 
 
 async def _read_years(

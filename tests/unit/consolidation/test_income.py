@@ -13,10 +13,12 @@ from cli.generator import quarter
 from cli.generator.journal import Books, Document, Posting, Side, invent_companies, trial_balance
 from cli.generator.sound.chart import DIVIDENDS, INTEREST_PAID, INTEREST_RECEIVED
 from cli.generator.turnovers import account_turnovers
+from domain.consolidation.income import questions
 from domain.consolidation.steps import read_consolidated
 from domain.directory.model import LegalEntity
 from domain.directory.rates import Rate
 from domain.kernel.errors import Conflict, Refused
+from tests.support.accountant import unknown
 from tests.support.holding import Q1, Q2, Holding, codes, entry
 
 SELLER, BUYER = invent_companies(2)
@@ -175,6 +177,55 @@ async def test_an_estimate_is_used_only_once_accepted_and_lapses_with_the_turnov
 
     two.send()
     assert await two.eliminated() == {"2110": -1100, "2220": 1100}
+
+
+async def test_past_so_many_pairs_the_largest_are_listed_and_one_finding_stands_for_the_rest(
+    two, monkeypatch
+):
+    monkeypatch.setattr(questions, "LISTED", 1)
+    two.sell("26 1000", vat=220)
+    two.post(BUYER, "62.01@ 90.01.1 2440", "90.03 68.02 440")
+    two.post(SELLER, "26 60.01@ 2000", "19.04 60.01@ 440")
+    two.send(turnovers=False)
+
+    largest, rest = await two.findings()
+
+    assert (largest.amount, largest.estimate.seller_id) == (2440, two.buyer.id)
+    assert (rest.code, rest.amount, rest.estimate) == ("GROUP_SALES_UNKNOWN", 1220, None)
+    assert {(two.seller.id, "62"), (two.buyer.id, "60")} <= {
+        (each.legal_entity_id, each.account) for each in rest.reports
+    }
+    statements = await two.holding.statements(is_waived=lambda finding: finding.estimate is not None)
+    assert statements.lines["2110"].amount is None
+
+    await two.holding.accept_estimates()
+    assert await two.figures("2110") == [20_000]
+
+
+async def test_stock_that_is_not_listed_leaves_its_lines_unknown_too(two, monkeypatch):
+    monkeypatch.setattr(questions, "LISTED", 0)
+    two.sell("41.01 1000")
+    two.send()
+
+    (finding,) = await two.findings()
+
+    assert (finding.code, finding.estimate) == ("GROUP_STOCK_UNKNOWN", None)
+    assert {"1210", "2120", "1370"} <= unknown(await two.holding.statements())
+
+
+async def test_a_report_on_a_later_period_leaves_a_consolidation_as_it_is_kept(two):
+    two.sell("26 1000")
+    two.send()
+    q3 = quarter(2026, 3)
+    two.send(q3)
+    kept = await read_consolidated(two.holding.uow, Q1.end)
+
+    two.send(q3)
+    assert await read_consolidated(two.holding.uow, Q1.end) is kept
+
+    two.sell("26 70")
+    two.send()
+    assert await two.eliminated() == {"2110": -1070, "2220": 1070}
 
 
 async def test_last_years_margin_in_stock_is_released_and_deferred_tax_follows_its_setting(two):

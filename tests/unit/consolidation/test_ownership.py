@@ -262,6 +262,9 @@ async def test_eliminations_count_at_the_share_of_their_own_time(two):
     assert await group.figures("PROFIT_NCI", to=Q1.end) == [80]
     assert await group.figures("2400", "PROFIT_NCI", "NCI", to=Q2.end) == [580, 80 + 38, 68]
 
+    await group.enter("stock", *reversed(group.entities), period_end=Q1.end, amount=100, margin=50)
+    assert await group.figures("PROFIT_NCI", to=Q2.end) == [100 + 33]
+
 
 async def test_share_that_changes_in_a_quarter_without_eliminations_needs_no_more_reports(two):
     group, *_ = two
