@@ -69,6 +69,7 @@ def account_root(code: str | None) -> str | None:
     return root if _is_number(root) else None
 
 
+@lru_cache(maxsize=1 << 16)
 def is_within(code: str, outer: str, chart: Chart = Chart.DOTTED) -> bool:
     """Whether `code` is `outer` or one of its sub-accounts, at any depth.
 

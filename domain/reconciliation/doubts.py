@@ -56,8 +56,8 @@ NO_REPORT = Wording(
 )
 REPORT_OWED = Wording(
     "REPORT_OWED",
-    "The report on account {account} by counterparty is not in, and it could hold a part of this debt.",
-    "Не сдана ведомость по счёту {account} с контрагентами, а на нём может быть часть этой задолженности.",
+    "Account {account} is not shown in full by counterparty, and it could hold a part of this debt.",
+    "Счёт {account} развёрнут по контрагентам не полностью, а на нём может быть часть этой задолженности.",
 )
 
 
