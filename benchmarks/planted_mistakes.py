@@ -25,9 +25,7 @@ class Matched:
 
     def events_of(self, entries):
         return {
-            self.events[each.document_id, each.posting.row_number]
-            for entry in entries
-            for each in entry.movements
+            self.events[each.document_id, each.row_number] for entry in entries for each in entry.movements
         }
 
     def is_false(self, item):
@@ -48,13 +46,13 @@ def movements(group, own, other, period, events):
     for card in pair_cards(group.books(own), other, period):
         document_id, sources = uuid4(), card.sources()
         for row in card.document().postings:
-            posting = sources[row.row_number]
-            events[document_id, row.row_number] = posting.event
+            posting, place = sources[row.row_number], (document_id, row.row_number)
+            events[place] = posting.event
             in_debit, in_credit = (_is_debt(side, other) for side in (posting.debit, posting.credit))
             if in_debit and not in_credit and row.debit:
-                found.append(Movement(document_id, row, row.debit, posting.credit.account))
+                found.append((Movement(*place, row.debit, row.debit_account, row.credit_account), row))
             elif in_credit and not in_debit and row.credit:
-                found.append(Movement(document_id, row, -row.credit, posting.debit.account))
+                found.append((Movement(*place, -row.credit, row.credit_account, row.debit_account), row))
     return found
 
 

@@ -59,7 +59,7 @@ def _in_memory(size, label, terms):
             require_equal("what is left open", (sum(left), _PLANTED in left), (_PLANTED, True))
     for _ in range(size.long_rounds):
         with sorting.timing():
-            sorted(a + b, key=lambda each: (each.amount, each.posting.date, each.posting.document))
+            sorted(a + b, key=lambda each: (each[0].amount, each[1].date, each[1].document))
     small, large = times.values()
     heading(f"Cards of {len(a):,} and {len(b):,} postings: {label}")
     show_time("matching", large)

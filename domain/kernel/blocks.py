@@ -11,7 +11,7 @@ from domain.kernel.shapes import Shape
 T = TypeVar("T")
 
 # Closes store blocks of this length.
-_BLOCK_ITEMS = 200
+BLOCK_ITEMS = 200
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Blocks(Generic[T]):
     @classmethod
     def of(cls, items: Iterable[T], shape: Shape[list[T]]) -> Self:
         packed, rest = [], iter(items)
-        while block := list(islice(rest, _BLOCK_ITEMS)):
+        while block := list(islice(rest, BLOCK_ITEMS)):
             packed.append(zlib.compress(shape.dump_json(block), level=1))
         return cls(packed, shape)
 
@@ -36,7 +36,7 @@ class Blocks(Generic[T]):
     def between(self, start: int, stop: int) -> Iterator[T]:
         """As a slice gives them."""
         for first in range(
-            start - start % _BLOCK_ITEMS, min(stop, len(self.packed) * _BLOCK_ITEMS), _BLOCK_ITEMS
+            start - start % BLOCK_ITEMS, min(stop, len(self.packed) * BLOCK_ITEMS), BLOCK_ITEMS
         ):
-            block = self.shape.validate_json(zlib.decompress(self.packed[first // _BLOCK_ITEMS]))
+            block = self.shape.validate_json(zlib.decompress(self.packed[first // BLOCK_ITEMS]))
             yield from block[max(start - first, 0) : stop - first]

@@ -104,14 +104,10 @@ def _side_cells(item: Item, side: int) -> list[list[Value]]:
             amounts = [entry.amount if entry.is_readable else UNREADABLE, None]
         else:
             amounts = [None, -entry.amount if entry.is_readable else UNREADABLE]
-        rows.append([entry.day, title_of(entry.movements[0].posting.document), *amounts])
+        rows.append([entry.day, title_of(entry.postings[0].document), *amounts])
     return rows
 
 
 def _is_debit(entry: JournalEntry) -> bool:
     """A reversal stays in the column of what it reverses, with a minus."""
-    return (
-        (entry.amount > 0) != entry.is_reversal
-        if entry.is_readable
-        else entry.movements[0].posting.debit is None
-    )
+    return (entry.amount > 0) != entry.is_reversal if entry.is_readable else entry.postings[0].debit is None

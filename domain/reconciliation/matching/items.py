@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from domain.kernel.amounts import ZERO
 from domain.reconciliation.matching.entries import JournalEntry
@@ -52,7 +53,7 @@ class Note(StrEnum):
     UNREADABLE = "UNREADABLE"
 
 
-class Item(NamedTuple):
+class Item(Struct, gc=False, array_like=True):
     status: ItemStatus
     a: Sequence[JournalEntry]
     b: Sequence[JournalEntry]
@@ -117,4 +118,4 @@ class Matching:
         else:
             status = ItemStatus.AMOUNT_DIFFERS if amount_of([*a, *b]) else ItemStatus.MATCHED
         self._done.update(a, b)
-        self.items.append(Item(status, a, b, rule, note))
+        self.items.append(Item(status, tuple(a), tuple(b), rule, note))

@@ -7,29 +7,31 @@ of the other items give the closing difference, to the kopeck. The work grows ab
 from collections.abc import Iterable
 from datetime import date
 
+from msgspec.structs import replace
+
 from domain.reconciliation.accounts_used import is_set_off
 from domain.reconciliation.matching.by_amount import pair_by_amount, pair_by_sums, pair_reversals
 from domain.reconciliation.matching.by_document import pair_by_equal_numbers, pair_by_quotes
-from domain.reconciliation.matching.entries import Movement, entries_of
+from domain.reconciliation.matching.entries import Posted, entries_of
 from domain.reconciliation.matching.items import Item, ItemEffect, ItemStatus, Matching, Note
 
 
 def match(
-    a: Iterable[Movement],
-    b: Iterable[Movement],
-    a_transfers: Iterable[Movement] = (),
-    b_transfers: Iterable[Movement] = (),
+    a: Iterable[Posted],
+    b: Iterable[Posted],
+    a_transfers: Iterable[Posted] = (),
+    b_transfers: Iterable[Posted] = (),
 ) -> list[Item]:
     """What does not match comes first; then by date. Set-offs and moves are paired only with each other."""
-    mirrored = [each._replace(amount=each.amount and -each.amount) for each in b_transfers]
-    transfers = [item._replace(kind=_kind_of(item)) for item in _paired(a_transfers, mirrored)]
+    mirrored = [(replace(each, amount=each.amount and -each.amount), row) for each, row in b_transfers]
+    transfers = [replace(item, kind=_kind_of(item)) for item in _paired(a_transfers, mirrored)]
     return sorted(
         [*_paired(a, b), *transfers],
         key=lambda item: (item.status is ItemStatus.MATCHED, (item.a or item.b)[0].day or date.max),
     )
 
 
-def _paired(a: Iterable[Movement], b: Iterable[Movement]) -> list[Item]:
+def _paired(a: Iterable[Posted], b: Iterable[Posted]) -> list[Item]:
     matching = Matching(entries_of(a), entries_of(b))
     for side in (0, 1):
         for entry in matching.open(side):
@@ -49,6 +51,6 @@ def _paired(a: Iterable[Movement], b: Iterable[Movement]) -> list[Item]:
 
 
 def _kind_of(transfer: Item) -> ItemEffect:
-    postings = [each.posting for entry in (*transfer.a, *transfer.b) for each in entry.movements]
-    sets_off = any(is_set_off(each.debit_account or "", each.credit_account or "") for each in postings)
+    movements = [each for entry in (*transfer.a, *transfer.b) for each in entry.movements]
+    sets_off = any(is_set_off(each.account, each.against) for each in movements)
     return ItemEffect.SET_OFF if sets_off else ItemEffect.MOVE

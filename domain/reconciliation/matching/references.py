@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _NUMBER_AND_DATE = r"(\S{1,50})\s+от\s+(\d{1,2}\.\d{1,2}\.(?:\d{4}|\d{2}))(?!\d)"
 _OWN = re.compile(rf"(?:^|(?<=[\s№])){_NUMBER_AND_DATE}")
@@ -14,7 +15,7 @@ _TIME_OF_DAY = re.compile(r" \d{1,2}:\d\d:\d\d$")
 _PREFIX = re.compile(r"^(?:.*-(?=\d)|\D+(?=\d))?0*(?=.)")
 
 
-class Reference(NamedTuple):
+class Reference(Struct, frozen=True, gc=False, array_like=True):
     """A document as its paper names it: the number without a prefix or leading zeros."""
 
     day: date

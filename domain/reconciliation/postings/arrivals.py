@@ -21,7 +21,7 @@ def place_of(item: Item) -> tuple[UUID, int] | None:
 
 
 def _place(entry: JournalEntry) -> tuple[UUID, int]:
-    return entry.movements[0].document_id, entry.movements[0].posting.row_number
+    return entry.movements[0].document_id, entry.movements[0].row_number
 
 
 class Arrivals:

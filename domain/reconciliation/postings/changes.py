@@ -1,7 +1,7 @@
 """The postings in one company's cards that change its debt to another."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from domain.kernel.accounts import overlap
 from domain.kernel.amounts import ZERO
 from domain.kernel.periods import Span
 
-CardRows = Mapping[StoredCard, Sequence[PostingRow]]
+CardRows = Mapping[StoredCard, Iterable[PostingRow]]
 """A company's cards, the latest first, each with those of its postings that may name the partner."""
 
 

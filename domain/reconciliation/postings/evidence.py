@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cache
+from sys import intern
 from typing import NamedTuple
 from uuid import UUID
 
@@ -150,11 +151,10 @@ class Evidence(DebtCards):
             self.used[group].add(card.document_id)
             own, other = row.sides if is_debit else row.sides[::-1]
             amount = row.debit if is_debit else row.credit and -row.credit
-            movement, name_there = (
-                Movement(card.document_id, row, amount, other.account),
-                self._name_in(other),
+            movement = Movement(
+                card.document_id, row.row_number, amount, intern(account), intern(other.account)
             )
-            if not name_there:
+            if not (name_there := self._name_in(other)):
                 self.movements[group].append(movement)
             elif is_debit and _is_transfer(own, name, other, name_there):
                 self.transfers.append(Transfer(frozenset((group, group_of(other.account))), movement))

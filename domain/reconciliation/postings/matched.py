@@ -1,18 +1,23 @@
 """What is kept of a traced pair while its pages are turned: its figures, and its items packed."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import Self
 from uuid import UUID
+
+from msgspec.structs import replace
 
 from domain.documents.account_cards.stored import StoredCard
 from domain.kernel.amounts import ZERO, total
 from domain.kernel.blocks import Blocks
 from domain.kernel.shapes import Structs
+from domain.reconciliation.matching.entries import JournalEntry
 from domain.reconciliation.matching.items import Item, ItemStatus
 from domain.reconciliation.postings.arrivals import Cleared
+from domain.reconciliation.postings.packed_rows import PackedRows, postings_of
 from domain.reconciliation.postings.tracing import Trace
 from domain.reconciliation.postings.views import PairPostings, UsedCard
 
@@ -37,12 +42,12 @@ class MatchedPair:
     volume: Decimal
 
     @classmethod
-    def of(cls, trace: Trace) -> Self:
+    def of(cls, trace: Trace, rows: Mapping[UUID, PackedRows]) -> Self:
         """Of a trace that has been matched."""
         amounts = [[each.amount for each in trace.movements(side)] for side in trace.sides]
         return cls(
             figures=_figures(trace),
-            items=Blocks.of(trace.items, _ITEMS),
+            items=Blocks.of(_with_postings(trace.items, rows), _ITEMS),
             cards={card.document_id: card for card in trace.cards},
             cleared=trace.arrivals.cleared,
             may_lack_postings=trace.may_lack_postings,
@@ -55,6 +60,17 @@ class MatchedPair:
     @property
     def size(self) -> int:
         return _FIGURES_BYTES + self.items.size + _CLEARED_BYTES * len(self.cleared)
+
+
+def _with_postings(items: list[Item], rows: Mapping[UUID, PackedRows]) -> Iterator[Item]:
+    entries = (entry for item in items for entry in (*item.a, *item.b))
+    postings = postings_of((each for entry in entries for each in entry.movements), rows)
+
+    def filled(side: Sequence[JournalEntry]) -> list[JournalEntry]:
+        return [replace(entry, postings=list(islice(postings, len(entry.movements)))) for entry in side]
+
+    for item in items:
+        yield replace(item, a=filled(item.a), b=filled(item.b))
 
 
 def _figures(trace: Trace) -> PairPostings:

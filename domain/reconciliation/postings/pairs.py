@@ -21,9 +21,9 @@ from domain.reconciliation.entered import Entered, PairEntries
 from domain.reconciliation.member import Member
 from domain.reconciliation.members import read_members, read_settlements
 from domain.reconciliation.ports import UnitOfWork
-from domain.reconciliation.postings.changes import CardRows
 from domain.reconciliation.postings.evidence import Evidence, section_of_other
 from domain.reconciliation.postings.matched import MatchedPair
+from domain.reconciliation.postings.packed_rows import PackedRows
 from domain.reconciliation.postings.tracing import Trace
 from domain.reconciliation.queries import explanations_on
 from domain.reconciliation.sides import Settlements
@@ -73,7 +73,7 @@ async def trace_every_pair(uow: UnitOfWork, period_end: date) -> AsyncIterator[M
 
 async def rows_naming(
     ledger: Ledger, cards: Sequence[StoredCard], owner: Member, lines: Mapping[UUID, Sequence[BookLine]]
-) -> CardRows:
+) -> Mapping[StoredCard, Sequence[PostingRow]]:
     """Of the owner's cards, on the Russian chart. `lines` are those of its books, by partner."""
     table = owner.quarter.books.table
     names = {line.counterparty_name for own in lines.values() for line in own if line.counterparty_name}
@@ -89,6 +89,10 @@ async def rows_naming(
                 own = await asyncio.to_thread(list, map(partial(_on_russian_chart, table=table), own))
             rows[card] = own
     return rows
+
+
+async def _packed(rows: Mapping[StoredCard, Sequence[PostingRow]]) -> dict[StoredCard, PackedRows]:
+    return {card: await asyncio.to_thread(PackedRows, own) for card, own in rows.items()}
 
 
 def _on_russian_chart(row: PostingRow, table: ChartTable) -> PostingRow:
@@ -110,10 +114,10 @@ async def _trace(
     def lines(span: Span, own: Member, other: Member) -> list[BookLine]:
         return books[span][own.id].toward(other.id).debts
 
-    rows = {}
+    rows: dict[Member, dict[StoredCard, PackedRows]] = {}
     for own, other in directions:
         in_any_span = [line for span in spans for line in lines(span, own, other)]
-        rows[own] = await rows_naming(ledger, cards, own, {other.id: in_any_span})
+        rows[own] = await _packed(await rows_naming(ledger, cards, own, {other.id: in_any_span}))
 
     def traced_over(span: Span) -> Trace:
         group = section_of_other([line for each in directions for line in lines(span, *each)], table)
@@ -140,8 +144,9 @@ async def _trace(
                 uncovered = trace
         else:
             trace = uncovered
-        trace.match()
-        return MatchedPair.of(trace)
+        by_id = {card.document_id: own for side in rows.values() for card, own in side.items()}
+        trace.match(by_id)
+        return MatchedPair.of(trace, by_id)
 
     return await asyncio.to_thread(best) if cards else best()
 

@@ -9,7 +9,7 @@ from domain.kernel.amounts import ZERO, in_words, total
 from domain.kernel.findings import Finding, Wording
 from domain.kernel.paging import Window
 from domain.reconciliation.item_words import BOTH, ONLY
-from domain.reconciliation.matching.entries import JournalEntry, Movement
+from domain.reconciliation.matching.entries import JournalEntry
 from domain.reconciliation.matching.items import Item, ItemEffect, ItemStatus, Note, amount_of
 from domain.reconciliation.matching.references import heading_of
 from domain.reconciliation.postings.arrivals import place_of
@@ -79,10 +79,12 @@ def items_shown(matched: MatchedPair, start: int, stop: int) -> Iterator[MatchIt
 
 
 def _shown(matched: MatchedPair, item: Item) -> MatchItem:
-    def posting(movement: Movement) -> ItemPosting:
-        amount = movement.amount if item.kind is ItemEffect.DEBT else ZERO
-        card = matched.cards[movement.document_id]
-        return ItemPosting(**dict(shown(card, movement.posting)), document_id=card.document_id, amount=amount)
+    def postings(entries: Sequence[JournalEntry]) -> Iterator[ItemPosting]:
+        for entry in entries:
+            for movement, row in zip(entry.movements, entry.postings, strict=True):
+                amount = movement.amount if item.kind is ItemEffect.DEBT else ZERO
+                card = matched.cards[movement.document_id]
+                yield ItemPosting(**dict(shown(card, row)), document_id=card.document_id, amount=amount)
 
     reason = _reason(matched, item)
     a_moved, b_moved = (None, None) if item.kind is ItemEffect.DEBT else map(amount_of, (item.a, item.b))
@@ -96,8 +98,8 @@ def _shown(matched: MatchedPair, item: Item) -> MatchItem:
         note=note_on(matched, item),
         reason=reason.message,
         reason_ru=reason.russian,
-        a_postings=[posting(each) for entry in item.a for each in entry.movements],
-        b_postings=[posting(each) for entry in item.b for each in entry.movements],
+        a_postings=list(postings(item.a)),
+        b_postings=list(postings(item.b)),
         kind=item.kind,
         a_moved=a_moved,
         b_moved=b_moved and -b_moved,
@@ -146,7 +148,7 @@ def _facts(matched: MatchedPair, item: Item) -> ItemFacts | None:
 
 
 def _title(entry: JournalEntry) -> str:
-    first = entry.movements[0].posting
+    first = entry.postings[0]
     return heading_of(first.document)[:LONGEST_TITLE] or f"{first.date or ''}"
 
 

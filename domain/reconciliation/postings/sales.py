@@ -23,7 +23,6 @@ from domain.reconciliation.matching.entries import sales_in
 from domain.reconciliation.member import Member
 from domain.reconciliation.members import read_members, read_settlements
 from domain.reconciliation.ports import UnitOfWork
-from domain.reconciliation.postings.changes import CardRows
 from domain.reconciliation.postings.evidence import DebtGroup, Evidence
 from domain.reconciliation.postings.pairs import rows_naming
 from domain.reconciliation.postings.views import GroupSales, Sale
@@ -127,7 +126,10 @@ async def _by_cards(
 
 
 def _sales(
-    seller: Member, buyers: list[Member], books: Mapping[Span, Settlements], rows: CardRows
+    seller: Member,
+    buyers: list[Member],
+    books: Mapping[Span, Settlements],
+    rows: Mapping[StoredCard, Sequence[PostingRow]],
 ) -> list[_Sold]:
     indexes = {card: CardIndex(own) for card, own in rows.items()}
 

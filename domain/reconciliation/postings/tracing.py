@@ -1,8 +1,9 @@
 """Tracing a pair's difference to postings: which cards that takes, and whether those at hand account for it all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
+from uuid import UUID
 
 from domain.directory.countries import ROUBLE
 from domain.documents.account_cards.stored import StoredCard
@@ -15,6 +16,7 @@ from domain.reconciliation.matching.items import Item
 from domain.reconciliation.matching.match import match
 from domain.reconciliation.postings.arrivals import Arrivals
 from domain.reconciliation.postings.evidence import DebtGroup, Evidence, change_of
+from domain.reconciliation.postings.packed_rows import PackedRows, postings_of
 from domain.reconciliation.postings.views import NeededCard
 from domain.reconciliation.turnovers import opening_of, turnover_beyond
 from domain.reconciliation.views import ExpectedItem
@@ -101,9 +103,10 @@ class Trace:
     def movements(self, side: Evidence) -> list[Movement]:
         return [each for group in self.compared for each in side.movements[group]]
 
-    def match(self) -> None:
+    def match(self, rows: Mapping[UUID, PackedRows]) -> None:
         """Fills `items`. It is the slow part, and all else is known without it."""
-        self.items = match(*map(self.movements, self.sides), *map(self._transfers, self.sides))
+        movements = [*map(self.movements, self.sides), *map(self._transfers, self.sides)]
+        self.items = match(*(zip(each, postings_of(each, rows), strict=True) for each in movements))
 
     def _transfers(self, side: Evidence) -> list[Movement]:
         return [each.movement for each in side.transfers if each.groups.issubset(self.compared)]

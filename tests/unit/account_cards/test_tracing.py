@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from msgspec import structs
 
 from cli.generator import month
 from cli.generator.cards import account_card, cut_off, delete_posting, pair_cards
@@ -217,7 +218,7 @@ async def test_the_act_does_not_call_a_doubtful_match_matched():
     desk = CardDesk(JOURNAL)
     await desk.send_needed(A, B)
     matched = await desk.traced(A, B)
-    items = [item._replace(note=Note.AMBIGUOUS) for item in matched.items.between(0, 100)]
+    items = [structs.replace(item, note=Note.AMBIGUOUS) for item in matched.items.between(0, 100)]
 
     act = act_by_documents(replace(matched, items=Blocks.of(items, matched.items.shape)))
 

@@ -7,6 +7,7 @@ from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
+from msgspec import structs
 
 from domain.directory.classes import ClassTable
 from domain.documents.account_cards.rows import PostingRow
@@ -15,7 +16,7 @@ from domain.kernel.periods import quarter_to
 from domain.reconciliation.matching.entries import Movement, sales_in
 from domain.reconciliation.matching.items import amount_of
 from domain.reconciliation.matching.match import match
-from domain.reconciliation.matching.references import own_reference, quoted_reference
+from domain.reconciliation.matching.references import Reference, own_reference, quoted_reference
 from domain.reconciliation.postings.evidence import DebtGroup, Evidence
 
 CARD = uuid4()
@@ -27,9 +28,8 @@ def posted(day, amount, number=None, quotes=None, against="90.01", storno=False)
     text += f"\nОплата по вх.д. {quotes[0]} от {quotes[1]:02}.04.2026" if quotes else ""
     size = Decimal(abs(amount)) * (-1 if storno else 1)
     debit, credit = (size, Decimal(0)) if (amount > 0) != storno else (Decimal(0), size)
-    return Movement(
-        CARD, Posting(1, date(2026, 4, day), text, "62.01", against, debit, credit), Decimal(amount), against
-    )
+    posting = Posting(1, date(2026, 4, day), text, "62.01", against, debit, credit)
+    return Movement(CARD, 1, Decimal(amount), "62.01", against), posting
 
 
 def told(a, b):
@@ -54,7 +54,7 @@ def told(a, b):
 )
 def test_number_is_read_without_its_prefix_and_leading_zeros(text, own, quoted):
     assert [own_reference(text), quoted_reference(text)] == [
-        each and (date(2026, 4, 1), each) for each in (own, quoted)
+        each and Reference(date(2026, 4, 1), each) for each in (own, quoted)
     ]
 
 
@@ -79,7 +79,8 @@ def test_second_booking_of_an_invoice_is_not_paired_with_another_for_the_same_am
 
 def test_invoice_and_payment_with_one_number_and_date_are_told_apart():
     ours = [posted(1, 120, 15), posted(1, 50, 15, against="51")]
-    ours[1].posting.document = ours[1].posting.document.replace("Документ", "Списание")
+    _, payment = ours[1]
+    payment.document = payment.document.replace("Документ", "Списание")
 
     assert told(ours, [posted(2, -110, 3, quotes=(15, 1))]) == [
         ("AMOUNT_DIFFERS", 120, -110, "DOCUMENT", None),
@@ -138,7 +139,8 @@ def test_entry_that_its_own_side_reversed_explains_nothing():
 
 
 def test_unreadable_amount_is_never_paired_or_taken_for_zero():
-    assert told([posted(1, 5, 8)._replace(amount=None)], [posted(1, -5, 3, quotes=(8, 1))]) == [
+    movement, posting = posted(1, 5, 8)
+    assert told([(structs.replace(movement, amount=None), posting)], [posted(1, -5, 3, quotes=(8, 1))]) == [
         ("ONLY_A", None, None, None, "UNREADABLE"),
         ("ONLY_B", None, -5, None, None),
     ]
@@ -187,6 +189,6 @@ def test_every_posting_is_in_one_item_and_the_open_items_give_the_difference(see
 
     for side, own in (("a", a), ("b", b)):
         used = [id(each) for item in items for entry in getattr(item, side) for each in entry.movements]
-        assert sorted(used) == sorted(map(id, own))
+        assert sorted(used) == sorted(id(each) for each, _ in own)
     left = sum(amount_of([*item.a, *item.b]) for item in items if item.status != "MATCHED")
-    assert left == sum(each.amount for each in (*a, *b))
+    assert left == sum(each.amount for each, _ in (*a, *b))
