@@ -13,7 +13,7 @@ from api.routes.consolidation import Account
 from api.routes.lists import LIST_BODY, sheets_sent
 from api.routes.periods import AskedPeriod
 from api.routes.router import Router
-from domain.adjustments import entering, importing, queries
+from domain.adjustments import entering, importing
 from domain.adjustments.checking import MAX_LINES
 from domain.adjustments.model import Adjustment, AdjustmentKind, AdjustmentLine
 from domain.closes.reports import of_group
@@ -97,7 +97,7 @@ async def import_adjustments(
 @router.get("/{id}")
 async def get_adjustment(id: UUID, user: Caller, uow: Snapshot) -> Adjustment:
     """As it was entered."""
-    return await queries.get_adjustment(uow, user, id)
+    return await entering.get_adjustment(uow, user, id)
 
 
 @router.patch("/{id}")

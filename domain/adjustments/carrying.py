@@ -8,11 +8,7 @@ from datetime import date
 from uuid import UUID
 
 from domain.adjustments.model import Adjustment, AdjustmentKind, AdjustmentLine
-from domain.kernel.accounts import root_of
-
-# They are closed into retained earnings at the year's end.
-_RESULT_ACCOUNTS = ("90", "91", "99")
-_RETAINED_EARNINGS = "84"
+from domain.books.results import RETAINED_EARNINGS, is_result
 
 
 def in_force(adjustments: Sequence[Adjustment], period_end: date) -> list[Adjustment]:
@@ -36,7 +32,7 @@ def standing_lines(adjustment: Adjustment, period_end: date) -> list[AdjustmentL
     """In a later year, what it did to the P&L is in retained earnings."""
     if period_end.year == adjustment.period_end.year:
         return adjustment.lines
-    return [_in_retained_earnings(line) if _is_result(line) else line for line in adjustment.lines]
+    return [_in_retained_earnings(line) if is_result(line.account) else line for line in adjustment.lines]
 
 
 def _latest_before(adjustments: Sequence[Adjustment], period_end: date) -> list[Adjustment]:
@@ -60,15 +56,12 @@ def _lines_carried(adjustment: Adjustment, period_end: date) -> list[AdjustmentL
 def _reversed_in_the_new_year(adjustment: Adjustment) -> list[AdjustmentLine]:
     """An entry and its reversal leave nothing, unless they fall in two years: each year keeps its half of the P&L."""
     lines = []
-    for line in filter(_is_result, adjustment.lines):
-        reversal = line.model_copy(update={"debit": line.credit, "credit": line.debit, "increase": False})
-        lines += [_in_retained_earnings(line), reversal]
+    for line in adjustment.lines:
+        if is_result(line.account):
+            reversal = line.model_copy(update={"debit": line.credit, "credit": line.debit, "increase": False})
+            lines += [_in_retained_earnings(line), reversal]
     return lines
 
 
-def _is_result(line: AdjustmentLine) -> bool:
-    return root_of(line.account) in _RESULT_ACCOUNTS
-
-
 def _in_retained_earnings(line: AdjustmentLine) -> AdjustmentLine:
-    return line.model_copy(update={"account": _RETAINED_EARNINGS})
+    return line.model_copy(update={"account": RETAINED_EARNINGS})

@@ -74,6 +74,13 @@ class Draft(NamedTuple):
     last_period_end: date | None = None
 
 
+async def get_adjustment(uow: UnitOfWork, user: User, adjustment_id: UUID) -> Adjustment:
+    """As it was entered. A viewer may read it too. Raises NotFound."""
+    adjustment = found(await uow.adjustments.get(adjustment_id))
+    await require_whole_group(uow, user, adjustment.period_end)
+    return adjustment
+
+
 async def add_adjustment(uow: UnitOfWork, user: User, period_end: date, draft: Draft) -> Adjustment:
     """Raises Refused unless it balances, on accounts that the chart or the members' books have."""
     async with uow:

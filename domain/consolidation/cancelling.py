@@ -14,11 +14,11 @@ from domain.directory.classes import (
     may_be_interest_receivable,
 )
 from domain.kernel.accounts import root_of
+from domain.kernel.amounts import ZERO
 from domain.reconciliation.offsets import likeliest_against_other
 from domain.statements.units import Unit
 from domain.statements.views import Side
 
-_ZERO = Decimal(0)
 _TWINS = ({"60", "62"}, {"58", "66"}, {"58", "67"})
 
 
@@ -64,7 +64,7 @@ def cancel(ours: list[Unit], theirs: list[Unit], table: ClassTable) -> Cancelled
 def _cancel_in_turn(ours: list[_Open], theirs: list[_Open]) -> None:
     for may_cancel in (_twins, _same_class, _interest):
         _cancel(ours, theirs, may_cancel)
-    differences = dict.fromkeys(SettlementClass, _ZERO)
+    differences = dict.fromkeys(SettlementClass, ZERO)
     for each in (*ours, *theirs):
         differences[each.kind] += each.left
     for kind in likeliest_against_other(differences):

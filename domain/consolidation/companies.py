@@ -7,7 +7,8 @@ from datetime import date
 from decimal import Decimal
 from uuid import UUID
 
-from domain.books.results import RESULT_ACCOUNTS, is_result
+from domain.books.results import RESULT_ACCOUNTS, RETAINED_EARNINGS, is_result
+from domain.books.share_capital import SHARE_CAPITAL
 from domain.consolidation.ownership import Ownership
 from domain.directory.model import LegalEntity
 from domain.directory.rates import at_rate
@@ -17,9 +18,7 @@ from domain.kernel.periods import Span
 from domain.statements.units import Balances, Gap, GroupAccount, Unit, side_of
 from domain.statements.views import ItemKind
 
-SHARE_CAPITAL = "80"
 CAPITAL = frozenset((SHARE_CAPITAL, "81", "82", "83"))
-RETAINED_EARNINGS = "84"
 EQUITY = frozenset((*CAPITAL, RETAINED_EARNINGS, *RESULT_ACCOUNTS, GroupAccount.TRANSLATION_RESERVE))
 
 # Income and costs, debit less credit, by sub-account and the kind of item.

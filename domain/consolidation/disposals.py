@@ -1,18 +1,19 @@
 """The step that puts the group's gain on this year's sales of shares in the place of the seller's own."""
 
 from decimal import Decimal
-from functools import partial
 
-from domain.consolidation.companies import RETAINED_EARNINGS, Company, balance_of
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import Company, balance_of
 from domain.consolidation.earlier_books import net_assets_on
 from domain.consolidation.holdings import WHOLE, Stake, percent_in_words
 from domain.consolidation.inputs import Inputs
-from domain.consolidation.journal import Journal, Working, credit, debit, netted
+from domain.consolidation.journal import Journal, credit, debit, netted
 from domain.consolidation.purchases import purchase_of
-from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import worded, working
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import is_within
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.statements.units import Unit
 from domain.statements.views import ItemKind
@@ -67,19 +68,18 @@ def post_disposals(journal: Journal, inputs: Inputs) -> None:
 def _post_part_sold(journal: Journal, company: Company, stake: Stake) -> None:
     units = _without_own_gain(journal, company, stake)
     own = balance_of(units)
-    words = _PART_SOLD(
+    how = working(
+        _PART_SOLD,
+        [(_OWN_GAIN, own, stake.owner_id)],
         day=stake.date_to,
-        owner=journal.name_of(stake.owner_id),
-        company=company.name,
+        owner=journal.companies[stake.owner_id],
+        company=company,
         percent=percent_in_words(stake.share),
-        proceeds=in_words(stake.proceeds or ZERO),
-        cost=in_words(stake.cost),
-        own=in_words(own),
+        proceeds=stake.proceeds or ZERO,
+        cost=stake.cost,
+        own=own,
     )
-    working = partial(Working, words, [EntryInput.of(_OWN_GAIN(), own, stake.owner_id)])
-    journal.post(
-        EntryKind.DISPOSAL, netted([*units, credit(stake.owner_id, RETAINED_EARNINGS, own)]), working
-    )
+    journal.post(EntryKind.DISPOSAL, netted([*units, credit(stake.owner_id, RETAINED_EARNINGS, own)]), how)
 
 
 def _post_leaving(journal: Journal, company: Company, stakes: list[Stake], impairment: Decimal) -> None:
@@ -114,11 +114,13 @@ def _post_leaving(journal: Journal, company: Company, stakes: list[Stake], impai
         "outsiders": outsiders,
         "own": own,
     }
-    amounts = {name: in_words(amount) for name, amount in figures.items()}
-    words = _SOLD(company=company.name, day=last, gain=in_words(gain), **amounts)  # type: ignore[arg-type]
     names = _PROCEEDS, _NET_ASSETS, _GOODWILL, _OUTSIDERS, _OWN_GAIN
-    inputs = [EntryInput.of(name(), amount) for name, amount in zip(names, figures.values(), strict=True)]
-    journal.post(EntryKind.DISPOSAL, netted(units), partial(Working, words, inputs))
+    inputs = [(name, amount, None) for name, amount in zip(names, figures.values(), strict=True)]
+    journal.post(
+        EntryKind.DISPOSAL,
+        netted(units),
+        working(_SOLD, inputs, company=company, day=last, gain=gain, **figures),
+    )
 
 
 def _without_own_gain(journal: Journal, company: Company, stake: Stake) -> list[Unit]:
@@ -134,11 +136,8 @@ def _without_own_gain(journal: Journal, company: Company, stake: Stake) -> list[
         return [debit(owner.id, _INCOME, proceeds), credit(owner.id, _COSTS, stake.cost)]
     own = proceeds - stake.cost
     if not -costs <= own <= income:
-        told = SALE_NOT_BOOKED(
-            owner=owner.name, company=company.name, cost=in_words(stake.cost), proceeds=in_words(proceeds)
+        told = worded(SALE_NOT_BOOKED, owner=owner, company=company, cost=stake.cost, proceeds=proceeds)
+        journal.block(
+            told, (_INCOME, _COSTS), legal_entity_id=owner.id, other_entity_id=company.id, amount=proceeds
         )
-        finding = GroupFinding(
-            **told.model_dump(), legal_entity_id=owner.id, other_entity_id=company.id, amount=proceeds
-        )
-        journal.block(finding, (_INCOME, _COSTS))
     return [debit(owner.id, _INCOME if own > 0 else _COSTS, own)]

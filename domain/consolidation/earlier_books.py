@@ -1,23 +1,17 @@
 """A company's figures on the day before it was bought, on its last day, or at a quarter's end. What is missing blocks."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from domain.books.results import RESULT_ACCOUNTS, is_result
-from domain.consolidation.companies import (
-    RETAINED_EARNINGS,
-    Company,
-    Result,
-    net_assets_of,
-    result_of,
-    share_capital_of,
-)
+from domain.books.results import RESULT_ACCOUNTS, RETAINED_EARNINGS, is_result
+from domain.consolidation.companies import Company, Result, net_assets_of, result_of, share_capital_of
 from domain.consolidation.holdings import DAY
 from domain.consolidation.journal import Journal
-from domain.consolidation.views import GroupFinding, WantedReport
+from domain.consolidation.views import WantedReport
 from domain.kernel.findings import Finding, Wording
 from domain.kernel.periods import year_to
-from domain.statements.units import GroupAccount, Unknown
+from domain.statements.units import Gap, GroupAccount, Unknown
 
 BOOKS_OWED = Wording(
     "BOOKS_OF_DAY_OWED",
@@ -42,17 +36,13 @@ def result_on(journal: Journal, company: Company, day: date) -> Result | None:
     if books is None and day == company.span.start - DAY and _is_founded(journal, company):
         return {}
     if books is None:
-        journal.block(_owed(company, day), RESULT_AND_RETAINED, Unknown.SUB_ACCOUNT)
+        _block_as_owed(journal, company, day, RESULT_AND_RETAINED, Unknown.SUB_ACCOUNT)
         return None
-    for gap in books.gaps if _is_not_told_of(company, day) else ():
+    for gap, told in _gaps(company, day):
         if gap.accounts is None or any(map(is_result, gap.accounts)):
             is_of_items = gap.unknown is Unknown.ITEM
-            accounts = gap.accounts if is_of_items else RESULT_AND_RETAINED
-            journal.block(
-                _in_doubt(company, day, gap.finding),
-                accounts,
-                gap.unknown if is_of_items else Unknown.SUB_ACCOUNT,
-            )
+            reach = (gap.accounts, gap.unknown) if is_of_items else (RESULT_AND_RETAINED, Unknown.SUB_ACCOUNT)
+            journal.block(told, *reach, legal_entity_id=company.id, day=day)
     return result_of(books.units)
 
 
@@ -61,17 +51,18 @@ def net_assets_on(journal: Journal, company: Company, day: date) -> Decimal | No
     reach = GroupAccount.GOODWILL, GroupAccount.TRANSLATION_RESERVE, RETAINED_EARNINGS, "91.01", "91.02"
     books = company.earlier.get(day)
     if books is None:
-        journal.block(_owed(company, day), reach)
+        _block_as_owed(journal, company, day, reach, Unknown.AMOUNT)
         return None
-    for gap in books.gaps if _is_not_told_of(company, day) else ():
+    for gap, told in _gaps(company, day):
         if gap.unknown is Unknown.AMOUNT:
-            journal.block(_in_doubt(company, day, gap.finding), reach)
+            journal.block(told, reach, legal_entity_id=company.id, day=day)
     return net_assets_of(books.units)
 
 
-def _is_not_told_of(company: Company, day: date) -> bool:
-    """The gaps of a member's closing books are in its own statements."""
-    return company.is_gone or day != company.span.end
+def _gaps(company: Company, day: date) -> list[tuple[Gap, Finding]]:
+    """Those of a member's closing books are in its own statements."""
+    gaps = company.earlier[day].gaps if company.is_gone or day != company.span.end else ()
+    return [(gap, IN_DOUBT(company=company.name, day=day, finding=gap.finding)) for gap in gaps]
 
 
 def _is_founded(journal: Journal, company: Company) -> bool:
@@ -83,14 +74,11 @@ def _is_founded(journal: Journal, company: Company) -> bool:
     return last is not None and any(each.net_assets == share_capital_of(last.units) for each in stakes)
 
 
-def _owed(company: Company, day: date) -> GroupFinding:
+def _block_as_owed(
+    journal: Journal, company: Company, day: date, reach: Sequence[str], unknown: Unknown
+) -> None:
     told = BOOKS_OWED(company=company.name, day=day)
     chart = WantedReport(
         legal_entity_id=company.id, account=None, period_start=year_to(day).start, period_end=day, why=told
     )
-    return GroupFinding(**told.model_dump(), legal_entity_id=company.id, day=day, reports=(chart,))
-
-
-def _in_doubt(company: Company, day: date, finding: Finding) -> GroupFinding:
-    told = IN_DOUBT(company=company.name, day=day, finding=finding)
-    return GroupFinding(**told.model_dump(), legal_entity_id=company.id, day=day)
+    journal.block(told, reach, unknown, legal_entity_id=company.id, day=day, reports=[chart])

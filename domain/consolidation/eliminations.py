@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
-from uuid import UUID
 
-from domain.consolidation.cancelling import Cancelled, cancel
+from domain.consolidation.cancelling import cancel
+from domain.consolidation.companies import balance_of
 from domain.consolidation.inputs import Inputs
-from domain.consolidation.journal import Journal, Working, debit, removing
+from domain.consolidation.journal import Journal, debit, removing
 from domain.consolidation.stakes import capital_held, holders_and_issuers, shares_held
-from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import Working, worded, working
 from domain.directory.classes import SettlementClass
-from domain.kernel.amounts import ZERO, in_words
-from domain.kernel.findings import Finding, Wording
+from domain.kernel.amounts import ZERO
+from domain.kernel.findings import Wording
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.resolution import Resolver
 from domain.reconciliation.translation import ROUNDING
@@ -63,7 +64,7 @@ _BY_RATES = Wording(
     "Учёт {a} и {b} сходится, а из-за курсов между ними остаётся {amount}. Это относится на разницы от пересчёта.",
 )
 _LEFT = Wording("", "What is left, debit less credit", "Остаток, дебет минус кредит")
-_STAYS = Wording("", "; {amount} stays", "; остаётся {amount}")
+_STAYS = Wording("", "; {left} stays", "; остаётся {left}")
 _BALANCE = Wording(
     "", "{company}: debit less credit with {partner}", "{company}: дебет минус кредит с {partner}"
 )
@@ -94,9 +95,8 @@ def eliminate_debts(journal: Journal, inputs: Inputs) -> None:
     if in_doubt:
         debits, credits_ = _debit_and_credit(in_doubt)
         pairs = {frozenset((unit.legal_entity_id, unit.partner_id)) for unit in in_doubt}
-        finding = UNRECONCILED(debit=in_words(debits), credit=in_words(credits_), pairs=len(pairs))
-        accounts = sorted({unit.account for unit in in_doubt})
-        journal.block(GroupFinding(**finding.model_dump(), amount=debits + credits_), accounts)
+        told = worded(UNRECONCILED, debit=debits, credit=credits_, pairs=len(pairs))
+        journal.block(told, sorted({unit.account for unit in in_doubt}), amount=debits + credits_)
 
 
 def eliminate_shares(journal: Journal, inputs: Inputs) -> None:
@@ -106,15 +106,25 @@ def eliminate_shares(journal: Journal, inputs: Inputs) -> None:
             continue
         shares, capital = shares_held(journal, holder, issuer), capital_held(journal, holder, issuer)
         cancelled = cancel(shares, capital, journal.table)
-        names = journal.name_of(holder), journal.name_of(issuer)
-        working = partial(_working_of_shares, *names, shares, capital, cancelled)
-        journal.post(EntryKind.SHARES, removing(cancelled.removed), working)
+        names = {"holder": journal.name_of(holder), "issuer": journal.name_of(issuer)}
+        cost, nominal = balance_of(shares), -balance_of(capital)
+        how = working(
+            _SHARES,
+            [(_COST, cost, holder), (_CAPITAL, nominal, issuer)],
+            **names,
+            cost=cost,
+            capital=nominal,
+            amount=_debit_and_credit(cancelled.removed)[0],
+            rest=_STAYS if cancelled.left else "",
+            left=abs(cost - nominal),
+        )
+        journal.post(EntryKind.SHARES, removing(cancelled.removed), how)
         journal.left += cancelled.left
         # Capital that is not split by owner has a finding of its own.
         if issuer in journal.naming_owners and cancelled.left and not cancelled.removed:
-            finding = SHARE_NOT_ELIMINATED(holder=names[0], issuer=names[1])
+            told, amount = worded(SHARE_NOT_ELIMINATED, **names), abs(balance_of(cancelled.left))
             journal.block(
-                _about_pair(finding, issuer, holder, abs(_balance(cancelled.left))), ("58.01", "80")
+                told, ("58.01", "80"), legal_entity_id=issuer, other_entity_id=holder, amount=amount
             )
 
 
@@ -122,14 +132,16 @@ def _is_left_by_rates(pair: Comparison, left: list[Unit]) -> bool:
     """The two agree in the contract's currency, and have taken it at different rates or rounded it differently."""
     if not left or pair.translated is None or all(_debit_and_credit(left)):
         return False
-    return abs(_balance(left) - (pair.translated.rate_difference or ZERO)) <= ROUNDING
+    return abs(balance_of(left) - (pair.translated.rate_difference or ZERO)) <= ROUNDING
 
 
 def _post_rate_difference(journal: Journal, pair: Comparison, left: list[Unit]) -> None:
-    foreign, amount = pair.a if journal.companies[pair.a.id].currency else pair.b, _balance(left)
-    words = _BY_RATES(a=pair.a.entity.name, b=pair.b.entity.name, amount=in_words(abs(amount)))
+    foreign, amount = pair.a if journal.companies[pair.a.id].currency else pair.b, balance_of(left)
+    how = working(
+        _BY_RATES, [(_LEFT, amount, None)], a=pair.a.entity.name, b=pair.b.entity.name, amount=abs(amount)
+    )
     units = [*removing(left), debit(foreign.id, GroupAccount.TRANSLATION_RESERVE, amount)]
-    journal.post(EntryKind.TRANSLATION, units, partial(Working, words, [EntryInput.of(_LEFT(), amount)]))
+    journal.post(EntryKind.TRANSLATION, units, how)
 
 
 def _pairs_with_debts(journal: Journal, resolver: Resolver) -> list[Comparison]:
@@ -152,60 +164,30 @@ def _stays_in_doubt(journal: Journal, resolver: Resolver, pair: Comparison, left
         wording, amount = ADJUSTED_APART, abs(resolved.adjusted)
     else:
         is_explained = resolved.resolution is Resolution.EXPLAINED
-        wording, amount = ONLY_EXPLAINED, abs(_balance(left)) if is_explained else ZERO
+        wording, amount = ONLY_EXPLAINED, abs(balance_of(left)) if is_explained else ZERO
     if amount > resolver.tolerance_of(pair):
-        finding = wording(a=pair.a.entity.name, b=pair.b.entity.name, amount=in_words(amount))
-        journal.block(_about_pair(finding, pair.a.id, pair.b.id, amount), sorted(journal.table.debt_roots))
+        a, b, reach = pair.a.entity, pair.b.entity, sorted(journal.table.debt_roots)
+        told = worded(wording, a=a.name, b=b.name, amount=amount)
+        journal.block(told, reach, legal_entity_id=a.id, other_entity_id=b.id, amount=amount)
         return False
     return resolver.class_mismatch(pair) is not None
 
 
-def _about_pair(finding: Finding, one: UUID, other: UUID, amount: Decimal) -> GroupFinding:
-    return GroupFinding(**finding.model_dump(), legal_entity_id=one, other_entity_id=other, amount=amount)
-
-
-def _balance(units: Sequence[Unit]) -> Decimal:
-    return sum((unit.balance for unit in units), ZERO)
-
-
 def _debit_and_credit(units: Sequence[Unit]) -> tuple[Decimal, Decimal]:
-    debits = _balance([unit for unit in units if unit.balance > 0])
-    return debits, debits - _balance(units)
+    debits = balance_of([unit for unit in units if unit.balance > 0])
+    return debits, debits - balance_of(units)
 
 
 def _working_of_debts(pair: Comparison, entry: list[Unit], left: list[Unit]) -> Working:
     a, b = pair.a.entity, pair.b.entity
     held = removing(entry) + left
-    ours, theirs = (_balance([unit for unit in held if unit.legal_entity_id == each.id]) for each in (a, b))
-    words = _DEBTS(
-        a=a.name,
-        b=b.name,
-        a_balance=in_words(ours),
-        b_balance=in_words(theirs),
-        amount=in_words(_debit_and_credit(entry)[0]),
-        rest=_STAYS(amount=in_words(sum(_debit_and_credit(left), ZERO))) if left else "",
-    )
-    inputs = (
-        EntryInput.of(_BALANCE(company=a.name, partner=b.name), ours, a.id),
-        EntryInput.of(_BALANCE(company=b.name, partner=a.name), theirs, b.id),
-    )
-    return Working(words, inputs)
-
-
-def _working_of_shares(
-    holder: str, issuer: str, shares: list[Unit], capital: list[Unit], cancelled: Cancelled
-) -> Working:
-    cost, nominal = _balance(shares), -_balance(capital)
-    words = _SHARES(
-        holder=holder,
-        issuer=issuer,
-        cost=in_words(cost),
-        capital=in_words(nominal),
-        amount=in_words(_debit_and_credit(cancelled.removed)[0]),
-        rest=_STAYS(amount=in_words(abs(cost - nominal))) if cancelled.left else "",
-    )
-    inputs = (
-        EntryInput.of(_COST(), cost, shares[0].legal_entity_id),
-        EntryInput.of(_CAPITAL(), nominal, capital[0].legal_entity_id),
-    )
-    return Working(words, inputs)
+    ours, theirs = (balance_of([unit for unit in held if unit.legal_entity_id == each.id]) for each in (a, b))
+    inputs = [
+        (_BALANCE(company=a.name, partner=b.name), ours, a.id),
+        (_BALANCE(company=b.name, partner=a.name), theirs, b.id),
+    ]
+    amounts = {"amount": _debit_and_credit(entry)[0], "left": sum(_debit_and_credit(left), ZERO)}
+    rest = _STAYS if left else ""
+    return working(
+        _DEBTS, inputs, a=a.name, b=b.name, a_balance=ours, b_balance=theirs, rest=rest, **amounts
+    )()

@@ -1,14 +1,12 @@
 """The steps that post what people have entered: the missing side of what is in transit, and adjustments."""
 
-from functools import partial
-
 from domain.adjustments.model import Adjustment, AdjustmentKind, AdjustmentLine
 from domain.consolidation.inputs import Inputs
-from domain.consolidation.journal import Journal, Working
+from domain.consolidation.journal import Journal
 from domain.consolidation.posting import Posting
-from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import worded, working
 from domain.directory.rates import at_rate
-from domain.kernel.amounts import in_words
 from domain.kernel.findings import Finding, Wording
 from domain.reconciliation.views import Explanation, ExplanationKind
 
@@ -66,11 +64,19 @@ def post_in_transit(journal: Journal, inputs: Inputs) -> None:
     lines = [_in_the_groups_currency(journal, each) for each in explanations]
     entries = Posting(journal, before_eliminations=True).units_of(lines)
     for explanation, units in zip(explanations, entries, strict=True):
-        names = {each: journal.name_of(each) for each in (explanation.entity_a_id, explanation.entity_b_id)}
-        sender, receiver = (
-            names[each] for each in sorted(names, key=lambda each: each == explanation.receiver_id)
+        a, b = explanation.entity_a_id, explanation.entity_b_id
+        sender, receiver = (b, a) if a == explanation.receiver_id else (a, b)
+        difference = explanation.a_balance + explanation.b_balance + explanation.adjusted
+        how = working(
+            _IN_TRANSIT,
+            [(_DIFFERENCE, difference, None), (_EXPLAINED, explanation.amount, explanation.receiver_id)],
+            what=_WHAT[explanation.kind or ExplanationKind.GOODS_IN_TRANSIT],
+            amount=explanation.amount,
+            sender=journal.companies[sender],
+            receiver=journal.companies[receiver],
+            reason=Finding(code="", message=explanation.reason, message_ru=explanation.reason_ru),
         )
-        journal.post(EntryKind.IN_TRANSIT, units, partial(_working_of_transit, explanation, sender, receiver))
+        journal.post(EntryKind.IN_TRANSIT, units, how, explanation_id=explanation.id)
 
 
 def _in_the_groups_currency(journal: Journal, explanation: Explanation) -> list[AdjustmentLine]:
@@ -106,7 +112,11 @@ def _post(journal: Journal, kind: EntryKind, adjustments: list[Adjustment], post
     members = journal.members.sides.keys() - {each.id for each in journal.companies.values() if each.is_gone}
     entries = posting.units_of([each.lines for each in adjustments])
     for adjustment, units in zip(adjustments, entries, strict=True):
-        journal.post(kind, units, partial(_working_of_adjustment, adjustment))
+        wording = _ENTERED
+        if adjustment.is_carried:
+            wording = _REVERSED if adjustment.kind is AdjustmentKind.REVERSING else _CARRIED
+        how = working(wording, [(_AMOUNT, adjustment.amount, None)], **_facts(adjustment))
+        journal.post(kind, units, how, adjustment_id=adjustment.id)
         named = {
             each for line in adjustment.lines for each in (line.legal_entity_id, line.counterparty_id) if each
         }
@@ -115,38 +125,9 @@ def _post(journal: Journal, kind: EntryKind, adjustments: list[Adjustment], post
 
 
 def _block(journal: Journal, adjustment: Adjustment, wording: Wording) -> None:
-    told = _worded(adjustment, wording)
-    finding = GroupFinding(**told.model_dump(), adjustment_id=adjustment.id, amount=adjustment.amount)
-    journal.block(finding, [line.account for line in adjustment.lines])
+    told, accounts = worded(wording, **_facts(adjustment)), [line.account for line in adjustment.lines]
+    journal.block(told, accounts, adjustment_id=adjustment.id, amount=adjustment.amount)
 
 
-def _worded(adjustment: Adjustment, wording: Wording) -> Finding:
-    return wording(
-        description=adjustment.description,
-        amount=in_words(adjustment.amount),
-        author=adjustment.author,
-        day=adjustment.period_end,
-    )
-
-
-def _working_of_adjustment(adjustment: Adjustment) -> Working:
-    wording = _ENTERED
-    if adjustment.is_carried:
-        wording = _REVERSED if adjustment.kind is AdjustmentKind.REVERSING else _CARRIED
-    inputs = [EntryInput.of(_AMOUNT(), adjustment.amount)]
-    return Working(_worded(adjustment, wording), inputs, adjustment_id=adjustment.id)
-
-
-def _working_of_transit(explanation: Explanation, sender: str, receiver: str) -> Working:
-    words = _IN_TRANSIT(
-        what=_WHAT[explanation.kind or ExplanationKind.GOODS_IN_TRANSIT](),
-        amount=in_words(explanation.amount),
-        sender=sender,
-        receiver=receiver,
-        reason=Finding(code="", message=explanation.reason, message_ru=explanation.reason_ru),
-    )
-    inputs = [
-        EntryInput.of(_DIFFERENCE(), explanation.a_balance + explanation.b_balance + explanation.adjusted),
-        EntryInput.of(_EXPLAINED(), explanation.amount, explanation.receiver_id),
-    ]
-    return Working(words, inputs, explanation_id=explanation.id)
+def _facts(adjustment: Adjustment) -> dict[str, object]:
+    return {**dict(adjustment), "amount": adjustment.amount, "day": adjustment.period_end}

@@ -7,21 +7,22 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 from uuid import UUID
 
 from msgspec import Struct, structs
 
 from domain.books.model import BookLine, Detail
 from domain.consolidation.companies import Company, company_of
+from domain.consolidation.income.figures import Figures
 from domain.consolidation.ownership import Ownership
 from domain.consolidation.scope import Scope, scope_of
-from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
+from domain.consolidation.views import EntryKind, GroupFinding, HoldingProposal, WantedReport
+from domain.consolidation.working import Working
 from domain.directory.countries import ROUBLE
 from domain.kernel.accounts import root_of
 from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Finding
-from domain.kernel.periods import quarter_of
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.members import Members
 from domain.statements.terms import DATED_ACCOUNTS, key_of
@@ -31,23 +32,15 @@ from domain.statements.views import ItemKind, Side
 _DEBIT, _CREDIT = Side.DEBIT, Side.CREDIT
 
 
-class Working(NamedTuple):
-    """How an entry came about."""
-
-    words: Finding
-    inputs: Sequence[EntryInput] = ()
-    adjustment_id: UUID | None = None
-    explanation_id: UUID | None = None
-
-
 class Entry(Struct, gc=False):
     kind: EntryKind
     # Their balances add up to zero.
     units: Sequence[Unit]
-    # Called only when the entry is shown, since a large group has tens of thousands.
     working: Callable[[], Working]
     # The company whose owners bear what it does to profit and equity. With none, each unit's own company does.
     borne_by: UUID | None = None
+    adjustment_id: UUID | None = None
+    explanation_id: UUID | None = None
 
 
 class Reach(NamedTuple):
@@ -56,6 +49,20 @@ class Reach(NamedTuple):
     unknown: Unknown
     # None is every account.
     accounts: Sequence[str] | None
+
+
+class About(TypedDict, total=False):
+    """The fields that a `GroupFinding` adds to its words."""
+
+    legal_entity_id: UUID
+    other_entity_id: UUID
+    adjustment_id: UUID
+    account: str
+    day: date | None
+    proposal: HoldingProposal
+    estimate: Figures
+    reports: Sequence[WantedReport]
+    amount: Decimal | None
 
 
 class Journal:
@@ -84,7 +91,6 @@ class Journal:
         # The first step adds the stakes that need no entry.
         self.structure = ownership.entered
         self.entries: list[Entry] = []
-        self.findings: list[GroupFinding] = []
         self.reach: defaultdict[GroupFinding, list[Reach]] = defaultdict(list)
         for finding, accounts in self.scope.findings:
             self.block(finding, accounts)
@@ -102,23 +108,21 @@ class Journal:
         """Rates are in roubles, so they serve no group that is kept in another currency."""
         return None if currency and self.scope.currency else self.ownership.rates.closing(currency, day)
 
-    def average_rate(self, entity_id: UUID, day: date) -> Decimal | None:
-        """For one unit of the company's currency, over that day's quarter."""
-        currency = self.companies[entity_id].currency
-        if currency is None:
-            return Decimal(1)
-        return None if self.scope.currency else self.ownership.rates.average(currency, self.quarter_end(day))
-
-    def quarter_end(self, day: date) -> date:
-        return min(quarter_of(day).end, self.day)
-
     def block(
-        self, finding: GroupFinding, accounts: Sequence[str] | None, unknown: Unknown = Unknown.AMOUNT
-    ) -> None:
+        self,
+        told: Finding,
+        accounts: Sequence[str] | None,
+        unknown: Unknown = Unknown.AMOUNT,
+        **about: Unpack[About],
+    ) -> GroupFinding:
         """It stops the close, and the lines that those accounts could change wait for it. None is every line."""
-        if finding not in self.reach:
-            self.findings.append(finding)
+        finding = GroupFinding.model_validate({**dict(told), **about})
         self.reach[finding].append(Reach(unknown, accounts))
+        return finding
+
+    @property
+    def findings(self) -> list[GroupFinding]:
+        return list(self.reach)
 
     def pairs(self) -> list[Comparison]:
         """Those whose two companies are both included."""
@@ -130,9 +134,9 @@ class Journal:
         kind: EntryKind,
         units: Sequence[Unit],
         working: Callable[[], Working],
-        borne_by: UUID | None = None,
+        **ids: UUID,
     ) -> None:
-        """An entry with no units is not posted. One that does not balance is a fault of ours."""
+        """`ids` are the last fields of `Entry`. Nothing is posted for no units. One out of balance is our fault."""
         total = ZERO
         for unit in units:
             total += unit.amount if unit.side is _DEBIT else -unit.amount
@@ -141,7 +145,7 @@ class Journal:
         if total:
             raise ValueError(f"an entry of the kind {kind} is off by {total}")
         if units:
-            self.entries.append(Entry(kind, units, working, borne_by))
+            self.entries.append(Entry(kind, units, working, **ids))
 
     def balances(self) -> list[Unit]:
         """The companies' by sub-account and side, and beside them the entries so far."""
@@ -217,6 +221,16 @@ def credit(
 
 def removing(units: Iterable[Unit]) -> list[Unit]:
     return [unit.with_amount(-unit.amount) for unit in units]
+
+
+def up_to(units: Iterable[Unit], amount: Decimal) -> list[Unit]:
+    """The first so much of them. A red one stays red."""
+    taken = []
+    for unit in units:
+        if (part := min(amount, abs(unit.amount))) > 0:
+            taken.append(unit.with_amount(part.copy_sign(unit.amount)))
+            amount -= part
+    return taken
 
 
 def netted(units: Iterable[Unit]) -> list[Unit]:

@@ -5,28 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import partial
 from uuid import UUID
 
-from domain.books.results import is_result
-from domain.consolidation.companies import (
-    CAPITAL,
-    EQUITY,
-    RETAINED_EARNINGS,
-    SHARE_CAPITAL,
-    Company,
-    balance_of,
-    profit_of,
-)
+from domain.books.results import RETAINED_EARNINGS, is_result
+from domain.books.share_capital import SHARE_CAPITAL
+from domain.consolidation.companies import CAPITAL, EQUITY, Company, balance_of, profit_of
 from domain.consolidation.holdings import DAY, WHOLE, percent_in_words
 from domain.consolidation.inputs import Inputs
-from domain.consolidation.journal import Journal, Working, credit, debit, netted
+from domain.consolidation.journal import Journal, credit, debit, netted, removing
 from domain.consolidation.ownership import Ownership
 from domain.consolidation.translation import result_in_group
-from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import worded, working
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import root_of
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.kernel.periods import Span, eve_of, quarter_of
 from domain.statements.units import GroupAccount, Unit, Unknown
@@ -62,7 +55,7 @@ _PROFIT = Wording(
 
 
 @dataclass
-class _Own:
+class _Equity:
     """What a company's owners share."""
 
     net_assets: Decimal = ZERO
@@ -85,9 +78,9 @@ def give_outsiders_their_share(journal: Journal, inputs: Inputs) -> None:
     subsidiaries = [each for each in journal.companies.values() if journal.structure.stakes_in(each.id)]
     if not subsidiaries:
         return
-    figures, left = _by_company(journal, subsidiaries), journal.balances_on({*CAPITAL, GroupAccount.NCI})
+    owned, left = _by_company(journal, subsidiaries), journal.balances_on({*CAPITAL, GroupAccount.NCI})
     for company in subsidiaries:
-        own = figures[company.id]
+        own = owned[company.id]
         journal.eliminated_profit[company.id] = own.eliminated
         their_profit = _their_profit(journal, inputs, company, own)
         units = [debit(company.id, GroupAccount.PROFIT_NCI, their_profit)]
@@ -100,8 +93,25 @@ def give_outsiders_their_share(journal: Journal, inputs: Inputs) -> None:
                 *_replaced(left[company.id], share),
             ]
         units.append(credit(company.id, RETAINED_EARNINGS, balance_of(units)))
-        working = partial(_working, company, own, share, theirs, their_profit)
-        journal.post(EntryKind.OUTSIDE_OWNERS, netted(units), working)
+        figures = [(_PROFIT, own.profit, company.id)]
+        if not company.is_gone:
+            figures += [
+                (_NET_ASSETS, own.net_assets, company.id),
+                (_SHARES, own.shares_in_members, company.id),
+            ]
+        how = working(
+            _OF_LEAVER if company.is_gone else _OUTSIDERS,
+            figures,
+            company=company,
+            percent=percent_in_words(share),
+            net_assets=own.net_assets,
+            shares=own.shares_in_members,
+            base=own.net_assets - own.shares_in_members,
+            theirs=theirs,
+            profit=own.profit,
+            their_profit=their_profit,
+        )
+        journal.post(EntryKind.OUTSIDE_OWNERS, netted(units), how)
 
 
 def _replaced(units: list[Unit], share: Decimal) -> list[Unit]:
@@ -109,19 +119,15 @@ def _replaced(units: list[Unit], share: Decimal) -> list[Unit]:
 
     All of that company's reserves were made in the group, so the group's part of them stays where it is.
     """
-    return [
-        unit.with_amount(
-            -at_rate(
-                unit.amount,
-                WHOLE if root_of(unit.account) in (SHARE_CAPITAL, "81", GroupAccount.NCI) else share,
-            )
-        )
+    in_full = SHARE_CAPITAL, "81", GroupAccount.NCI
+    return removing(
+        unit if root_of(unit.account) in in_full else unit.with_amount(at_rate(unit.amount, share))
         for unit in units
-    ]
+    )
 
 
-def _by_company(journal: Journal, subsidiaries: list[Company]) -> defaultdict[UUID | None, _Own]:
-    figures: defaultdict[UUID | None, _Own] = defaultdict(_Own)
+def _by_company(journal: Journal, subsidiaries: list[Company]) -> defaultdict[UUID | None, _Equity]:
+    figures: defaultdict[UUID | None, _Equity] = defaultdict(_Equity)
     for company in subsidiaries:
         for unit in company.units:
             figures[company.id].add(unit)
@@ -144,13 +150,13 @@ def _by_company(journal: Journal, subsidiaries: list[Company]) -> defaultdict[UU
 
 def _changes_equity(units: Sequence[Unit]) -> bool:
     """One company's revenue against another's costs takes nothing from the owners of either."""
-    whole = _Own()
+    whole = _Equity()
     for unit in units:
         whole.add(unit)
-    return whole != _Own()
+    return whole != _Equity()
 
 
-def _their_profit(journal: Journal, inputs: Inputs, company: Company, own: _Own) -> Decimal:
+def _their_profit(journal: Journal, inputs: Inputs, company: Company, own: _Equity) -> Decimal:
     """Where their share changed in the year, each part of the year has its own."""
     structure, span = journal.structure, company.span
     theirs = shared = ZERO
@@ -173,15 +179,9 @@ def _eliminated_until(journal: Journal, inputs: Inputs, company: Company, eve: d
         return known[before]
     was, now = (journal.structure.group_share(company.id, day) for day in (eve, eve + DAY))
     if amount := abs(at_rate(between, now - was)):
-        told = SPLIT_UNKNOWN(
-            company=company.name,
-            day=eve,
-            span=Span(before + DAY, after),
-            profit=in_words(between),
-            amount=in_words(amount),
-        )
-        finding = GroupFinding(**dict(told), legal_entity_id=company.id, day=eve, amount=amount)
-        journal.block(finding, (GroupAccount.PROFIT_NCI, RETAINED_EARNINGS), Unknown.SUB_ACCOUNT)
+        span, reach = Span(before + DAY, after), (GroupAccount.PROFIT_NCI, RETAINED_EARNINGS)
+        told = worded(SPLIT_UNKNOWN, company=company, day=eve, span=span, profit=between, amount=amount)
+        journal.block(told, reach, Unknown.SUB_ACCOUNT, legal_entity_id=company.id, day=eve, amount=amount)
     return known[before] + at_rate(between, Decimal((eve - before).days) / (after - before).days)
 
 
@@ -206,21 +206,3 @@ def proved_eliminations(journal: Journal, company_id: UUID) -> Decimal | None:
             if accounts is None or (is_named and any(map(is_result, accounts))):
                 return None
     return journal.eliminated_profit.get(company_id)
-
-
-def _working(company: Company, own: _Own, share: Decimal, theirs: Decimal, their_profit: Decimal) -> Working:
-    words = (_OF_LEAVER if company.is_gone else _OUTSIDERS)(
-        company=company.name,
-        percent=percent_in_words(share),
-        net_assets=in_words(own.net_assets),
-        shares=in_words(own.shares_in_members),
-        base=in_words(own.net_assets - own.shares_in_members),
-        theirs=in_words(theirs),
-        profit=in_words(own.profit),
-        their_profit=in_words(their_profit),
-    )
-    inputs = [EntryInput.of(_PROFIT(), own.profit, company.id)]
-    if not company.is_gone:
-        inputs.append(EntryInput.of(_NET_ASSETS(), own.net_assets, company.id))
-        inputs.append(EntryInput.of(_SHARES(), own.shares_in_members, company.id))
-    return Working(words, inputs)

@@ -11,7 +11,7 @@ from itertools import chain
 from uuid import UUID
 
 from domain.adjustments.model import AdjustmentLine
-from domain.consolidation.journal import Journal, netted
+from domain.consolidation.journal import Journal, netted, removing, up_to
 from domain.kernel.accounts import is_within, root_of
 from domain.kernel.amounts import ZERO
 from domain.statements.units import Unit, side_of
@@ -85,13 +85,12 @@ def _within_reach(line: AdjustmentLine, balances: dict[Unit, Decimal]) -> list[U
 
 
 def _changes(line: AdjustmentLine, held: Iterable[Unit]) -> list[Unit]:
-    own_side, left = side_of(line.amount), abs(line.amount)
-    units = []
-    for unit in [] if line.increase else _on_account(line.account, held):
-        if unit.side is not own_side and (used := min(left, unit.amount)) > 0:
-            units.append(unit.with_amount(-used))
-            left -= used
-    if left:
+    own_side, amount = side_of(line.amount), abs(line.amount)
+    opposite = [
+        unit for unit in _on_account(line.account, held) if unit.side is not own_side and unit.amount > 0
+    ]
+    units = [] if line.increase else removing(up_to(opposite, amount))
+    if left := amount + sum(unit.amount for unit in units):
         units.append(Unit(line.legal_entity_id, line.account, own_side, left, line.counterparty_id))
     return units
 

@@ -42,9 +42,9 @@ def entry_shown(consolidated: Consolidated, number: int, entry: Entry) -> GroupE
         amount=sum((line.debit for line in lines), ZERO),
         working=working.words.message,
         working_ru=working.words.russian,
-        inputs=list(working.inputs),
-        adjustment_id=working.adjustment_id,
-        explanation_id=working.explanation_id,
+        inputs=working.inputs,
+        adjustment_id=entry.adjustment_id,
+        explanation_id=entry.explanation_id,
         lines=lines,
         effects=effects_of(entry.units, consolidated.lines),
     )

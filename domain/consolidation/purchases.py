@@ -1,24 +1,26 @@
 """The step that sets the cost of a subsidiary against its capital, which leaves goodwill."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
-from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.consolidation.companies import CAPITAL, RETAINED_EARNINGS, Company, balance_of
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import CAPITAL, Company, balance_of
 from domain.consolidation.earlier_books import net_assets_on
 from domain.consolidation.holdings import DAY, WHOLE, Stake, percent_in_words
 from domain.consolidation.inputs import Inputs
-from domain.consolidation.journal import Journal, Working, credit, debit, netted, removing
+from domain.consolidation.journal import Journal, credit, debit, netted, removing, up_to
 from domain.consolidation.ownership import SHARES
 from domain.consolidation.rates import closing_rate
 from domain.consolidation.stakes import shares_held
-from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import Working, worded, working
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import is_within
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.statements.units import GroupAccount, Unit
 
@@ -40,8 +42,8 @@ _IS_GOODWILL = Wording("", ", which is goodwill", " — это гудвил")
 _IS_INCOME = Wording("", ", which is income of that day", " — это доход того дня")
 _LATER = Wording(
     "",
-    ". Later purchases, for {cost}, did not change control, and go against equity",
-    ". Позднейшие покупки, на {cost}, не изменили контроля и относятся на капитал",
+    ". Later purchases, for {paid_later}, did not change control, and go against equity",
+    ". Позднейшие покупки, на {paid_later}, не изменили контроля и относятся на капитал",
 )
 _COST = Wording("", "The group's part of the cost", "Стоимость покупки в доле группы")
 _NET_ASSETS = Wording("", "Net assets at the purchase", "Чистые активы на дату покупки")
@@ -111,7 +113,7 @@ def eliminate_purchases(journal: Journal, inputs: Inputs) -> None:
         units.append(credit(company.id, RETAINED_EARNINGS, balance_of(units)))
         stakes = journal.structure.stakes_in(company.id)
         later = sum((each.cost for each in stakes if each.date_from > purchase.day), ZERO)
-        journal.post(EntryKind.PURCHASE, netted(units), partial(_working, company, purchase, later))
+        journal.post(EntryKind.PURCHASE, netted(units), _working(company, purchase, later))
 
 
 def _outsiders(journal: Journal, company: Company, purchase: Purchase) -> list[Unit]:
@@ -135,50 +137,35 @@ def _shares_in(journal: Journal, company: Company, shares: dict[UUID, list[Unit]
     for owner, cost in costs.items():
         own = shares_held(journal, owner, company.id)
         if not own:
-            own = _unnamed(shares[owner], cost)
+            own = up_to(filter(_is_unnamed_share, shares[owner]), cost)
             shares[owner] = netted([*shares[owner], *removing(own)])
         if (carried := balance_of(own)) != cost:
-            told = COST_DIFFERS(
-                owner=journal.name_of(owner),
-                company=company.name,
-                carried=in_words(carried),
-                cost=in_words(cost),
+            told = worded(
+                COST_DIFFERS, owner=journal.companies[owner], company=company, carried=carried, cost=cost
             )
-            finding = GroupFinding(
-                **told.model_dump(),
-                legal_entity_id=owner,
-                other_entity_id=company.id,
-                amount=abs(carried - cost),
-            )
-            journal.block(finding, (SHARES, GroupAccount.GOODWILL, RETAINED_EARNINGS))
+            reach, amount = (SHARES, GroupAccount.GOODWILL, RETAINED_EARNINGS), abs(carried - cost)
+            journal.block(told, reach, legal_entity_id=owner, other_entity_id=company.id, amount=amount)
         units += own
     return units
 
 
-def _unnamed(shares: list[Unit], cost: Decimal) -> list[Unit]:
-    taken = []
-    for unit in shares:
-        is_share = is_within(unit.account, SHARES) or unit.account == "58"
-        if is_share and unit.partner_id is None and (amount := min(cost, unit.balance)) > 0:
-            taken.append(unit.with_amount(amount))
-            cost -= amount
-    return taken
+def _is_unnamed_share(unit: Unit) -> bool:
+    is_share = is_within(unit.account, SHARES) or unit.account == "58"
+    return is_share and unit.partner_id is None and unit.balance > 0
 
 
-def _working(company: Company, purchase: Purchase, later: Decimal) -> Working:
-    words = _BOUGHT(
+def _working(company: Company, purchase: Purchase, later: Decimal) -> Callable[[], Working]:
+    cost, net_assets, goodwill = purchase.cost, purchase.translated, purchase.goodwill
+    return working(
+        _BOUGHT,
+        [(_COST, cost, None), (_NET_ASSETS, net_assets, company.id), (_GOODWILL, goodwill, company.id)],
         day=purchase.day,
-        company=company.name,
-        cost=in_words(purchase.cost),
+        company=company,
+        cost=cost,
         percent=percent_in_words(purchase.share),
-        net_assets=in_words(purchase.translated),
-        goodwill=in_words(purchase.goodwill),
-        what=_IS_GOODWILL() if purchase.goodwill > 0 else _IS_INCOME() if purchase.goodwill else "",
-        later=_LATER(cost=in_words(later)) if later else "",
+        net_assets=net_assets,
+        goodwill=goodwill,
+        what=_IS_GOODWILL if goodwill > 0 else _IS_INCOME if goodwill else "",
+        later=_LATER if later else "",
+        paid_later=later,
     )
-    inputs = [
-        EntryInput.of(_COST(), purchase.cost),
-        EntryInput.of(_NET_ASSETS(), purchase.translated, company.id),
-        EntryInput.of(_GOODWILL(), purchase.goodwill, company.id),
-    ]
-    return Working(words, inputs)

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from domain.consolidation.companies import Company
 from domain.consolidation.journal import Journal
-from domain.consolidation.views import GroupFinding
 from domain.directory.rates import NO_AVERAGE_RATE, NO_CLOSING_RATE
 from domain.kernel.findings import Wording
+from domain.kernel.periods import quarter_of
 from domain.statements.units import GroupAccount, Unknown
 
 
@@ -19,14 +19,17 @@ def closing_rate(journal: Journal, company: Company, day: date, accounts: Sequen
 
 
 def average_rate(journal: Journal, company: Company, day: date, accounts: Sequence[str]) -> Decimal:
-    rate = journal.average_rate(company.id, day)
-    return rate or _missing(journal, company, NO_AVERAGE_RATE, journal.quarter_end(day), accounts)
+    """For one unit of the company's currency, over that day's quarter."""
+    if company.currency is None:
+        return Decimal(1)
+    end = min(quarter_of(day).end, journal.day)
+    rate = None if journal.scope.currency else journal.ownership.rates.average(company.currency, end)
+    return rate or _missing(journal, company, NO_AVERAGE_RATE, end, accounts)
 
 
 def _missing(
     journal: Journal, company: Company, wording: Wording, day: date, accounts: Sequence[str]
 ) -> Decimal:
-    told = wording(currency=company.currency, day=day)
-    finding = GroupFinding(**told.model_dump(), legal_entity_id=company.id, day=day)
-    journal.block(finding, [*accounts, GroupAccount.TRANSLATION_RESERVE], Unknown.SUB_ACCOUNT)
+    told, reach = wording(currency=company.currency, day=day), [*accounts, GroupAccount.TRANSLATION_RESERVE]
+    journal.block(told, reach, Unknown.SUB_ACCOUNT, legal_entity_id=company.id, day=day)
     return company.rate

@@ -5,23 +5,19 @@ from datetime import date
 from decimal import Decimal
 from uuid import UUID
 
-from domain.consolidation.companies import (
-    CAPITAL,
-    RETAINED_EARNINGS,
-    SHARE_CAPITAL,
-    Company,
-    balance_of,
-    share_capital_of,
-)
+from domain.books.results import RETAINED_EARNINGS
+from domain.books.share_capital import SHARE_CAPITAL
+from domain.consolidation.companies import CAPITAL, Company, balance_of, share_capital_of
 from domain.consolidation.holdings import DAY, Stake, Structure, as_percent, number_in_words, percent_in_words
 from domain.consolidation.inputs import Inputs
 from domain.consolidation.journal import Journal
 from domain.consolidation.ownership import SHARES, Ownership
 from domain.consolidation.scope import REPORTS_OWED
-from domain.consolidation.views import GroupFinding, HoldingProposal
+from domain.consolidation.views import HoldingProposal
+from domain.consolidation.working import worded
 from domain.directory.classes import SettlementClass
 from domain.kernel.accounts import is_within, root_of
-from domain.kernel.amounts import in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.statements.units import GroupAccount, Unit
 
@@ -171,16 +167,8 @@ def _at_nominal(journal: Journal, company: Company, shares: list[HoldingProposal
     for each in shares:
         if not each.cost or each.cost != (each.nominal if is_split else capital):
             return []
-        percent = each.cost / capital * 100
-        stakes.append(
-            Stake(
-                owner_id=each.owner_id,
-                company_id=company.id,
-                percent=percent,
-                date_from=date.min,
-                cost=each.cost,
-            )
-        )
+        terms = each.model_dump(include={"owner_id", "company_id", "cost"})
+        stakes.append(Stake(**terms, percent=each.cost / capital * 100, date_from=date.min))
     return stakes if capital / 2 < sum(each.cost for each in stakes) <= capital else []
 
 
@@ -197,9 +185,7 @@ def _check_unnamed_shares(journal: Journal) -> None:
             explained = sum(each.cost for each in held if each.is_kept_after(journal.day))
             if sum(each.debit - each.credit for each in unnamed) > explained:
                 told = SHARES_UNNAMED(company=side.entity.name)
-                journal.block(
-                    GroupFinding(**told.model_dump(), legal_entity_id=owner, account="58"), OF_A_HOLDING
-                )
+                journal.block(told, OF_A_HOLDING, legal_entity_id=owner, account="58")
 
 
 def _check_terms(journal: Journal, company: Company, stakes: list[Stake]) -> None:
@@ -210,27 +196,17 @@ def _check_terms(journal: Journal, company: Company, stakes: list[Stake]) -> Non
         kept = sum((each.share for each in own if each.is_kept_after(journal.day)), Decimal(0))
         held = sum((each.share for each in own if each.is_held_on(journal.day)), Decimal(0))
         nominal = -balance_of(capital_held(journal, owner, company.id))
-        if (
-            kept
-            and nominal
-            and capital > 0
-            and all(abs(nominal / capital - each) > _SLACK for each in (kept, held))
-        ):
-            told = PERCENT_DIFFERS(
-                owner=journal.name_of(owner),
-                company=company.name,
-                entered=percent_in_words(kept),
-                named=percent_in_words(nominal / capital),
-            )
-            finding = GroupFinding(**told.model_dump(), legal_entity_id=company.id, other_entity_id=owner)
-            journal.block(finding, OF_A_HOLDING)
+        named = nominal / capital if capital > 0 else ZERO
+        if kept and named and abs(named - kept) > _SLACK and abs(named - held) > _SLACK:
+            percents = {"entered": percent_in_words(kept), "named": percent_in_words(named)}
+            told = worded(PERCENT_DIFFERS, owner=journal.name_of(owner), company=company, **percents)
+            journal.block(told, OF_A_HOLDING, legal_entity_id=company.id, other_entity_id=owner)
     for rate in dict.fromkeys(each.rate for each in stakes if company.currency):
         if rate and max(rate / company.rate, company.rate / rate) > _TIMES_OFF:
             told = RATE_UNLIKELY(
                 company=company.name, rate=number_in_words(rate), now=number_in_words(company.rate)
             )
-            finding = GroupFinding(**told.model_dump(), legal_entity_id=company.id)
-            journal.block(finding, (*OF_A_HOLDING, GroupAccount.TRANSLATION_RESERVE))
+            journal.block(told, (*OF_A_HOLDING, GroupAccount.TRANSLATION_RESERVE), legal_entity_id=company.id)
 
 
 def _check_dates(journal: Journal, entered: Structure, company: Company) -> None:
@@ -263,27 +239,16 @@ def _check_leaver(journal: Journal, ownership: Ownership, company: Company) -> N
         if holder and holder in journal.companies:
             told = SALE_UNKNOWN(owner=journal.name_of(holder), company=company.name)
             proposal = HoldingProposal(owner_id=holder, company_id=company.id, date_to=company.span.end)
-            finding = GroupFinding(
-                **told.model_dump(), legal_entity_id=company.id, other_entity_id=holder, proposal=proposal
-            )
-            journal.block(finding, (*OF_A_HOLDING, "91.01", "91.02"))
+            reach = *OF_A_HOLDING, "91.01", "91.02"
+            journal.block(told, reach, legal_entity_id=company.id, other_entity_id=holder, proposal=proposal)
 
 
 def _block_unknown(journal: Journal, company: Company, share: HoldingProposal) -> None:
-    cost, nominal = share.cost or Decimal(0), share.nominal or Decimal(0)
-    told = HOLDING_UNKNOWN(
-        owner=journal.name_of(share.owner_id),
-        company=company.name,
-        cost=in_words(cost),
-        nominal=in_words(nominal),
-    )
+    owner, cost, nominal = journal.companies[share.owner_id], share.cost or ZERO, share.nominal or ZERO
+    told = worded(HOLDING_UNKNOWN, owner=owner, company=company, cost=cost, nominal=nominal)
     # The outsiders' part of the net assets is in doubt too, so the share's cost is no measure of it.
-    finding = GroupFinding(
-        **told.model_dump(), legal_entity_id=company.id, other_entity_id=share.owner_id, proposal=share
-    )
-    journal.block(finding, OF_A_HOLDING)
+    journal.block(told, OF_A_HOLDING, legal_entity_id=company.id, other_entity_id=owner.id, proposal=share)
 
 
 def _block_dates(journal: Journal, company: Company, wording: Wording, day: date) -> None:
-    told = wording(company=company.name, day=day)
-    journal.block(GroupFinding(**told.model_dump(), legal_entity_id=company.id), None)
+    journal.block(wording(company=company.name, day=day), None, legal_entity_id=company.id)

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from domain.books.ledger import Ledger
-from domain.consolidation.companies import RETAINED_EARNINGS
+from domain.books.results import RETAINED_EARNINGS
 from domain.consolidation.holdings import WHOLE
 from domain.consolidation.inputs_key import inputs_key
 from domain.consolidation.journal import Journal

@@ -1,15 +1,14 @@
 """The step that cuts each company's P&L to its days in the group."""
 
-from functools import partial
-
-from domain.consolidation.companies import RETAINED_EARNINGS, Company, Result, less, profit_of
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import Company, Result, less, profit_of
 from domain.consolidation.earlier_books import result_on
 from domain.consolidation.holdings import DAY
 from domain.consolidation.inputs import Inputs
-from domain.consolidation.journal import Journal, Working, debit
-from domain.consolidation.views import EntryInput, EntryKind
+from domain.consolidation.journal import Journal, debit
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import working
 from domain.directory.rates import at_rate
-from domain.kernel.amounts import in_words
 from domain.kernel.findings import Wording
 
 _JOINED = Wording(
@@ -47,9 +46,5 @@ def _post(journal: Journal, company: Company, result: Result, wording: Wording) 
     ]
     units.append(debit(company.id, RETAINED_EARNINGS, profit_of(result)))
     profit = profit_of(result if wording is _LEFT else less({}, result))
-    working = partial(
-        Working,
-        wording(company=company.name, span=company.span, profit=in_words(profit)),
-        [EntryInput.of(_PROFIT(), profit, company.id)],
-    )
-    journal.post(EntryKind.TIME_IN_GROUP, [unit for unit in units if unit.amount], working)
+    how = working(wording, [(_PROFIT, profit, company.id)], company=company, span=company.span, profit=profit)
+    journal.post(EntryKind.TIME_IN_GROUP, [unit for unit in units if unit.amount], how)

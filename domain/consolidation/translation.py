@@ -3,12 +3,11 @@
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
-from functools import partial
 from itertools import pairwise
 
+from domain.books.results import RETAINED_EARNINGS
+from domain.books.share_capital import SHARE_CAPITAL
 from domain.consolidation.companies import (
-    RETAINED_EARNINGS,
-    SHARE_CAPITAL,
     Company,
     Result,
     balance_of,
@@ -20,14 +19,15 @@ from domain.consolidation.companies import (
 from domain.consolidation.earlier_books import RESULT_AND_RETAINED, net_assets_on, result_on
 from domain.consolidation.holdings import DAY, WHOLE, number_in_words
 from domain.consolidation.inputs import Inputs
-from domain.consolidation.journal import Journal, Working, credit, debit
+from domain.consolidation.journal import Journal, credit, debit
 from domain.consolidation.ownership import quarter_ends
 from domain.consolidation.purchases import purchase_of
 from domain.consolidation.rates import average_rate, closing_rate
-from domain.consolidation.views import EntryInput, EntryKind
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import working
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import root_of
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.kernel.periods import quarter_start, year_to
 from domain.statements.units import GroupAccount, Unit
@@ -87,8 +87,12 @@ def _translate(journal: Journal, company: Company, posted: list[Unit]) -> None:
     units = [
         debit(company.id, account, balance, item_kind=kind) for (account, kind), balance in changes.items()
     ]
-    values = {"company": company.name, "currency": company.currency, "profit": in_words(profit_of(result))}
-    words, inputs = _OF_LEAVER(**values), [EntryInput.of(_PROFIT(), profit_of(result), company.id)]  # type: ignore[arg-type]
+    inputs = [(_PROFIT, profit_of(result), company.id)]
+    values: dict[str, object] = {
+        "company": company,
+        "currency": company.currency,
+        "profit": profit_of(result),
+    }
     if not company.is_gone:
         since, first_rate, historical = _historical(journal, company)
         closing = net_assets_of(company.units)
@@ -97,22 +101,12 @@ def _translate(journal: Journal, company: Company, posted: list[Unit]) -> None:
             credit(company.id, _RESERVE, closing - historical - rounding),
             *_capital(company, first_rate),
         ]
-        words = _TRANSLATED(
-            **values,  # type: ignore[arg-type]
-            rate=number_in_words(company.rate),
-            since=since,
-            closing=in_words(closing),
-            historical=in_words(historical),
-            reserve=in_words(closing - historical),
-        )
-        inputs += [
-            EntryInput.of(_CLOSING(), closing, company.id),
-            EntryInput.of(_HISTORICAL(), historical, company.id),
-        ]
+        inputs += [(_CLOSING, closing, company.id), (_HISTORICAL, historical, company.id)]
+        values |= {"rate": number_in_words(company.rate), "since": since}
+        values |= {"closing": closing, "historical": historical, "reserve": closing - historical}
     units.append(credit(company.id, RETAINED_EARNINGS, balance_of(units)))
-    journal.post(
-        EntryKind.TRANSLATION, [unit for unit in units if unit.amount], partial(Working, words, inputs)
-    )
+    how = working(_OF_LEAVER if company.is_gone else _TRANSLATED, inputs, **values)
+    journal.post(EntryKind.TRANSLATION, [unit for unit in units if unit.amount], how)
 
 
 def _capital(company: Company, rate: Decimal) -> list[Unit]:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from uuid import UUID
 
-from domain.books.results import RESULT_ACCOUNTS
-from domain.consolidation.companies import RETAINED_EARNINGS
+from domain.books.results import RESULT_ACCOUNTS, RETAINED_EARNINGS
 from domain.consolidation.journal import Journal, as_posted
 from domain.consolidation.scope import top_accounts
 from domain.consolidation.views import (
@@ -110,7 +109,7 @@ class Sums:
             items=items,
             total=len(items),
             totals=GroupAmounts(**totals),
-            findings=list(journal.findings),
+            findings=journal.findings,
             unreconciled=self._unreconciled,
             not_computed=[],
         )

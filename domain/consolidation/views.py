@@ -3,7 +3,6 @@
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from typing import Self
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -160,10 +159,6 @@ class EntryInput(BaseModel):
     name_ru: str
     amount: Money
     legal_entity_id: UUID | None = None
-
-    @classmethod
-    def of(cls, name: Finding, amount: Decimal, legal_entity_id: UUID | None = None) -> Self:
-        return cls(name=name.message, name_ru=name.russian, amount=amount, legal_entity_id=legal_entity_id)
 
 
 class EntryLine(BaseModel):

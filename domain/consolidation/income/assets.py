@@ -2,7 +2,6 @@
 
 from datetime import date
 from decimal import Decimal
-from functools import partial
 
 from domain.consolidation.companies import balance_of
 from domain.consolidation.holdings import number_in_words
@@ -18,10 +17,10 @@ from domain.consolidation.income.margins import (
 )
 from domain.consolidation.income.postings import ACCOUNT_OF_LINE, LINE_OF, OTHER_COSTS, Debited
 from domain.consolidation.income.sales import Sold
-from domain.consolidation.journal import Working, credit, debit, netted
-from domain.consolidation.views import EntryInput, EntryKind
+from domain.consolidation.journal import credit, debit, netted
+from domain.consolidation.views import EntryKind
 from domain.directory.rates import at_rate
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.statements.units import Unit
 from domain.statements.views import Side
@@ -77,7 +76,10 @@ def _post(group: Group, pair: Pair, asset: AssetFigures, sellers_line: CostLine)
         percent_of(asset.price, asset.margin),
         min(pair.span.end, asset.disposed_on or date.max),
     )
-    is_new, is_gone = asset.bought_on > group.last_year_end, pair.is_parted or last_day == asset.disposed_on
+    is_new, is_gone = (
+        asset.bought_on > group.last_year_end,
+        pair.one_has_left or last_day == asset.disposed_on,
+    )
     worn, worn_before = (at_rate(margin, _share_worn(asset, day)) for day in (last_day, group.last_year_end))
     before, now = ZERO if is_new else margin - worn_before, ZERO if is_gone else margin - worn
     units = [
@@ -91,8 +93,19 @@ def _post(group: Group, pair: Pair, asset: AssetFigures, sellers_line: CostLine)
         units.append(Unit(buyer, asset.account, Side.DEBIT, -margin))
         units.append(Unit(buyer, _DEPRECIATION_OF[asset.account], Side.CREDIT, -worn))
     earned = (margin if is_new else before) - now
-    working = partial(_working, pair, asset, earned, before, now, group.inputs.tax_percent)
-    group.journal.post(EntryKind.UNREALISED_PROFIT, netted(units), working, borne_by=seller)
+    how = pair.working(
+        _MARGIN,
+        [(_PRICE, asset.price, buyer)],
+        name=asset.name,
+        day=asset.bought_on,
+        price=asset.price,
+        percent=number_in_words(asset.margin),
+        margin=margin,
+        earned=earned,
+        now=now,
+        **tax_in_words(group, before, now),
+    )
+    group.journal.post(EntryKind.UNREALISED_PROFIT, netted(units), how, borne_by=seller)
 
 
 def _share_worn(asset: AssetFigures, day: date) -> Decimal:
@@ -102,15 +115,9 @@ def _share_worn(asset: AssetFigures, day: date) -> Decimal:
 
 
 def _ask(group: Group, pair: Pair, sales: Sold, rest: Decimal, number: int) -> None:
-    seller, buyer = pair.seller.name, pair.buyer.name
     if rest < 0:
-        told = ASSETS_EXCEED(
-            entered=in_words(sales.capitalised - rest),
-            amount=in_words(sales.capitalised),
-            seller=seller,
-            buyer=buyer,
-        )
-        group.block(pair, told, rest, _REACH)
+        told = pair.worded(ASSETS_EXCEED, entered=sales.capitalised - rest, amount=sales.capitalised)
+        group.block(pair, told, _REACH, amount=-rest)
         return
     estimate = AssetFigures(
         seller_id=pair.seller.id,
@@ -122,11 +129,10 @@ def _ask(group: Group, pair: Pair, sales: Sold, rest: Decimal, number: int) -> N
         months=_usual_months(group, pair),
         line=LINE_OF[group.closed_to(pair.buyer, Debited.ADMINISTRATIVE)],
     )
-    margin = number_in_words(estimate.margin)
-    told = ASSET_UNKNOWN(
-        amount=in_words(rest), margin=margin, months=estimate.months, seller=seller, buyer=buyer
+    told = pair.worded(
+        ASSET_UNKNOWN, amount=rest, margin=number_in_words(estimate.margin), months=estimate.months
     )
-    group.block(pair, told, rest, _REACH, estimate=estimate)
+    group.block(pair, told, _REACH, amount=rest, estimate=estimate)
 
 
 def _usual_months(group: Group, pair: Pair) -> int:
@@ -135,21 +141,3 @@ def _usual_months(group: Group, pair: Pair) -> int:
     cost, worn = balance_of(group.held(pair.buyer, "01")), year.turnover_on("02").credit
     months = year.span.end.month - year.span.start.month + 1
     return min(max(round(cost * months / worn), 1), 1200) if cost > 0 and worn > 0 else _USUAL_MONTHS
-
-
-def _working(
-    pair: Pair, asset: AssetFigures, earned: Decimal, before: Decimal, now: Decimal, tax_percent: Decimal
-) -> Working:
-    words = _MARGIN(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        name=asset.name,
-        day=asset.bought_on,
-        price=in_words(asset.price),
-        percent=number_in_words(asset.margin),
-        margin=in_words(percent_of(asset.price, asset.margin)),
-        earned=in_words(earned),
-        now=in_words(now),
-        tax=tax_in_words(tax_percent, before, now),
-    )
-    return Working(words, [EntryInput.of(_PRICE(), asset.price, pair.buyer.id)])

@@ -31,7 +31,7 @@ def is_on(account: str, outer: tuple[str, ...]) -> bool:
     return any(is_within(account, each) for each in outer)
 
 
-class Moved(Struct, gc=False):
+class Turnover(Struct, gc=False):
     debit: Decimal = ZERO
     credit: Decimal = ZERO
 
@@ -49,16 +49,16 @@ class Dealings(Struct, gc=False):
     """With one partner."""
 
     # By the company's own sub-account.
-    turnovers: dict[str, Moved] = {}
+    turnovers: dict[str, Turnover] = {}
     # By that and the corresponding account. Nothing here is on an account of `unsplit`.
-    postings: dict[tuple[str, str], Moved] = {}
+    postings: dict[tuple[str, str], Turnover] = {}
     # The top-level accounts that have turnovers, and neither cards nor «Обороты счета» for all of them.
     unsplit: frozenset[str] = frozenset()
     # Those whose figures take in days on which the two were not both in the group.
     uncut: frozenset[str] = frozenset()
 
-    def turnover_on(self, *accounts: str) -> Moved:
-        whole = Moved()
+    def turnover_on(self, *accounts: str) -> Turnover:
+        whole = Turnover()
         for account, moved in self.turnovers.items():
             if is_on(account, accounts):
                 whole.add(moved.debit, moved.credit)
@@ -76,16 +76,16 @@ class CompanyYear:
     def span(self) -> Span:
         return Span(self.parts[0].books.span.start, self.parts[-1].books.span.end)
 
-    def turnover_on(self, *accounts: str) -> Moved:
+    def turnover_on(self, *accounts: str) -> Turnover:
         """With everybody."""
-        whole = Moved()
+        whole = Turnover()
         for part in self.parts:
             for item in _leaves(part.books, accounts):
                 whole.add(item.turnover_debit, item.turnover_credit, self.rate(part.books.span.end))
         return whole
 
-    def opening_on(self, *accounts: str, of_part: int = 0) -> Moved:
-        books, whole = self.parts[of_part].books, Moved()
+    def opening_on(self, *accounts: str, of_part: int = 0) -> Turnover:
+        books, whole = self.parts[of_part].books, Turnover()
         for item in _leaves(books, accounts):
             whole.add(item.opening_debit, item.opening_credit, self.rate(books.span.end))
         return whole
@@ -97,7 +97,7 @@ class CompanyYear:
 
     def credited_against(self, account: str) -> set[str] | None:
         """The accounts that were debited with all of its credit turnover. None if no report tells."""
-        others, whole = set(), Moved()
+        others, whole = set(), Turnover()
         for part in self.parts:
             for each in part.books.summary.corresponding:
                 if each.credit and is_within(each.account, account):
@@ -135,9 +135,13 @@ def from_books(parts: Sequence[Settlements], time_with: TimeWith, rate: AverageR
         for partner_id in filter(None, {**lines, **totals}):
             together = time_with(partner_id)
             if together and together.start <= end and start <= together.end:
-                is_cut = together.start <= start and end <= together.end
+                is_all_together = together.start <= start and end <= together.end
                 _add_part(
-                    dealings[partner_id], lines[partner_id], totals.get(partner_id, ()), own_rate, is_cut
+                    dealings[partner_id],
+                    lines[partner_id],
+                    totals.get(partner_id, ()),
+                    own_rate,
+                    is_all_together,
                 )
     for own in dealings.values():
         _forget_postings(own, own.unsplit)
@@ -149,22 +153,22 @@ def _add_part(
     lines: Sequence[BookLine],
     totals: Sequence[CorrespondingTotal],
     rate: Decimal | None,
-    is_cut: bool,
+    is_all_together: bool,
 ) -> None:
     for line in lines:
-        dealings.turnovers.setdefault(line.account, Moved()).add(
+        dealings.turnovers.setdefault(line.account, Turnover()).add(
             line.turnover_debit, line.turnover_credit, rate
         )
     unexplained = _turnovers_by_root(lines)
     for each in totals:
-        dealings.postings.setdefault((each.account, each.corresponding), Moved()).add(
+        dealings.postings.setdefault((each.account, each.corresponding), Turnover()).add(
             each.debit, each.credit, rate
         )
-        unexplained.setdefault(root_of(each.account), Moved()).add(-each.debit, -each.credit)
+        unexplained.setdefault(root_of(each.account), Turnover()).add(-each.debit, -each.credit)
     for root, rest in unexplained.items():
         if root not in dealings.unsplit and rest:
             dealings.unsplit |= {root}
-    if not is_cut:
+    if not is_all_together:
         dealings.uncut = dealings.uncut.union(unexplained)
 
 
@@ -172,7 +176,7 @@ def take_from_cards(
     dealings: Dealings, lines: Sequence[BookLine], changes: Sequence[Change], span: Span, rate: AverageRate
 ) -> None:
     """On each account whose cards add up to the books' `lines`, their postings of `span` replace what was known."""
-    by_cards: defaultdict[str, Moved] = defaultdict(Moved)
+    by_cards: defaultdict[str, Turnover] = defaultdict(Turnover)
     for change in changes:
         by_cards[root_of(change.account)].add(*change.amounts)
     proved = {root for root, moved in _turnovers_by_root(lines).items() if by_cards.get(root) == moved}
@@ -185,8 +189,8 @@ def take_from_cards(
         if root_of(change.account) in proved and span.start <= change.day <= span.end:
             other = change.row.credit_account if change.is_debit else change.row.debit_account
             amounts = *change.amounts, rate(change.day)
-            dealings.postings.setdefault((change.account, other or ""), Moved()).add(*amounts)
-            dealings.turnovers.setdefault(change.account, Moved()).add(*amounts)
+            dealings.postings.setdefault((change.account, other or ""), Turnover()).add(*amounts)
+            dealings.turnovers.setdefault(change.account, Turnover()).add(*amounts)
 
 
 def _forget_postings(dealings: Dealings, roots: Collection[str]) -> None:
@@ -195,11 +199,11 @@ def _forget_postings(dealings: Dealings, roots: Collection[str]) -> None:
             del dealings.postings[place]
 
 
-def _turnovers_by_root(lines: Iterable[BookLine]) -> dict[str, Moved]:
-    sums: dict[str, Moved] = {}
+def _turnovers_by_root(lines: Iterable[BookLine]) -> dict[str, Turnover]:
+    sums: dict[str, Turnover] = {}
     for line in lines:
         if line.turnover_debit or line.turnover_credit:
-            sums.setdefault(root_of(line.account), Moved()).add(line.turnover_debit, line.turnover_credit)
+            sums.setdefault(root_of(line.account), Turnover()).add(line.turnover_debit, line.turnover_credit)
     return sums
 
 

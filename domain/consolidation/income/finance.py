@@ -1,14 +1,14 @@
 """Interest goes against interest, and dividends go when they are declared. The payer's books give both."""
 
 from decimal import Decimal
-from functools import partial
 
-from domain.consolidation.companies import RETAINED_EARNINGS, Company
-from domain.consolidation.income.group import BY_RATES, Group, Pair
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import Company
+from domain.consolidation.income.group import Group, Pair, by_rates
 from domain.consolidation.income.postings import OTHER_COSTS, OTHER_INCOME, Debited
-from domain.consolidation.journal import Working, credit, debit, netted
-from domain.consolidation.views import EntryInput, EntryKind
-from domain.kernel.amounts import ZERO, in_words
+from domain.consolidation.journal import credit, debit, netted
+from domain.consolidation.views import EntryKind
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.statements.units import Unit
 from domain.statements.views import ItemKind
@@ -64,10 +64,9 @@ def eliminate_interest(group: Group, pair: Pair) -> Decimal:
             *_taken_off(group, pair.buyer, OTHER_COSTS, ItemKind.INTEREST, paid),
             pair.exchange_difference(amount - paid),
         ]
+        inputs = [(_ACCRUED, accrued, pair.buyer.id), *by_rates(amount - paid)]
         group.journal.post(
-            EntryKind.INTEREST,
-            netted(units),
-            partial(_working, _INTEREST, pair, accrued, amount, amount - paid),
+            EntryKind.INTEREST, netted(units), pair.working(_INTEREST, inputs, accrued=accrued, amount=amount)
         )
     return accrued
 
@@ -85,8 +84,8 @@ def eliminate_dividends(group: Group, pair: Pair) -> Decimal:
     if amount > 0:
         units = _taken_off(group, pair.seller, OTHER_INCOME, ItemKind.DIVIDENDS, amount)
         units.append(credit(pair.seller.id, RETAINED_EARNINGS, amount))
-        working = partial(_working, _DIVIDENDS, pair, declared, amount)
-        group.journal.post(EntryKind.DIVIDENDS, netted(units), working, borne_by=pair.seller.id)
+        how = pair.working(_DIVIDENDS, [(_ACCRUED, declared, pair.buyer.id)], accrued=declared, amount=amount)
+        group.journal.post(EntryKind.DIVIDENDS, netted(units), how, borne_by=pair.seller.id)
     return net
 
 
@@ -138,19 +137,3 @@ def _taken_off(group: Group, company: Company, account: str, kind: ItemKind, amo
     named = min(amount, abs(group.on_line(company, account, kind=kind)))
     post = debit if account == OTHER_INCOME else credit
     return [post(company.id, account, named, item_kind=kind), post(company.id, account, amount - named)]
-
-
-def _working(
-    wording: Wording, pair: Pair, accrued: Decimal, amount: Decimal, gain: Decimal = ZERO
-) -> Working:
-    words = wording(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        start=pair.span.start,
-        accrued=in_words(accrued),
-        amount=in_words(amount),
-    )
-    inputs = [EntryInput.of(_ACCRUED(), accrued, pair.buyer.id)]
-    if gain:
-        inputs.append(EntryInput.of(BY_RATES(), gain))
-    return Working(words, inputs)

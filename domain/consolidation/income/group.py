@@ -1,11 +1,11 @@
 """The group as the steps of this package read it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
-from typing import TypeVar
+from typing import TypeVar, Unpack
 from uuid import UUID
 
 from msgspec import Struct
@@ -13,10 +13,9 @@ from msgspec import Struct
 from domain.adjustments.model import AdjustmentLine
 from domain.books.russian_chart import account_to_ask_for
 from domain.consolidation.companies import Company, Result
-from domain.consolidation.income.dealings import Dealings, Moved, is_on
+from domain.consolidation.income.dealings import Dealings, Turnover, is_on
 from domain.consolidation.income.figures import (
     Entered,
-    Figures,
     LeaseFigures,
     SalesFigures,
     StockFigures,
@@ -32,13 +31,14 @@ from domain.consolidation.income.postings import (
 )
 from domain.consolidation.income.questions import Question
 from domain.consolidation.income.reading import IncomeInputs
-from domain.consolidation.journal import Journal, credit
+from domain.consolidation.journal import About, Journal, credit
 from domain.consolidation.translation import result_in_group
 from domain.consolidation.views import EntryKind, GroupFinding, WantedReport
+from domain.consolidation.working import Figure, Working, worded, working
 from domain.directory.classes import DEBT_CLASSES
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import is_within
-from domain.kernel.amounts import ZERO, in_words, total
+from domain.kernel.amounts import ZERO, total
 from domain.kernel.findings import Finding, Wording
 from domain.kernel.periods import Span, eve_of, quarter_of, quarter_start, year_to
 from domain.statements.units import Unit, Unknown
@@ -51,13 +51,18 @@ INCOME_LEFT = Wording(
     "{amount} between {seller} and {buyer} stays in the group's figures: {why}.",
     "{amount} между {seller} и {buyer} остаётся в показателях группы: {why}.",
 )
-BY_RATES = Wording(
+_BY_RATES = Wording(
     "",
     "Left by the rates, as an exchange gain or loss",
     "Разница из-за курсов, отнесённая на курсовые разницы",
 )
 _NO_DEALINGS = Dealings()
 _RATES_MAY_DIFFER = Decimal("0.1")
+
+
+def by_rates(gain: Decimal) -> list[Figure]:
+    """For a working, where there is an exchange difference."""
+    return [(_BY_RATES, gain, None)] if gain else []
 
 
 class Pair(Struct, gc=False):
@@ -78,13 +83,19 @@ class Pair(Struct, gc=False):
                 return each
         return None
 
+    def worded(self, wording: Wording, **values: object) -> Finding:
+        return worded(wording, seller=self.seller, buyer=self.buyer, **values)
+
+    def working(self, wording: Wording, inputs: Sequence[Figure], **values: object) -> Callable[[], Working]:
+        return working(wording, inputs, seller=self.seller, buyer=self.buyer, start=self.span.start, **values)
+
     @property
     def ids(self) -> tuple[UUID, UUID]:
         return self.seller.id, self.buyer.id
 
     @property
-    def is_parted(self) -> bool:
-        """One of them has left, so that nothing between them is in the balance sheet."""
+    def one_has_left(self) -> bool:
+        """Then nothing between them is in the balance sheet."""
         return self.seller.is_gone or self.buyer.is_gone
 
     @property
@@ -118,7 +129,7 @@ class Group:
         self.unknown_stock: list[Question] = []
         # The accounts whose corresponding ones would settle those sales, and for which days.
         self.lacking: dict[tuple[Company, frozenset[str], Span], None] = {}
-        self._not_in_books: dict[tuple[UUID, UUID], list[tuple[tuple[str, str], Moved]]] = {}
+        self._not_in_books: dict[tuple[UUID, UUID], list[tuple[tuple[str, str], Turnover]]] = {}
         self._added: defaultdict[UUID | None, list[Unit]] = defaultdict(list)
         for entry in journal.entries:
             if entry.kind in (EntryKind.IN_TRANSIT, EntryKind.PAIR_ADJUSTMENT):
@@ -211,27 +222,12 @@ class Group:
         self,
         pair: Pair,
         told: Finding,
-        amount: Decimal | None,
         accounts: Sequence[str] | None,
         unknown: Unknown = Unknown.AMOUNT,
-        *,
-        account: str | None = None,
-        day: date | None = None,
-        estimate: Figures | None = None,
-        reports: Sequence[WantedReport] = (),
+        **about: Unpack[About],
     ) -> GroupFinding:
-        finding = GroupFinding(
-            **dict(told),
-            legal_entity_id=pair.seller.id,
-            other_entity_id=pair.buyer.id,
-            account=account,
-            amount=amount and abs(amount),
-            day=day,
-            estimate=estimate,
-            reports=tuple(reports),
-        )
-        self.journal.block(finding, accounts, unknown)
-        return finding
+        about["legal_entity_id"], about["other_entity_id"] = pair.ids
+        return self.journal.block(told, accounts, unknown, **about)
 
     def block_what_stays(
         self,
@@ -242,10 +238,8 @@ class Group:
         accounts: Sequence[str],
         reports: Sequence[WantedReport] = (),
     ) -> None:
-        told = INCOME_LEFT(
-            amount=in_words(abs(amount)), why=why, seller=pair.seller.name, buyer=pair.buyer.name
-        )
-        self.block(pair, told, amount, accounts, account=account, reports=reports)
+        told = pair.worded(INCOME_LEFT, amount=abs(amount), why=why)
+        self.block(pair, told, accounts, amount=abs(amount), account=account, reports=reports)
 
     def _held(self, company: Company, *accounts: str) -> list[Unit]:
         """Its own closing balances on those accounts, with everybody."""
@@ -291,7 +285,7 @@ class Group:
                 is_income = is_within(unit.account, OTHER_INCOME) or (
                     unit.account == "91" and unit.balance < 0
                 )
-                moved = Moved(debit=-unit.balance) if is_income else Moved(credit=unit.balance)
+                moved = Turnover(debit=-unit.balance) if is_income else Turnover(credit=unit.balance)
                 self._not_in_books.setdefault((owner, partner_id), []).append(
                     ((account, unit.account), moved)
                 )

@@ -4,10 +4,10 @@ That rent then goes against the lessor's, as any sale does.
 """
 
 from decimal import Decimal
-from functools import partial
 from typing import NamedTuple
 
-from domain.consolidation.companies import RETAINED_EARNINGS, balance_of
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import balance_of
 from domain.consolidation.income.figures import CostLine, LeaseFigures
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.postings import (
@@ -18,10 +18,10 @@ from domain.consolidation.income.postings import (
     Debited,
     debited_on,
 )
-from domain.consolidation.journal import Working, credit, debit, netted, removing
-from domain.consolidation.views import EntryInput, EntryKind
+from domain.consolidation.journal import credit, debit, netted, removing
+from domain.consolidation.views import EntryKind
 from domain.directory.rates import at_rate
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.statements.units import Unit
 from domain.statements.views import ItemKind, Side
@@ -36,17 +36,17 @@ LEASE_UNKNOWN = Wording(
     "GROUP_LEASE_UNKNOWN",
     "{buyer} leases from {seller}, and the reports do not tell its right of use or the line of its depreciation. "
     "The estimate takes {percent}% of 01.03 and 02.03, as of its lease payments: an asset of {asset}, depreciated by "
-    "{accumulated}, of which {depreciation} this year on line {line}.",
+    "{accumulated_depreciation}, of which {depreciation} this year on line {line}.",
     "{buyer} арендует у {seller}, а из отчётов не видно права пользования или строки его амортизации. Оценка берёт "
-    "{percent}% счетов 01.03 и 02.03, по доле в арендных платежах: актив {asset}, амортизация {accumulated}, из неё "
-    "{depreciation} за этот год по строке {line}.",
+    "{percent}% счетов 01.03 и 02.03, по доле в арендных платежах: актив {asset}, амортизация "
+    "{accumulated_depreciation}, из неё {depreciation} за этот год по строке {line}.",
 )
 _LEASE = Wording(
     "",
-    "{buyer} leases from {seller}. Its right of use, {asset} less {accumulated}, and its liability of {liability} go. "
-    "This year's depreciation of {depreciation} and interest of {interest} give way to the rent, {rent}.",
-    "{buyer} арендует у {seller}. Право пользования, {asset} за вычетом {accumulated}, и обязательство {liability} "
-    "исключаются. Амортизация года {depreciation} и проценты {interest} заменяются арендной платой {rent}.",
+    "{buyer} leases from {seller}. Its right of use, {asset} less {accumulated_depreciation}, and its liability of "
+    "{liability} go. This year's depreciation of {depreciation} and interest of {interest} give way to the rent, {rent}.",
+    "{buyer} арендует у {seller}. Право пользования, {asset} за вычетом {accumulated_depreciation}, и обязательство "
+    "{liability} исключаются. Амортизация года {depreciation} и проценты {interest} заменяются арендной платой {rent}.",
 )
 _NOT_LEVEL = Wording(
     "",
@@ -73,7 +73,7 @@ def undo_lease(group: Group, pair: Pair) -> Rent:
     lessee, dealings = pair.buyer, pair.of_buyer.dealings
     held = pair.of_buyer.held(*LIABILITY)
     payments = dealings.turnover_on(*_PAYMENTS)
-    if not (held or payments) or pair.is_parted or pair.span != group.years[lessee.id].span:
+    if not (held or payments) or pair.one_has_left or pair.span != group.years[lessee.id].span:
         return Rent()
     vat, interest = dealings.turnover_on(*_VAT).credit, dealings.turnover_on(*_INTEREST).credit
     rent, (lease, is_known) = payments.debit - vat, _figures(group, pair, held)
@@ -94,8 +94,9 @@ def undo_lease(group: Group, pair: Pair) -> Rent:
     is_new = -balance_of(pair.of_buyer.held(*_PAYMENTS)) == payments.credit - payments.debit
     if is_new and earlier_years and not lessee.currency:
         group.block_what_stays(pair, _NOT_LEVEL(), earlier_years, "01", _REACH)
-    working = partial(_working, pair, lease, interest, rent)
-    group.journal.post(EntryKind.LEASE, netted(units), working, borne_by=lessee.id)
+    inputs = [(_OWED, lease.liability, lessee.id), (_RENT, rent, lessee.id)]
+    how = pair.working(_LEASE, inputs, **dict(lease), interest=interest, rent=rent)
+    group.journal.post(EntryKind.LEASE, netted(units), how, borne_by=lessee.id)
     return Rent(rent, vat, debited)
 
 
@@ -127,38 +128,11 @@ def _figures(group: Group, pair: Pair, held: list[Unit]) -> tuple[LeaseFigures, 
     entered = pair.entered(LeaseFigures, group.day)
     if entered and entered.liability == figures.liability:
         return entered, True
-    told = LEASE_UNKNOWN(
-        seller=pair.seller.name,
-        buyer=lessee.name,
-        percent=round(share * 100),
-        asset=in_words(figures.asset),
-        accumulated=in_words(figures.accumulated_depreciation),
-        depreciation=in_words(figures.depreciation),
-        line=figures.line,
+    told = pair.worded(LEASE_UNKNOWN, **dict(figures), percent=round(share * 100))
+    reports = group.wanted(
+        lessee, ["02"] if share == 1 and not lines else [], pair.span, _WANTED(), corresponding=True
     )
-    reports = (
-        group.wanted(lessee, ["02"], pair.span, _WANTED(), corresponding=True)
-        if share == 1 and not lines
-        else []
+    group.block(
+        pair, told, _REACH, amount=max(figures.asset, figures.liability), estimate=figures, reports=reports
     )
-    amount = max(figures.asset, figures.liability)
-    group.block(pair, told, amount, _REACH, estimate=figures, reports=reports)
     return figures, False
-
-
-def _working(pair: Pair, lease: LeaseFigures, interest: Decimal, rent: Decimal) -> Working:
-    words = _LEASE(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        asset=in_words(lease.asset),
-        accumulated=in_words(lease.accumulated_depreciation),
-        liability=in_words(lease.liability),
-        depreciation=in_words(lease.depreciation),
-        interest=in_words(interest),
-        rent=in_words(rent),
-    )
-    inputs = [
-        EntryInput.of(_OWED(), lease.liability, pair.buyer.id),
-        EntryInput.of(_RENT(), rent, pair.buyer.id),
-    ]
-    return Working(words, inputs)

@@ -2,21 +2,22 @@
 
 from decimal import Decimal
 
-from domain.consolidation.companies import RETAINED_EARNINGS, Company
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import Company
 from domain.consolidation.holdings import number_in_words
 from domain.consolidation.income.group import Group
 from domain.consolidation.journal import credit, debit
 from domain.directory.rates import at_rate
-from domain.kernel.amounts import ZERO, in_words
-from domain.kernel.findings import Finding, Wording
+from domain.kernel.amounts import ZERO
+from domain.kernel.findings import Wording
 from domain.statements.units import Unit
 from domain.statements.views import Side
 
 DEFERRED_TAX_ASSET, INCOME_TAX = "09", "99.02"
 _TAX = Wording(
     "",
-    "Deferred tax at {percent}% is {now}, and was {before}.",
-    "Отложенный налог по ставке {percent}% — {now}, был {before}.",
+    "Deferred tax at {tax_percent}% is {tax_now}, and was {tax_before}.",
+    "Отложенный налог по ставке {tax_percent}% — {tax_now}, был {tax_before}.",
 )
 
 
@@ -42,9 +43,8 @@ def opening_and_tax(group: Group, seller: Company, before: Decimal, now: Decimal
     ]
 
 
-def tax_in_words(percent: Decimal, before: Decimal, now: Decimal) -> Finding:
-    return _TAX(
-        percent=number_in_words(percent),
-        now=in_words(percent_of(now, percent)),
-        before=in_words(percent_of(before, percent)),
-    )
+def tax_in_words(group: Group, before: Decimal, now: Decimal) -> dict[str, object]:
+    """The values of `{tax}` in a working."""
+    percent = group.inputs.tax_percent
+    taxes = {"tax_before": percent_of(before, percent), "tax_now": percent_of(now, percent)}
+    return {"tax": _TAX, "tax_percent": number_in_words(percent), **taxes}

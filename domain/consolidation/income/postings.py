@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from domain.consolidation.income.dealings import Dealings, Moved, is_on
+from domain.consolidation.income.dealings import Dealings, Turnover, is_on
 from domain.consolidation.income.figures import CostLine
 from domain.directory.classes import ClassTable, SettlementClass, is_in_currency, may_be_interest_payable
 from domain.kernel.accounts import root_of
@@ -103,7 +103,7 @@ def add_to(sums: dict[Key, Decimal], key: Key, amount: Decimal) -> None:
 def posted_in(
     dealings: Dealings,
     balances: Sequence[Unit],
-    more: Iterable[tuple[tuple[str, str], Moved]],
+    more: Iterable[tuple[tuple[str, str], Turnover]],
     table: ClassTable,
     *,
     in_two_currencies: bool,
@@ -131,7 +131,7 @@ def posted_in(
     return posted
 
 
-def _add_of_loan(posted: Posted, account: str, other: str, moved: Moved, is_revalued: bool) -> None:
+def _add_of_loan(posted: Posted, account: str, other: str, moved: Turnover, is_revalued: bool) -> None:
     if root_of(other) == "91":
         if may_be_interest_payable(account) or not is_revalued:
             posted.interest += moved.credit
@@ -140,7 +140,7 @@ def _add_of_loan(posted: Posted, account: str, other: str, moved: Moved, is_reva
         add_to(posted.elsewhere, root_of(other), moved.credit - moved.debit)
 
 
-def _add_of_trade(posted: Posted, account: str, other: str, moved: Moved) -> None:
+def _add_of_trade(posted: Posted, account: str, other: str, moved: Turnover) -> None:
     root, other_root, credited = root_of(account), root_of(other), moved.credit - moved.debit
     if other_root == "91":
         posted.other_income += moved.debit
@@ -162,7 +162,7 @@ def _add_of_trade(posted: Posted, account: str, other: str, moved: Moved) -> Non
         add_to(posted.elsewhere, other_root, credited)
 
 
-def _add_turnover(posted: Posted, account: str, moved: Moved) -> None:
+def _add_turnover(posted: Posted, account: str, moved: Turnover) -> None:
     root = root_of(account)
     if root in _LOANS and account != root and may_be_interest_payable(account):
         posted.interest += moved.credit

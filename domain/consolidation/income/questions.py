@@ -9,8 +9,9 @@ from decimal import Decimal
 from msgspec import Struct
 
 from domain.consolidation.journal import Journal, Reach
-from domain.consolidation.views import GroupFinding, WantedReport
-from domain.kernel.amounts import ZERO, in_words
+from domain.consolidation.views import WantedReport
+from domain.consolidation.working import worded
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 
 LISTED = 100
@@ -36,7 +37,6 @@ def ask_the_largest(
         question.ask()
     if rest := ordered[LISTED:]:
         amount = sum((each.amount for each in rest), ZERO)
-        told = of_the_rest(count=len(rest), amount=in_words(amount))
-        finding = GroupFinding(**dict(told), amount=amount or None, reports=tuple(reports))
+        told, wanted = worded(of_the_rest, count=len(rest), amount=amount), tuple(reports)
         for unknown, accounts in reaches:
-            journal.block(finding, accounts, unknown)
+            journal.block(told, accounts, unknown, amount=amount or None, reports=wanted)

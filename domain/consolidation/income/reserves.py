@@ -1,16 +1,14 @@
 """Reserves against a member are reversed, and the VAT on a pair's advances goes up to the smaller."""
 
-from decimal import Decimal
-from functools import partial
-
-from domain.consolidation.companies import RETAINED_EARNINGS, Company, balance_of
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import Company, balance_of
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.postings import OTHER_COSTS, OTHER_INCOME
-from domain.consolidation.journal import Working, credit, debit, netted, removing
-from domain.consolidation.views import EntryInput, EntryKind, GroupFinding
-from domain.kernel.amounts import ZERO, in_words
+from domain.consolidation.journal import credit, debit, netted, removing, up_to
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import worded
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
-from domain.statements.units import Unit
 
 # Each with the claims that it may stand against.
 _RESERVES = {"59": ("58",), "63": ("60", "62", "76")}
@@ -43,20 +41,24 @@ _VAT = Wording(
     "Погашается меньшая сумма.",
 )
 _RESERVE = Wording("", "The reserve", "Резерв")
-_ACCOUNT = Wording("", "Account {account}", "Счёт {account}")
+_ON_RECEIVED = Wording("", "Account 76.АВ", "Счёт 76.АВ")
+_ON_PAID = Wording("", "Account 76.ВА", "Счёт 76.ВА")
 
 
 def reverse_reserves(group: Group, pair: Pair) -> None:
     """The seller is the one that has made them. A debt that was written off against one is a pair's difference."""
     maker, held = pair.seller, pair.of_seller.held(*_RESERVES)
     moved = pair.of_seller.dealings.turnover_on(*_RESERVES)
-    if pair.is_parted or not (held or moved):
+    if pair.one_has_left or not (held or moved):
         return
     made, released = moved.credit, min(moved.debit, max(-group.on_line(maker, OTHER_INCOME), ZERO))
     units = [*removing(held), credit(maker.id, OTHER_COSTS, made), debit(maker.id, OTHER_INCOME, released)]
     units.append(credit(maker.id, RETAINED_EARNINGS, balance_of(units)))
-    working = partial(_working_of_reserve, pair, -balance_of(held), made, released)
-    group.journal.post(EntryKind.RESERVES, netted(units), working, borne_by=maker.id)
+    reserve = -balance_of(held)
+    how = pair.working(
+        _REVERSED, [(_RESERVE, reserve, maker.id)], reserve=reserve, made=made, released=released
+    )
+    group.journal.post(EntryKind.RESERVES, netted(units), how, borne_by=maker.id)
 
 
 def ask_for_reserves(group: Group, company: Company) -> None:
@@ -74,58 +76,26 @@ def ask_for_reserves(group: Group, company: Company) -> None:
         names_a_member = any(each.partner_id in members for each in group.held(company, account))
         if names_a_member or (claims and hidden[-1].end == year.span.end):
             amount, reserves = balance_of(claims), -balance_of(group.held(company, account))
-            told = RESERVES_UNKNOWN(
-                company=company.name, account=account, claims=in_words(amount), start=hidden[0].start
-            )
-            finding = GroupFinding(
-                **dict(told),
+            group.journal.block(
+                worded(
+                    RESERVES_UNKNOWN, company=company, account=account, claims=amount, start=hidden[0].start
+                ),
+                (account, OTHER_INCOME, OTHER_COSTS),
                 legal_entity_id=company.id,
                 account=account,
                 amount=min(amount, reserves) or None,
-                reports=tuple(group.wanted(company, [account], year.span, _WANTED())),
+                reports=group.wanted(company, [account], year.span, _WANTED()),
             )
-            group.journal.block(finding, (account, OTHER_INCOME, OTHER_COSTS))
 
 
 def eliminate_vat_on_advances(group: Group, pair: Pair) -> None:
     """What only one side has is a real balance with the budget, and stays."""
     paid = pair.of_seller.held(ON_ADVANCES_RECEIVED)
     reclaimed = pair.of_buyer.held(ON_ADVANCES_PAID)
-    amount = min(balance_of(paid), -balance_of(reclaimed))
-    if amount > 0:
-        units = [*_up_to(paid, amount), *_up_to(reclaimed, -amount)]
-        working = partial(_working_of_vat, pair, balance_of(paid), -balance_of(reclaimed))
-        group.journal.post(EntryKind.VAT_ON_ADVANCES, units, working)
-
-
-def _up_to(units: list[Unit], balance: Decimal) -> list[Unit]:
-    """Removes so much of those on that side."""
-    left, removed = abs(balance), []
-    for unit in units:
-        if unit.balance * balance > 0 and left:
-            taken = min(left, abs(unit.amount))
-            removed.append(unit.with_amount(-taken.copy_sign(unit.amount)))
-            left -= taken
-    return removed
-
-
-def _working_of_reserve(pair: Pair, reserve: Decimal, made: Decimal, released: Decimal) -> Working:
-    words = _REVERSED(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        reserve=in_words(reserve),
-        made=in_words(made),
-        released=in_words(released),
-    )
-    return Working(words, [EntryInput.of(_RESERVE(), reserve, pair.seller.id)])
-
-
-def _working_of_vat(pair: Pair, paid: Decimal, reclaimed: Decimal) -> Working:
-    words = _VAT(
-        seller=pair.seller.name, buyer=pair.buyer.name, paid=in_words(paid), reclaimed=in_words(reclaimed)
-    )
-    inputs = [
-        EntryInput.of(_ACCOUNT(account=ON_ADVANCES_RECEIVED), paid, pair.seller.id),
-        EntryInput.of(_ACCOUNT(account=ON_ADVANCES_PAID), reclaimed, pair.buyer.id),
-    ]
-    return Working(words, inputs)
+    ours, theirs = balance_of(paid), -balance_of(reclaimed)
+    if (amount := min(ours, theirs)) > 0:
+        units = up_to((unit for unit in paid if unit.balance > 0), amount)
+        units += up_to((unit for unit in reclaimed if unit.balance < 0), amount)
+        inputs = [(_ON_RECEIVED, ours, pair.seller.id), (_ON_PAID, theirs, pair.buyer.id)]
+        how = pair.working(_VAT, inputs, paid=ours, reclaimed=theirs)
+        group.journal.post(EntryKind.VAT_ON_ADVANCES, removing(units), how)

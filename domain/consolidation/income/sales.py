@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.consolidation.companies import balance_of
 from domain.consolidation.income.figures import CostLine, EnteredSales, SalesFigures
-from domain.consolidation.income.group import BY_RATES, Group, Pair
+from domain.consolidation.income.group import Group, Pair, by_rates
 from domain.consolidation.income.leases import Rent
 from domain.consolidation.income.postings import (
     ACCOUNT_OF_LINE,
@@ -19,8 +19,9 @@ from domain.consolidation.income.postings import (
 )
 from domain.consolidation.income.questions import Question, ask_the_largest
 from domain.consolidation.income.sales_evidence import Trade, may_have_traded
-from domain.consolidation.journal import Reach, Working, credit, debit, netted
-from domain.consolidation.views import EntryInput, EntryKind
+from domain.consolidation.journal import Reach, credit, debit, netted
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import Working, worded
 from domain.kernel.amounts import ZERO, in_words
 from domain.kernel.findings import Finding, Wording, joined
 from domain.statements.units import Unit, Unknown
@@ -141,38 +142,30 @@ def ask_for_sales(group: Group) -> None:
 
 def _ask(group: Group, pair: Pair, trade: Trade, why: Wording, lapsed: SalesFigures | None) -> None:
     estimate = trade.figures
-    working = _ESTIMATE(
-        turnover=in_words(estimate.turnover),
-        vat=in_words(estimate.turnover - estimate.total),
-        total=in_words(estimate.total),
+    told = pair.worded(
+        SALES_UNKNOWN,
+        why=why,
+        lapsed=worded(_LAPSED, turnover=lapsed.turnover) if lapsed else "",
+        working=_ESTIMATE,
+        turnover=estimate.turnover,
+        vat=estimate.turnover - estimate.total,
+        total=estimate.total,
         parts=_parts(estimate),
-    )
-    told = SALES_UNKNOWN(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        why=why(),
-        lapsed=_LAPSED(turnover=in_words(lapsed.turnover)) if lapsed else "",
-        working=working,
     )
     reports = [
         *group.wanted(pair.seller, trade.seller_lacks, pair.span, _WANTED(), corresponding=True),
         *group.wanted(pair.buyer, trade.buyer_lacks, pair.span, _WANTED(), corresponding=True),
     ]
+    amount = abs(estimate.turnover)
     finding = group.block(
-        pair,
-        told,
-        estimate.turnover,
-        SALES_AND_COSTS,
-        Unknown.SUB_ACCOUNT,
-        estimate=estimate,
-        reports=reports,
+        pair, told, SALES_AND_COSTS, Unknown.SUB_ACCOUNT, amount=amount, estimate=estimate, reports=reports
     )
     # Until then nobody is asked for the margin in stock either.
     if estimate.stock:
         group.journal.block(finding, _MARGIN_IN_STOCK)
 
 
-def _post(group: Group, pair: Pair, sales: SalesFigures, by_rates: list[Unit]) -> None:
+def _post(group: Group, pair: Pair, sales: SalesFigures, of_rates: list[Unit]) -> None:
     """What is capitalised comes off the seller's own costs. Its margin is an entry of the asset."""
     seller, buyer = pair.ids
     units = [
@@ -186,8 +179,8 @@ def _post(group: Group, pair: Pair, sales: SalesFigures, by_rates: list[Unit]) -
     for debited, line in LINE_OF.items():
         if amount := getattr(sales, debited):
             units.append(credit(buyer, ACCOUNT_OF_LINE[line], amount))
-    gain = balance_of(by_rates)
-    units += [*by_rates, pair.exchange_difference(gain)]
+    gain = balance_of(of_rates)
+    units += [*of_rates, pair.exchange_difference(gain)]
     group.journal.post(EntryKind.SALES, netted(units), partial(_working, pair, sales, gain))
 
 
@@ -202,18 +195,10 @@ def _parts(sales: SalesFigures) -> Finding:
 
 
 def _working(pair: Pair, sales: SalesFigures, gain: Decimal) -> Working:
-    words = _SOLD(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        start=pair.span.start,
-        total=in_words(sales.total),
-        source=_ENTERED_BY(author=sales.author) if isinstance(sales, EnteredSales) else _FROM_BOOKS(),
-        parts=_parts(sales),
-    )
     inputs = [
-        EntryInput.of(_TURNOVER(), sales.turnover, pair.seller.id),
-        EntryInput.of(_NET(), sales.total, pair.buyer.id),
+        (_TURNOVER, sales.turnover, pair.seller.id),
+        (_NET, sales.total, pair.buyer.id),
+        *by_rates(gain),
     ]
-    if gain:
-        inputs.append(EntryInput.of(BY_RATES(), gain))
-    return Working(words, inputs)
+    source = _ENTERED_BY(author=sales.author) if isinstance(sales, EnteredSales) else _FROM_BOOKS
+    return pair.working(_SOLD, inputs, total=sales.total, source=source, parts=_parts(sales))()

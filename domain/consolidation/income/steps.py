@@ -19,9 +19,10 @@ from domain.consolidation.income.sales import ask_for_sales, eliminate_sales
 from domain.consolidation.income.stock import ask_for_stock, eliminate_margin_in_stock
 from domain.consolidation.inputs import Inputs
 from domain.consolidation.journal import Journal
-from domain.consolidation.views import KIND_NAMES, EntryKind, GroupFinding
+from domain.consolidation.views import KIND_NAMES, EntryKind
+from domain.consolidation.working import worded
 from domain.kernel.accounts import root_of
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 
 YEAR_UNKNOWN = Wording(
@@ -97,20 +98,20 @@ def block_balances_left(journal: Journal, _: Inputs) -> None:
         is_between_members = entity_id != partner_id and {entity_id, partner_id} <= journal.included.keys()
         is_told_of = (entity_id, partner_id) in asked and account in LIABILITY
         if balance and is_between_members and _may_be_a_claim(account) and not is_told_of:
-            told = BALANCE_LEFT(
-                company=journal.name_of(entity_id),
-                partner=journal.name_of(partner_id),
-                amount=in_words(abs(balance)),
-                account=account,
+            company, partner, amount = (
+                journal.companies[entity_id],
+                journal.companies[partner_id],
+                abs(balance),
             )
-            finding = GroupFinding(
-                **dict(told),
+            told = worded(BALANCE_LEFT, company=company, partner=partner, amount=amount, account=account)
+            journal.block(
+                told,
+                [account],
                 legal_entity_id=entity_id,
                 other_entity_id=partner_id,
                 account=account,
-                amount=abs(balance),
+                amount=amount,
             )
-            journal.block(finding, [account])
 
 
 def _block_repeats(journal: Journal, adjustments: Sequence[Adjustment]) -> None:
@@ -121,11 +122,10 @@ def _block_repeats(journal: Journal, adjustments: Sequence[Adjustment]) -> None:
         for debit, credit, kind in _ONCE_BY_HAND:
             if kind in posted and (debited, credited) == ({debit}, {credit}):
                 amount = adjustment.amount
-                told = MAY_REPEAT(
-                    description=adjustment.description, amount=in_words(amount), what=KIND_NAMES[kind]()
+                told = worded(
+                    MAY_REPEAT, description=adjustment.description, amount=amount, what=KIND_NAMES[kind]
                 )
-                finding = GroupFinding(**dict(told), adjustment_id=adjustment.id, amount=amount)
-                journal.block(finding, (debit, credit))
+                journal.block(told, (debit, credit), adjustment_id=adjustment.id, amount=amount)
 
 
 def _may_be_a_claim(account: str) -> bool:
@@ -147,5 +147,4 @@ def _ask_for_the_year(group: Group, company: Company) -> None:
     has_charts = all(None in part.books.summary.coverage[TURNOVER].sent for part in year.parts)
     reports = group.wanted(company, lacking if has_charts else [None, *used], year.span, _WANTED())
     told = YEAR_UNKNOWN(company=company.name, start=year.span.start)
-    finding = GroupFinding(**dict(told), legal_entity_id=company.id, reports=tuple(reports))
-    group.journal.block(finding, SALES_AND_COSTS)
+    group.journal.block(told, SALES_AND_COSTS, legal_entity_id=company.id, reports=reports)

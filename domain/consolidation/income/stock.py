@@ -2,9 +2,9 @@
 
 from datetime import date
 from decimal import Decimal
-from functools import partial
 
-from domain.consolidation.companies import RETAINED_EARNINGS, balance_of
+from domain.books.results import RETAINED_EARNINGS
+from domain.consolidation.companies import balance_of
 from domain.consolidation.holdings import number_in_words
 from domain.consolidation.income.figures import StockFigures
 from domain.consolidation.income.group import Group, Pair
@@ -18,11 +18,12 @@ from domain.consolidation.income.margins import (
 )
 from domain.consolidation.income.questions import Question, ask_the_largest
 from domain.consolidation.income.sales import Sold
-from domain.consolidation.journal import Reach, Working, debit, netted
-from domain.consolidation.views import EntryInput, EntryKind
+from domain.consolidation.journal import Reach, debit, netted
+from domain.consolidation.views import EntryKind
+from domain.consolidation.working import worded
 from domain.directory.rates import at_rate
 from domain.kernel.accounts import root_of
-from domain.kernel.amounts import ZERO, in_words
+from domain.kernel.amounts import ZERO
 from domain.kernel.findings import Wording
 from domain.statements.units import Unit, Unknown
 from domain.statements.views import Side
@@ -68,7 +69,7 @@ _BEFORE = Wording("", "Unrealised at last year's end", "Нереализован
 def eliminate_margin_in_stock(group: Group, pair: Pair, sales: Sold | None) -> None:
     """Nothing is asked while the pair's sales are not known."""
     earlier = pair.entered(StockFigures, group.last_year_end)
-    held = None if pair.is_parted else pair.entered(StockFigures, group.day)
+    held = None if pair.one_has_left else pair.entered(StockFigures, group.day)
     bought = sales.stock if sales else ZERO
     if not (earlier or held or bought > 0):
         return
@@ -93,8 +94,11 @@ def eliminate_margin_in_stock(group: Group, pair: Pair, sales: Sold | None) -> N
         debit(pair.seller.id, _COST_OF_SALES, now - before),
         *opening_and_tax(group, pair.seller, before, now),
     ]
-    working = partial(_working, pair, held, before, now, group.inputs.tax_percent)
-    group.journal.post(EntryKind.UNREALISED_PROFIT, netted(units), working, borne_by=pair.seller.id)
+    amount, margin = (held.amount, held.margin) if held else (ZERO, ZERO)
+    inputs = [(_HELD, amount, pair.buyer.id), (_BEFORE, before, pair.seller.id)]
+    values = {"margin": number_in_words(margin), **tax_in_words(group, before, now)}
+    how = pair.working(_UNREALISED, inputs, amount=amount, now=now, before=before, **values)
+    group.journal.post(EntryKind.UNREALISED_PROFIT, netted(units), how, borne_by=pair.seller.id)
 
 
 def ask_for_stock(group: Group) -> None:
@@ -117,39 +121,14 @@ def _ask(
     unearned = percent_of(amount, margin)
 
     def ask() -> None:
-        told = STOCK_UNKNOWN(
-            seller=pair.seller.name,
-            buyer=pair.buyer.name,
-            day=day,
-            excess=_EXCESS(amount=in_words(too_much.amount)) if too_much else "",
-            stock=in_words(stock),
-            bought=in_words(bought),
-            whole=in_words(whole),
-            amount=in_words(amount),
-            margin=number_in_words(margin),
-        )
+        excess = worded(_EXCESS, amount=too_much.amount) if too_much else ""
+        figures = {"stock": stock, "bought": bought, "whole": whole, "amount": amount}
+        told = pair.worded(STOCK_UNKNOWN, day=day, excess=excess, margin=number_in_words(margin), **figures)
         estimate = StockFigures(
             period_end=day, seller_id=pair.seller.id, buyer_id=pair.buyer.id, amount=amount, margin=margin
         )
         (unknown, accounts), earlier = (_AT_THE_END, None) if day == group.day else (_AT_THE_START, day)
         # An estimate of nothing does not prove that nothing is at stake.
-        group.block(pair, told, unearned or None, accounts, unknown, day=earlier, estimate=estimate)
+        group.block(pair, told, accounts, unknown, amount=unearned or None, day=earlier, estimate=estimate)
 
     group.unknown_stock.append(Question(unearned, ask))
-
-
-def _working(
-    pair: Pair, held: StockFigures | None, before: Decimal, now: Decimal, percent: Decimal
-) -> Working:
-    amount = held.amount if held else ZERO
-    words = _UNREALISED(
-        seller=pair.seller.name,
-        buyer=pair.buyer.name,
-        amount=in_words(amount),
-        margin=number_in_words(held.margin if held else ZERO),
-        now=in_words(now),
-        before=in_words(before),
-        tax=tax_in_words(percent, before, now),
-    )
-    inputs = [EntryInput.of(_HELD(), amount, pair.buyer.id), EntryInput.of(_BEFORE(), before, pair.seller.id)]
-    return Working(words, inputs)
