@@ -266,6 +266,16 @@ async def test_eliminations_count_at_the_share_of_their_own_time(two):
     assert await group.figures("PROFIT_NCI", to=Q2.end) == [100 + 33]
 
 
+async def test_consolidation_that_is_in_doubt_itself_splits_no_eliminations(two):
+    group, *_ = two
+    await topped_up(group, Q2.start, {Q1.end: 9_000, Q2.end: 40})
+
+    assert codes(await group.blockers()) == ["GROUP_STOCK_UNKNOWN"]
+    assert [(each.code, each.amount) for each in await group.blockers(Q2.end)] == [
+        ("PROFIT_SPLIT_UNKNOWN", 6)
+    ]
+
+
 async def test_share_that_changes_in_a_quarter_without_eliminations_needs_no_more_reports(two):
     group, *_ = two
     await topped_up(group, date(YEAR, 5, 1), {Q1.end: 200, Q2.end: 200})
