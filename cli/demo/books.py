@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from cli.generator import invent_inn, quarter
 from cli.generator.form import Country
@@ -53,29 +54,23 @@ KAPPA = Company("ТОО «Каппа Алматы»", "Казахстан", "200
 PURCHASE_OF_OMEGA = Purchase(75, Decimal("12500000.00"))
 
 
-@dataclass(frozen=True)
-class Deal:
-    creditor: Company
-    debtor: Company
-    contract: str
-    #: The creditor's account, then the debtor's.
-    accounts: tuple[str, str] = ("62.01", "60.01")
-    first_quarter: int = 1
+def _deal(creditor: Company, debtor: Company, name: str, **terms: Any) -> Contract:
+    return Contract(creditor.in_journal, debtor.in_journal, name, goods="поставки" in name, **terms)
 
 
 DEALS = (
-    Deal(ALPHA, BETA, "Договор управления № 1 от 12.01.2024"),
-    Deal(ALPHA, GAMMA, "Договор поставки № 2 от 12.01.2024"),
-    Deal(ALPHA, DELTA, "Договор займа № 3-З от 03.06.2025", ("58.03", "66.03")),
-    Deal(ALPHA, SIGMA, "Договор управления № 4 от 01.03.2024"),
-    Deal(BETA, GAMMA, "Договор перевозки № 17 от 20.02.2025"),
-    Deal(BETA, DELTA, "Договор перевозки № 21 от 14.04.2025"),
-    Deal(DELTA, GAMMA, "Договор поставки № 108 от 05.09.2024"),
-    Deal(DELTA, GAMMA, "Договор поставки № 131 от 17.11.2025"),
-    Deal(OMEGA, DELTA, "Договор обслуживания № 9 от 10.01.2025"),
-    Deal(SIGMA, DELTA, "Договор энергоснабжения № 44 от 25.12.2023"),
-    Deal(SIGMA, BETA, "Договор энергоснабжения № 58 от 01.04.2026", first_quarter=2),
-    Deal(GAMMA, ALPHA, "Договор аренды № 6 от 01.07.2025", ("76.06", "76.05")),
+    _deal(ALPHA, BETA, "Договор управления № 1 от 12.01.2024"),
+    _deal(ALPHA, GAMMA, "Договор поставки № 2 от 12.01.2024"),
+    _deal(ALPHA, DELTA, "Договор займа № 3-З от 03.06.2025", accounts=("58.03", "66.03")),
+    _deal(ALPHA, SIGMA, "Договор управления № 4 от 01.03.2024"),
+    _deal(BETA, GAMMA, "Договор перевозки № 17 от 20.02.2025"),
+    _deal(BETA, DELTA, "Договор перевозки № 21 от 14.04.2025"),
+    _deal(DELTA, GAMMA, "Договор поставки № 108 от 05.09.2024"),
+    _deal(DELTA, GAMMA, "Договор поставки № 131 от 17.11.2025"),
+    _deal(OMEGA, DELTA, "Договор обслуживания № 9 от 10.01.2025"),
+    _deal(SIGMA, DELTA, "Договор энергоснабжения № 44 от 25.12.2023"),
+    _deal(SIGMA, BETA, "Договор энергоснабжения № 58 от 01.04.2026", since=quarter(YEAR, 2).start),
+    _deal(GAMMA, ALPHA, "Договор аренды № 6 от 01.07.2025", accounts=("76.06", "76.05")),
 )
 
 
@@ -87,7 +82,7 @@ def sound_group() -> Group:
         [company.in_journal for company in COMPANIES],
         year=YEAR,
         outsiders=16,
-        contracts=[_contract(deal) for deal in DEALS],
+        contracts=DEALS,
         without=["correction", "currency_loan"],
         advances_apart=True,
         purchase=PURCHASE_OF_OMEGA,
@@ -101,14 +96,3 @@ def with_sale(group: Group, seller: Company, day: date, amount: Decimal, *, late
     journal.late = late
     sell(journal, Contract(seller.in_journal, group.outsiders[0], "Разовый договор № 1"), day, amount)
     return replace(group, journal=journal)
-
-
-def _contract(deal: Deal) -> Contract:
-    return Contract(
-        deal.creditor.in_journal,
-        deal.debtor.in_journal,
-        deal.contract,
-        goods="поставки" in deal.contract,
-        accounts=deal.accounts,
-        since=date.min if deal.first_quarter == 1 else quarter(YEAR, deal.first_quarter).start,
-    )

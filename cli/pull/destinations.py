@@ -7,7 +7,7 @@ from uuid import UUID
 
 from rich.progress import Progress
 
-from cli.pull.workbook import Workbook
+from cli.pull.workbook import ReportFile
 from cli.remote.client import Client
 from cli.remote.outcomes import UNCHANGED, Outcomes
 from cli.remote.uploads import wait_for_outcomes
@@ -21,7 +21,7 @@ from domain.documents.views import FileView
 
 class Pulled(NamedTuple):
     report: ListedReport
-    workbook: Workbook
+    workbook: ReportFile
 
 
 class Destination(Protocol):

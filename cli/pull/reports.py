@@ -7,11 +7,10 @@ from cli.pull.cards import card_rows, refs_in
 from cli.pull.reading import CompanyLedger
 from cli.pull.records import Movement, Ref, Side, Total
 from cli.pull.trial_balances import AccountTable, whole_chart
-from cli.pull.workbook import SheetRow, Workbook
+from cli.pull.workbook import ReportFile, SheetRow
 from domain.chasing.settings import TITLES, WHOLE_CHART
 from domain.chasing.views import ListedReport, ReportKind, ReportStatus
 from domain.documents.account_cards.filters import counterparty_filter, is_among
-from domain.kernel.periods import Span
 from recognizer.table.tax_numbers import split_tax_number
 
 _TAX_NUMBERS = {"RU": "ИНН", "KZ": "БИН", "BY": "УНП", "UA": "ЄДРПОУ"}
@@ -28,16 +27,15 @@ class NotInThisBase(Exception):
     """The card is of a counterparty of which the base has nothing on that account."""
 
 
-def workbook_for(report: ListedReport, ledger: CompanyLedger) -> Workbook:
+def workbook_for(report: ListedReport, ledger: CompanyLedger) -> ReportFile:
     """Raises PullFailed and NotInThisBase."""
-    span = Span(report.period_start, report.period_end)
     if report.account is None:
-        table, widths = whole_chart(_own(report, ledger, ledger.chart(span))), [12, 50]
+        table, widths = whole_chart(_own(report, ledger, ledger.chart(report.span))), [12, 50]
     elif report.kind is ReportKind.CARD:
         table, widths = _card(report, report.account, ledger), [12, 50, 40, 40]
     else:
         table, widths = _by_account(report, report.account, ledger), [60]
-    return Workbook(title_of(report), [*_heading(report, ledger), *table], widths)
+    return ReportFile(title_of(report), [*_heading(report, ledger), *table], widths)
 
 
 def title_of(report: ListedReport) -> str:
@@ -61,23 +59,20 @@ def _heading(report: ListedReport, ledger: CompanyLedger) -> list[SheetRow]:
 
 
 def _own(report: ListedReport, ledger: CompanyLedger, totals: Sequence[Total]) -> list[Total]:
-    span = Span(report.period_start, report.period_end)
-    return [total for total in totals if ledger.is_of(report.division, span, total.side)]
+    return [total for total in totals if ledger.is_of(report.division, report.span, total.side)]
 
 
 def _by_account(report: ListedReport, code: str, ledger: CompanyLedger) -> list[SheetRow]:
-    span = Span(report.period_start, report.period_end)
-    table = AccountTable(code, report.grouping, _own(report, ledger, ledger.analytics(span, code)))
+    table = AccountTable(code, report.grouping, _own(report, ledger, ledger.analytics(report.span, code)))
     corresponding = None
     if report.kind is ReportKind.TURNOVERS:
-        corresponding = _own(report, ledger, ledger.corresponding(span, code))
+        corresponding = _own(report, ledger, ledger.corresponding(report.span, code))
     label = _TAX_NUMBERS.get(ledger.company.entity.country, "ИНН")
     return table.rows(ledger.base.names(table.refs(corresponding)), label, corresponding)
 
 
 def _card(report: ListedReport, code: str, ledger: CompanyLedger) -> list[SheetRow]:
-    span = Span(report.period_start, report.period_end)
-    totals, chosen = _own(report, ledger, ledger.analytics(span, code)), None
+    totals, chosen = _own(report, ledger, ledger.analytics(report.span, code)), None
     if report.counterparties:
         chosen = _counterparties_named(report.counterparties, totals, ledger)
         totals = [total for total in totals if total.side.counterparty in chosen]
@@ -88,9 +83,13 @@ def _card(report: ListedReport, code: str, ledger: CompanyLedger) -> list[SheetR
     def is_own(side: Side | None) -> bool:
         if side is None or not side.account.is_within(code):
             return False
-        return (chosen is None or side.counterparty in chosen) and ledger.is_of(report.division, span, side)
+        return (chosen is None or side.counterparty in chosen) and ledger.is_of(
+            report.division, report.span, side
+        )
 
-    postings = [each for each in ledger.postings(span, code) if is_own(each.debit) or is_own(each.credit)]
+    postings = [
+        each for each in ledger.postings(report.span, code) if is_own(each.debit) or is_own(each.credit)
+    ]
     whole = reduce(Movement.plus, (total.money for total in totals), Movement())
     return card_rows(whole, postings, is_own, ledger.base.names(refs_in(postings)))
 

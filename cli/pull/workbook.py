@@ -31,7 +31,7 @@ class SheetRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Workbook:
+class ReportFile:
     # Of the report, whatever its figures.
     title: str
     rows: Sequence[SheetRow]

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from domain.books.completeness.views import MissingReport
 from domain.chasing.model import Deadline, LetterStatus, Person
 from domain.kernel.findings import Finding
+from domain.kernel.periods import Span
 
 
 class ReportKind(StrEnum):
@@ -43,6 +44,10 @@ class ListedReport(MissingReport):
     counterparty_id: UUID | None = Field(description="Of a card that a pair asks for: the other company.")
     settings: Finding = Field(description="All of its settings, in words.")
     status: ReportStatus
+
+    @property
+    def span(self) -> Span:
+        return Span(self.period_start, self.period_end)
 
     @property
     def key(self) -> tuple[object, ...]:

@@ -32,10 +32,10 @@ class Finding(BaseModel, frozen=True):
         return self.message_ru or self.message
 
 
-def joined(findings: Sequence[Finding]) -> Finding:
-    """Their messages as one list, to fill a place in another `Wording`."""
-    english = "; ".join(each.message for each in findings)
-    return Finding(code="", message=english, message_ru="; ".join(each.russian for each in findings))
+def joined(findings: Sequence[Finding], between: str = "; ", code: str = "") -> Finding:
+    """Their messages as one text, as a rule to fill a place in another `Wording`."""
+    english = between.join(each.message for each in findings)
+    return Finding(code=code, message=english, message_ru=between.join(each.russian for each in findings))
 
 
 @dataclass(frozen=True)

@@ -162,23 +162,11 @@ class Doubts:
         return self._worded[key]
 
     def _warning(self, finding: Finding, document_id: UUID | None, account: str | None) -> PairWarning:
-        return PairWarning(
-            code=finding.code,
-            message=finding.message,
-            message_ru=finding.message_ru,
-            legal_entity_id=self._books.legal_entity_id,
-            document_id=document_id,
-            account=account and account_to_ask_for(self._books, account),
-            is_company_fault=True,
-        )
+        account = account and account_to_ask_for(self._books, account)
+        about = {"document_id": document_id, "account": account, "is_company_fault": True}
+        return warning_about(self._books.legal_entity_id, finding).model_copy(update=about)
 
 
 def warning_about(entity_id: UUID, finding: Finding, amount: Decimal | None = None) -> PairWarning:
-    """About the pair itself."""
-    return PairWarning(
-        code=finding.code,
-        message=finding.message,
-        message_ru=finding.message_ru,
-        legal_entity_id=entity_id,
-        amount=amount,
-    )
+    words = finding.model_dump(include={"code", "message", "message_ru"})
+    return PairWarning(**words, legal_entity_id=entity_id, amount=amount)

@@ -12,7 +12,7 @@ from domain.kernel.access import Role, User, found
 from domain.kernel.amounts import in_words
 from domain.kernel.audit import Details, deed
 from domain.kernel.errors import Conflict, Forbidden, Refused
-from domain.kernel.findings import Finding, Wording
+from domain.kernel.findings import Finding, Wording, joined
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.item_words import in_both_languages
 from domain.reconciliation.ports import UnitOfWork
@@ -162,7 +162,7 @@ async def _audit(
     told = wording(amount=in_words(explanation.amount), a=a.name, b=b.name, day=explanation.period_end)
     if explanation.reason_ru:
         items = Finding(code="", message=explanation.reason, message_ru=explanation.reason_ru)
-        told = Wording(wording.code, "{told} {items}", "{told} {items}")(told=told, items=items)
+        told = joined([told, items], " ", told.code)
     state = Details.of("explanation", explanation)
     before, after = (state, None) if wording is _REMOVED else (None, state)
     record = deed(told, user, uow.now(), explanation.id, before=before, after=after, reason=reason)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from domain.kernel.amounts import in_words
-from domain.kernel.findings import Finding, Wording
+from domain.kernel.findings import Finding, Wording, joined
 from domain.reconciliation.views import ItemFacts
 
 ONLY = Wording(
@@ -28,5 +28,4 @@ def in_both_languages(items: Sequence[ItemFacts], names: Mapping[UUID, str]) -> 
             (other,) = (name for each, name in names.items() if each != item.legal_entity_id)
             theirs = in_words(abs(item.other_amount))
             lines.append(BOTH(document=item.document, a=company, b=other, a_amount=amount, b_amount=theirs))
-    english, russian = "\n".join(each.message for each in lines), "\n".join(each.russian for each in lines)
-    return Finding(code="", message=english, message_ru=russian)
+    return joined(lines, "\n")

@@ -1,7 +1,7 @@
 """The books of all the group's members on one date, and the pairs among them."""
 
 import asyncio
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -28,11 +28,9 @@ class Members:
     sides: Mapping[UUID, Member]
     # Each pair in which either company names the other, in the order of `sides`.
     pairs: Mapping[tuple[UUID, UUID], Comparison]
-    # All that it was computed from, for the cache keys of what is computed from it.
-    key: Hashable
 
     @classmethod
-    def of(cls, span: Span, table: ClassTable, sides: Sequence[Member], key: Hashable) -> "Members":
+    def of(cls, span: Span, table: ClassTable, sides: Sequence[Member]) -> "Members":
         place = {side.id: number for number, side in enumerate(sides)}
         places = set()
         for own, side in enumerate(sides):
@@ -40,7 +38,7 @@ class Members:
                 other = place[party_id]
                 places.add((own, other) if own < other else (other, own))
         pairs = {(sides[a].id, sides[b].id): Comparison(sides[a], sides[b]) for a, b in sorted(places)}
-        return cls(span, table, {side.id: side for side in sides}, pairs, key)
+        return cls(span, table, {side.id: side for side in sides}, pairs)
 
     @property
     def size(self) -> int:
@@ -56,6 +54,7 @@ async def read_members(uow: UnitOfWork, period_end: date, *, as_opened: bool = F
     table, pack = await class_table(uow), await uow.expectations.pack()
     marks = frozenset(await uow.expectations.marks(ledger.entities, period_end))
     rates = (await uow.rates.all()).closing_rates(period_end)
+    # `consolidation/inputs_key.py` must hold each of these too.
     key = (
         "members",
         period_end,
@@ -66,12 +65,12 @@ async def read_members(uow: UnitOfWork, period_end: date, *, as_opened: bool = F
         frozenset(rates.items()),
     )
     return await uow.cache.get(
-        key, lambda: _members(ledger, period_end, table, rates, key), lambda each: each.size
+        key, lambda: _members(ledger, period_end, table, rates), lambda each: each.size
     )
 
 
 async def _members(
-    ledger: Ledger, period_end: date, table: ClassTable, rates: Mapping[str, Decimal], key: Hashable
+    ledger: Ledger, period_end: date, table: ClassTable, rates: Mapping[str, Decimal]
 ) -> Members:
     owing = await obligations(ledger, period_end)
     expected = {each: _expected(own) for each, own in owing.items()}
@@ -82,7 +81,7 @@ async def _members(
     sides = [
         Member(entity, quarters[each], years.get(each), rates) for each, entity in ledger.entities.items()
     ]
-    return await asyncio.to_thread(Members.of, quarter, table, sides, key)
+    return await asyncio.to_thread(Members.of, quarter, table, sides)
 
 
 def _expected(own: Obligations) -> Expected:

@@ -4,25 +4,19 @@ import asyncio
 from collections.abc import Iterable
 from datetime import date
 from functools import partial
-from uuid import UUID
 
-from domain.directory.classes import SettlementClass
 from domain.directory.queries import entities_in_scope
-from domain.kernel.access import SYSTEM, User, found
-from domain.kernel.paging import Page, Window, page_of, page_shown
+from domain.kernel.access import SYSTEM, User
+from domain.kernel.paging import Page, Window, page_shown
 from domain.kernel.periods import eve_of, year_to
-from domain.kernel.tables import Table
-from domain.reconciliation.export import pairs_table
 from domain.reconciliation.members import read_members
 from domain.reconciliation.ports import UnitOfWork
 from domain.reconciliation.settings import read_settings
 from domain.reconciliation.view import PairFilter, ReconciliationView
 from domain.reconciliation.views import (
     Explanation,
-    PairRow,
     ReconciledPair,
     ReconciliationRecord,
-    ReconciliationSummary,
 )
 
 
@@ -48,40 +42,6 @@ async def list_pairs(
     view = await view_of(uow, user, period_end)
     chosen = await asyncio.to_thread(view.select, wanted)
     return await asyncio.to_thread(page_shown, chosen, window, partial(view.pair, brief=brief))
-
-
-async def summarize(
-    uow: UnitOfWork, user: User, period_end: date, wanted: PairFilter
-) -> ReconciliationSummary:
-    return await asyncio.to_thread((await view_of(uow, user, period_end)).summary, wanted)
-
-
-async def get_pair(uow: UnitOfWork, user: User, period_end: date, a: UUID, b: UUID) -> ReconciledPair:
-    view = await view_of(uow, user, period_end)
-    return await asyncio.to_thread(view.pair, found(view.find(a, b)))
-
-
-async def list_rows(
-    uow: UnitOfWork,
-    user: User,
-    period_end: date,
-    a: UUID,
-    b: UUID,
-    kind: SettlementClass | None,
-    window: Window,
-) -> Page[PairRow]:
-    return page_of(await asyncio.to_thread((await view_of(uow, user, period_end)).rows, a, b, kind), window)
-
-
-async def list_explanations(
-    uow: UnitOfWork, user: User, period_end: date, window: Window
-) -> Page[Explanation]:
-    return page_of(await asyncio.to_thread((await view_of(uow, user, period_end)).explanations), window)
-
-
-async def export_pairs(uow: UnitOfWork, user: User, period_end: date, wanted: PairFilter) -> Table:
-    view = await view_of(uow, user, period_end)
-    return pairs_table(period_end, map(view.pair, await asyncio.to_thread(view.select, wanted)))
 
 
 async def whole_reconciliation(uow: UnitOfWork, period_end: date) -> ReconciliationRecord:

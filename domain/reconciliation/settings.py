@@ -85,10 +85,7 @@ def _rules(listed: Sequence[ClassRule] | None) -> ClassRules | None:
 def _shown(uow: UnitOfWork, policy: Policy) -> ReconciliationSettings:
     rules = standard_rules() if policy.rules is None else policy.rules
     return ReconciliationSettings(
-        tolerance=policy.tolerance,
-        materiality=policy.materiality,
-        second_person=policy.second_person,
-        deferred_tax_percent=policy.deferred_tax_percent,
+        **vars(policy),
         classes=[ClassRule(account=account, kind=rules[account]) for account in sorted(rules)],
         classes_are_standard=policy.rules is None,
         debt_accounts=sorted(ClassTable(policy.rules, uow.policy.debt_roots).debt_roots),

@@ -42,24 +42,21 @@ class PostgresAnswers:
 
     @asynccontextmanager
     async def postponing_commits(self) -> AsyncIterator["_Changes"]:
-        postponed = PostponedCommit()
+        postponed = _Changes()
         before = POSTPONED.set(postponed)
         try:
-            yield _Changes(postponed)
+            yield postponed
         finally:
             POSTPONED.reset(before)
             await asyncio.shield(postponed.end())
 
 
-class _Changes:
-    def __init__(self, postponed: PostponedCommit) -> None:
-        self._postponed = postponed
-
+class _Changes(PostponedCommit):
     def exist(self) -> bool:
-        return self._postponed.connection is not None
+        return self.connection is not None
 
     async def commit_with(self, user_id: UUID, key_hash: str, sealed: bytes) -> bool:
-        connection = self._postponed.connection
+        connection = self.connection
         assert connection is not None
         with outages():
             row = {"user_id": user_id, "key_hash": key_hash, "sealed": sealed}

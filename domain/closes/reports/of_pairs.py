@@ -25,7 +25,7 @@ from domain.kernel.tables import Table
 from domain.reconciliation import queries
 from domain.reconciliation.export import pairs_table
 from domain.reconciliation.turning import turned_pair
-from domain.reconciliation.view import PairFilter, summary_of
+from domain.reconciliation.view import PairFilter, ReconciliationView, summary_of
 from domain.reconciliation.views import (
     Explanation,
     PairRow,
@@ -129,6 +129,10 @@ async def _signed(period: Period) -> _SignedPairs | None:
     return _SignedPairs(period, period.signed, await period.companies()) if period.signed else None
 
 
+async def _today(period: Period) -> ReconciliationView:
+    return await queries.view_of(period.uow, period.user, period.end)
+
+
 def _sides(pair: ReconciledPair) -> tuple[UUID, UUID]:
     return pair.entity_a_id, pair.entity_b_id
 
@@ -152,7 +156,7 @@ async def list_pairs(
 
 async def summarize(period: Period, wanted: PairFilter) -> ReconciliationSummary:
     if not (signed := await _signed(period)):
-        return await queries.summarize(period.uow, period.user, period.end, wanted)
+        return await asyncio.to_thread((await _today(period)).summary, wanted)
     pairs, lacking = await signed.select(wanted), (await period.of_group(NOTES)).lack_turnover_check
     return summary_of(
         [(pair.status, pair.resolution) for pair in pairs],
@@ -165,7 +169,8 @@ async def summarize(period: Period, wanted: PairFilter) -> ReconciliationSummary
 
 async def get_pair(period: Period, a: UUID, b: UUID) -> ReconciledPair:
     if not (signed := await _signed(period)):
-        return await queries.get_pair(period.uow, period.user, period.end, a, b)
+        view = await _today(period)
+        return await asyncio.to_thread(view.pair, found(view.find(a, b)))
     pairs = (await period.of_group(RECONCILIATION)).pairs
     pair = found(
         next(iter(await signed.as_seen(each for each in pairs if _sides(each) in ((a, b), (b, a)))), None)
@@ -177,7 +182,7 @@ async def list_rows(
     period: Period, a: UUID, b: UUID, kind: SettlementClass | None, window: Window
 ) -> Page[PairRow]:
     if not (signed := await _signed(period)):
-        return await queries.list_rows(period.uow, period.user, period.end, a, b, kind, window)
+        return page_of(await asyncio.to_thread((await _today(period)).rows, a, b, kind), window)
     seen = found({each: signed.visible[each] for each in (a, b) if each in signed.visible} or None)
     stored, rows = await period.of_companies(OWN_ROWS, seen), []
     for own, other in ((a, b), (b, a)):
@@ -188,11 +193,12 @@ async def list_rows(
 
 async def list_explanations(period: Period, window: Window) -> Page[Explanation]:
     if not (signed := await _signed(period)):
-        return await queries.list_explanations(period.uow, period.user, period.end, window)
+        return page_of(await asyncio.to_thread((await _today(period)).explanations), window)
     return page_of(await signed.explanations(), window)
 
 
 async def export_pairs(period: Period, wanted: PairFilter) -> Table:
     if not (signed := await _signed(period)):
-        return await queries.export_pairs(period.uow, period.user, period.end, wanted)
+        view = await _today(period)
+        return pairs_table(period.end, map(view.pair, await asyncio.to_thread(view.select, wanted)))
     return pairs_table(period.end, await signed.select(wanted))

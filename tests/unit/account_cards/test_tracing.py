@@ -19,7 +19,7 @@ from domain.reconciliation.act.by_documents import act_by_documents
 from domain.reconciliation.act.form import form_to_sign
 from domain.reconciliation.matching.items import Note
 from domain.reconciliation.postings.sales import group_sales
-from domain.reconciliation.queries import get_pair
+from domain.reconciliation.queries import view_of
 from tests.support.card_desk import CardDesk
 from tests.support.holding import Q1, Q2, codes
 
@@ -201,7 +201,8 @@ async def test_an_act_without_cards_has_the_journals_balances_and_the_explanatio
     desk = CardDesk(JOURNAL)
     a, b = (desk.holding.entity_of[each] for each in (A, B))
     await desk.holding.explain(a, b, "1845.50", "ERROR", Q2, "Накладная получена в июле")
-    pair = await get_pair(desk.uow, SYSTEM, Q2.end, a.id, b.id)
+    view = await view_of(desk.uow, SYSTEM, Q2.end)
+    pair = view.pair(view.find(a.id, b.id))
 
     act = form_to_sign(act_by_balances(pair, Q2.end), pair, a, b, Q2.end)
 
