@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cli.commands.options import DATE_FORMATS
+from cli.commands.options import DATE_FORMATS, Wait
 from cli.runtime.terminal import configured, fail, say
 
 _WATCHING = "Watching a folder"
@@ -32,9 +32,7 @@ def ingest(
         str | None,
         typer.Option(help="The division whose books they are of, or * for all of them together."),
     ] = None,
-    wait: Annotated[
-        float, typer.Option(min=0, help="Stop waiting after this many seconds without an outcome.")
-    ] = 600,
+    wait: Wait = 600,
     skip_known: Annotated[
         bool | None,
         typer.Option(

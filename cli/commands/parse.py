@@ -7,13 +7,14 @@ import sys
 from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 if TYPE_CHECKING:
-    from domain.documents.result import RecognitionResult, RecognizedDocument
+    from domain.documents.result import RecognitionResult
     from domain.kernel.findings import Finding
+    from domain.kernel.tables import Table
     from recognizer.recognize import Recognition
 
 
@@ -129,35 +130,42 @@ def _trim_start_and_exit() -> None:
     atexit.register(gc.freeze)
 
 
-def _convert(file: Path, output: Path | None, output_format: Format, table: Content | None) -> None:
-    recognition = _recognize(file.read_bytes(), file.name)
-    result = recognition.result
-    _tell_findings(result)
-    documents = [] if output_format is Format.JSON else _documents_for(table, result, file)
+def _convert(file: Path, output: Path | None, output_format: Format, wanted: Content | None) -> None:
+    recognition = _read(file)
+    table = None if output_format is Format.JSON else _flat_table(recognition.result, wanted, file)
     with output.open("wb") if output else nullcontext(sys.stdout.buffer) as target:
-        if output_format is Format.JSON:
+        if table is None:
             target.writelines((recognition.to_json(), b"\n"))
         else:
-            _write_flat(documents, output_format, target)
+            from infra.spreadsheets import save_spreadsheet
+
+            save_spreadsheet(table, "xlsx" if output_format is Format.XLSX else "csv", target)
+
+
+def _flat_table(result: "RecognitionResult", wanted: Content | None, file: Path) -> "Table":
+    """It holds documents of one type. Says on stderr what that leaves out."""
+    from domain.documents.account_cards.flat_table import cards_table
+    from domain.documents.osv.flat_table import leaves_table
+    from domain.documents.result import RecognizedCard
+
+    cards = [each for each in result.documents if isinstance(each, RecognizedCard)]
+    balances = [each for each in result.documents if not isinstance(each, RecognizedCard)]
+    if wanted is None and cards and balances:
+        typer.echo("The file also holds account cards; `--table postings` writes those.", err=True)
+    if wanted is Content.POSTINGS or (wanted is None and cards and not balances):
+        return cards_table(cards) if cards else _fail(f"{file}: It holds no account card.")
+    return leaves_table(balances) if balances else _fail(f"{file}: It holds no trial balance.")
 
 
 def _write_statements(files: list[Path], output: Path | None, output_format: Format | None) -> None:
     from cli.remote.reports.output import saving
     from cli.remote.reports.statements import statements_text
     from cli.runtime.terminal import printable
-    from domain.kernel.errors import Refused
     from domain.statements import forms
     from domain.statements.of_files import statements_of_files
     from infra.spreadsheets import save_spreadsheet
 
-    results = []
-    for file in files:
-        try:
-            recognition = _recognize(file.read_bytes(), file.name)
-        except Refused as refusal:
-            _fail(f"{file}: {_line(refusal.finding)}")
-        _tell_findings(recognition.result, f"{file.name}: " if len(files) > 1 else "")
-        results.append((file.name, recognition.to_json()))
+    results = [(file.name, _read(file, is_among_others=len(files) > 1).to_json()) for file in files]
     statements = statements_of_files(results)
     heading = forms.heading_of(statements)
     with saving(output) as target:
@@ -176,9 +184,18 @@ def _write_statements(files: list[Path], output: Path | None, output_format: For
         typer.echo(f"\n{more}`-o statements.xlsx` saves these as forms to print.", err=True)
 
 
-def _tell_findings(result: "RecognitionResult", prefix: str = "") -> None:
+def _read(file: Path, *, is_among_others: bool = False) -> "Recognition":
+    """Its findings go to stderr, and so does a refusal, which ends the command."""
+    from domain.kernel.errors import Refused
+
+    try:
+        recognition = _recognize(file.read_bytes(), file.name)
+    except Refused as refusal:
+        _fail(f"{file}: {_line(refusal.finding)}")
+    result = recognition.result
     for finding in (*result.warnings, *(check for each in result.documents for check in each.checks)):
-        typer.echo(prefix + _line(finding), err=True)
+        typer.echo(f"{file.name}: {_line(finding)}" if is_among_others else _line(finding), err=True)
+    return recognition
 
 
 def _recognize(data: bytes, name: str) -> "Recognition":
@@ -210,33 +227,6 @@ def _has_installer() -> bool:
     except ImportError:
         return False
     return True
-
-
-def _documents_for(
-    table: Content | None, result: "RecognitionResult", file: Path
-) -> "list[RecognizedDocument]":
-    """A flat table holds documents of one type. Says on stderr what that leaves out."""
-    from domain.documents.result import ACCOUNT_CARD
-
-    cards = [document for document in result.documents if document.type == ACCOUNT_CARD]
-    balances = [document for document in result.documents if document.type != ACCOUNT_CARD]
-    if table is None and cards and balances:
-        typer.echo("The file also holds account cards; `--table postings` writes those.", err=True)
-    chosen = {Content.BALANCES: balances, Content.POSTINGS: cards, None: balances or cards}[table]
-    if not chosen:
-        _fail(f"{file}: It holds no {'account card' if table is Content.POSTINGS else 'trial balance'}.")
-    return chosen
-
-
-def _write_flat(documents: "list[RecognizedDocument]", output_format: Format, target: IO[bytes]) -> None:
-    from domain.documents.account_cards.flat_table import cards_table
-    from domain.documents.osv.flat_table import leaves_table
-    from domain.documents.result import RecognizedCard
-    from infra.spreadsheets import save_spreadsheet
-
-    cards = [document for document in documents if isinstance(document, RecognizedCard)]
-    table = cards_table(cards) if cards else leaves_table(documents)
-    save_spreadsheet(table, "xlsx" if output_format is Format.XLSX else "csv", target)
 
 
 def _line(finding: "Finding") -> str:

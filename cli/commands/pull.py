@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.commands.options import DATE_FORMATS
+from cli.commands.options import DATE_FORMATS, Wait
 from cli.runtime.terminal import configured, fail, progress_bar, say
 
 if TYPE_CHECKING:
@@ -39,9 +39,7 @@ def pull(
         float,
         typer.Option(min=0.1, max=86400, metavar="SECONDS", help="How long 1C may take over one answer."),
     ] = 600,
-    wait: Annotated[
-        float, typer.Option(min=0, help="Stop waiting after this many seconds without an outcome.")
-    ] = 600,
+    wait: Wait = 600,
 ) -> None:
     """Fetch what the companies owe from a 1C base, prove it, and upload it. Exit 1 unless all of it is in."""
     from cli.pull.check import check_companies, check_objects

@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any
 
 from cli.generator import invent_inn, quarter
-from cli.generator.form import Country
 from cli.generator.journal import Company as JournalCompany
 from cli.generator.journal import Contract, Group, invent_group
 from cli.generator.journal.invention import Purchase
@@ -17,45 +16,40 @@ YEAR = 2026
 
 
 @dataclass(frozen=True)
-class Company:
-    name: str
-    branch: str
-    inn: str
-    #: How the others' accountants have typed it.
-    spelling: str
-    file_format: str
-    #: Its first day in the group, if it joined later than the others.
-    member_from: date | None = None
-    country: Country = "RU"
+class Company(JournalCompany):
+    file_format: str = "xlsx"
 
     @property
     def short_name(self) -> str:
         return self.name.partition("«")[2].removesuffix("»")
 
-    @property
-    def in_journal(self) -> JournalCompany:
-        prefix = "".join(word[0] for word in self.short_name.split()) + "00"
-        return JournalCompany(
-            self.name, self.inn, self.spelling, self.branch, prefix, self.member_from, country=self.country
-        )
 
-
-ALPHA = Company("ООО «Альфа Холдинг»", "Москва", invent_inn(9_000_001), "Альфа Холдинг ООО", "xlsx")
-BETA = Company("АО «Бета Логистик»", "Москва", invent_inn(9_000_002), "БЕТА ЛОГИСТИК АО", "xls")
-GAMMA = Company("ООО «Гамма Трейд»", "Москва", invent_inn(9_000_003), 'ООО "Гамма Трейд"', "xlsx")
-DELTA = Company("ООО «Дельта Металл»", "Урал", invent_inn(9_000_004), "Дельта-Металл ООО", "ods")
-OMEGA = Company(
-    "ООО «Омега Сервис»", "Урал", invent_inn(9_000_005), "Омега Сервис ООО", "html", date(YEAR, 4, 1)
+ALPHA = Company("ООО «Альфа Холдинг»", invent_inn(9_000_001), "Альфа Холдинг ООО", "Москва", "АХ00")
+BETA = Company(
+    "АО «Бета Логистик»", invent_inn(9_000_002), "БЕТА ЛОГИСТИК АО", "Москва", "БЛ00", file_format="xls"
 )
-SIGMA = Company("АО «Сигма Энерго»", "Урал", invent_inn(9_000_006), "Сигма Энерго АО", "xlsx")
+GAMMA = Company("ООО «Гамма Трейд»", invent_inn(9_000_003), 'ООО "Гамма Трейд"', "Москва", "ГТ00")
+DELTA = Company(
+    "ООО «Дельта Металл»", invent_inn(9_000_004), "Дельта-Металл ООО", "Урал", "ДМ00", file_format="ods"
+)
+OMEGA = Company(
+    "ООО «Омега Сервис»",
+    invent_inn(9_000_005),
+    "Омега Сервис ООО",
+    "Урал",
+    "ОС00",
+    date(YEAR, 4, 1),
+    file_format="html",
+)
+SIGMA = Company("АО «Сигма Энерго»", invent_inn(9_000_006), "Сигма Энерго АО", "Урал", "СЭ00")
 COMPANIES = (ALPHA, BETA, GAMMA, DELTA, OMEGA, SIGMA)
 """Those in Russia."""
-KAPPA = Company("ТОО «Каппа Алматы»", "Казахстан", "200140000014", "Каппа Алматы ТОО", "xlsx", country="KZ")
+KAPPA = Company("ТОО «Каппа Алматы»", "200140000014", "Каппа Алматы ТОО", "Казахстан", "КА00", country="KZ")
 PURCHASE_OF_OMEGA = Purchase(75, Decimal("12500000.00"))
 
 
 def _deal(creditor: Company, debtor: Company, name: str, **terms: Any) -> Contract:
-    return Contract(creditor.in_journal, debtor.in_journal, name, goods="поставки" in name, **terms)
+    return Contract(creditor, debtor, name, goods="поставки" in name, **terms)
 
 
 DEALS = (
@@ -79,7 +73,7 @@ def sound_group() -> Group:
     """The journal of the whole group. Its one late correction is a sale of `BETA` at the end of June."""
     group = invent_group(
         YEAR,
-        [company.in_journal for company in COMPANIES],
+        COMPANIES,
         year=YEAR,
         outsiders=16,
         contracts=DEALS,
@@ -94,5 +88,5 @@ def with_sale(group: Group, seller: Company, day: date, amount: Decimal, *, late
     """The group with one more sale to an outsider."""
     journal = group.journal.continued()
     journal.late = late
-    sell(journal, Contract(seller.in_journal, group.outsiders[0], "Разовый договор № 1"), day, amount)
+    sell(journal, Contract(seller, group.outsiders[0], "Разовый договор № 1"), day, amount)
     return replace(group, journal=journal)

@@ -65,14 +65,14 @@ class DemoFile:
 def demo_group() -> Group:
     """The Russian companies' books as they truly are: sound, but for the goods in transit."""
     return kazakh.financed_by_the_parent(sound_group()).plant(
-        "goods_in_transit", ALPHA.in_journal, GAMMA.in_journal, amount=UNBOOKED_INVOICE
+        "goods_in_transit", ALPHA, GAMMA, amount=UNBOOKED_INVOICE
     )
 
 
 def demo_files() -> Iterator[DemoFile]:
     for number, period in enumerate(demo_group().quarters, 1):
         for company in COMPANIES:
-            if company.in_journal.is_member(period.end):
+            if company.is_member(period.end):
                 yield from _files_of(company, number)
         yield _file(KAPPA, number, kazakh.reports(period))
 
@@ -86,7 +86,7 @@ def corrected_files() -> Iterator[DemoFile]:
 def card_files() -> Iterator[DemoFile]:
     """The account cards of the two companies that differ, each filtered to the other."""
     for company, partner in ((ALPHA, GAMMA), (GAMMA, ALPHA)):
-        cards = pair_cards(demo_group().books(company.in_journal), partner.in_journal, _SECOND_QUARTER)
+        cards = pair_cards(demo_group().books(company), partner, _SECOND_QUARTER)
         name = f"Карточки счетов за 2 кв. {YEAR}{FORMATS[company.file_format]}"
         yield DemoFile(
             company, name, _SECOND_QUARTER.end, [write(cards, company.file_format)], confirmed=False
@@ -95,7 +95,7 @@ def card_files() -> Iterator[DemoFile]:
 
 def _files_of(company: Company, number: int) -> Iterator[DemoFile]:
     group = demo_group()
-    pack = report_pack(group.books(company.in_journal), quarter(YEAR, number), **_habits(company))
+    pack = report_pack(group.books(company), quarter(YEAR, number), **_habits(company))
     reports: _Reports = {report.form.account: report for report in pack}
     if number == 2:
         _plant(reports, company)
@@ -123,7 +123,7 @@ def _plant(reports: _Reports, company: Company) -> None:
 
 
 def _report(group: Group, company: Company, account: str) -> Report:
-    return group.report(company.in_journal, _SECOND_QUARTER, account, **_habits(company))
+    return group.report(company, _SECOND_QUARTER, account, **_habits(company))
 
 
 def _habits(company: Company) -> dict[str, Any]:

@@ -40,17 +40,16 @@ FOUNDING: dict[str, object] = {
     "rate": _FIRST_RATE,
 }
 
-_PARENT, _COMPANY = ALPHA.in_journal, KAPPA.in_journal
-_AID = Contract(_PARENT, _COMPANY, "Договор финансовой помощи № 7-К (KZT)", accounts=("76.09", "3390"))
+_AID = Contract(ALPHA, KAPPA, "Договор финансовой помощи № 7-К (KZT)", accounts=("76.09", "3390"))
 _VAT = Decimal("0.16")
 
 
 def financed_by_the_parent(group: Group) -> Group:
     """With the parent's side: the share, and the repayable aid, which it revalues each quarter."""
-    journal, bank, lent = group.journal.continued(), bank_account(_PARENT), kopecks(_LENT * _FIRST_RATE)
-    journal.voucher(_PARENT, MANUAL, _FOUNDED_ON).post(bank, RETAINED_EARNINGS, _COST + lent, "Ввод остатков")
-    payment = journal.voucher(_PARENT, MONEY_OUT, _FOUNDED_ON, _COMPANY)
-    payment.post(Side("58.01.1", _COMPANY.spelling), bank, _COST, "Взнос в уставный капитал")
+    journal, bank, lent = group.journal.continued(), bank_account(ALPHA), kopecks(_LENT * _FIRST_RATE)
+    journal.voucher(ALPHA, MANUAL, _FOUNDED_ON).post(bank, RETAINED_EARNINGS, _COST + lent, "Ввод остатков")
+    payment = journal.voucher(ALPHA, MONEY_OUT, _FOUNDED_ON, KAPPA)
+    payment.post(Side("58.01.1", KAPPA.spelling), bank, _COST, "Взнос в уставный капитал")
     payment.post(_AID.receivable, bank, lent, "Финансовая помощь")
     for before, now in pairwise(RATES):
         gain, text = kopecks(_LENT * (now.closing - before.closing) / 100), "Переоценка валютных средств"
@@ -64,15 +63,15 @@ def financed_by_the_parent(group: Group) -> Group:
 
 @cache
 def books() -> Books:
-    journal = Journal([_COMPANY])
-    receipt = journal.voucher(_COMPANY, MONEY_IN, _FOUNDED_ON, _PARENT)
-    receipt.post(BANK, Side("5030", _PARENT.spelling), _CAPITAL, "Взнос в уставный капитал")
+    journal = Journal([KAPPA])
+    receipt = journal.voucher(KAPPA, MONEY_IN, _FOUNDED_ON, ALPHA)
+    receipt.post(BANK, Side("5030", ALPHA.spelling), _CAPITAL, "Взнос в уставный капитал")
     receipt.post(BANK, _AID.payable, _LENT, "Финансовая помощь")
     for number in range(1, 7):
         _trade(journal, month(YEAR, number), Decimal(9_000_000 + 700_000 * number))
-    inns = {each.spelling: each.inn for each in (_PARENT, *KAZAKH_OUTSIDERS)}
-    postings = journal.postings[_COMPANY.spelling]
-    return Books(_COMPANY, postings, inns, lambda own: with_kazakh_closing(own, monthly=True, open_year=None))
+    inns = {each.spelling: each.inn for each in (ALPHA, *KAZAKH_OUTSIDERS)}
+    postings = journal.postings[KAPPA.spelling]
+    return Books(KAPPA, postings, inns, lambda own: with_kazakh_closing(own, monthly=True, open_year=None))
 
 
 def reports(period: Period) -> list[Report]:
@@ -84,8 +83,8 @@ def reports(period: Period) -> list[Report]:
 def _trade(journal: Journal, days: Period, bought: Decimal) -> None:
     """A month's goods are bought, most of them are sold, and both invoices are paid in the next."""
     supplier, customer = KAZAKH_OUTSIDERS
-    supplies = Contract(supplier, _COMPANY, "Договор поставки № 11", accounts=("1210", "3310"))
-    sales = Contract(_COMPANY, customer, "Договор поставки № 12", accounts=("1210", "3310"))
+    supplies = Contract(supplier, KAPPA, "Договор поставки № 11", accounts=("1210", "3310"))
+    sales = Contract(KAPPA, customer, "Договор поставки № 12", accounts=("1210", "3310"))
     cost, revenue, wages = bought * 9 / 10, bought * 13 / 10, Decimal(1_800_000)
     vat, paid_on = Side("3130"), days.end + timedelta(days=10)
 
@@ -100,7 +99,7 @@ def _trade(journal: Journal, days: Period, bought: Decimal) -> None:
     sale.post(COST_OF_SALES, STOCK, cost, "Себестоимость")
     sales.at_seller(journal, MONEY_IN, paid_on).post(BANK, sales.receivable, revenue * (1 + _VAT), "Оплата")
 
-    accrual = journal.voucher(_COMPANY, MONTH_END, days.end)
+    accrual = journal.voucher(KAPPA, MONTH_END, days.end)
     accrual.post(Side("7210"), Side("3350"), wages, "Начислена заработная плата")
     accrual.post(Side("7710"), Side("3110"), (revenue - cost - wages) / 5, "Корпоративный подоходный налог")
-    journal.voucher(_COMPANY, MONEY_OUT, paid_on).post(Side("3350"), BANK, wages, "Выплата заработной платы")
+    journal.voucher(KAPPA, MONEY_OUT, paid_on).post(Side("3350"), BANK, wages, "Выплата заработной платы")

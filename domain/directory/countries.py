@@ -2,7 +2,7 @@
 
 import csv
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from domain.kernel.errors import Refused
@@ -60,16 +60,20 @@ def require_country(text: str) -> str:
     return text.strip().upper()
 
 
-def require_currency(text: str, country: str = RUSSIA) -> str:
-    """Its code. A bare «руб.» is the rouble of `country`. Raises Refused."""
+@lru_cache(maxsize=1024)
+def currency_named(text: str, country: str = RUSSIA) -> str | None:
+    """By its name, sign or number, if it is listed. A bare «руб.» is the rouble of `country`."""
     if _is_among(text, "руб|рубль|рубли|rouble|ruble"):
         return own_rouble(usual_currency(country))
-    for row in _countries():
-        if _is_among(text, row["currency_names"]):
-            return row["currency"]
-    if not re.fullmatch("[A-Za-z]{3}", text.strip()) or text.strip().upper() == NOT_STATED:
+    return next((row["currency"] for row in _countries() if _is_among(text, row["currency_names"])), None)
+
+
+def require_currency(text: str, country: str = RUSSIA) -> str:
+    """Its code. Raises Refused."""
+    code = currency_named(text, country) or text.strip().upper()
+    if not re.fullmatch("[A-Z]{3}", code) or code == NOT_STATED:
         raise Refused(NOT_A_CURRENCY(text=text))
-    return text.strip().upper()
+    return code
 
 
 def own_rouble(currency: str | None) -> str:

@@ -6,19 +6,9 @@ from decimal import Decimal
 
 from domain.books.model import BookLine
 from domain.directory.classes import is_in_currency
+from domain.directory.countries import currency_named
 from domain.reconciliation.contracts import Aligned, Contract, align
 from domain.reconciliation.views import CurrencyBalance
-
-# 1C's classifier gives a code, a number and a name, and a report may print any of them.
-_SPELLINGS = {
-    "USD": ("840", "$", "доллар сша", "долл. сша"),
-    "EUR": ("978", "€", "евро"),
-    "CNY": ("156", "юань", "китайский юань"),
-    "KZT": ("398", "тенге"),
-    "BYN": ("933", "белорусский рубль"),
-    "RUB": ("643", "руб", "руб.", "rur", "российский рубль"),
-}
-_CODES = {spelling: code for code, spellings in _SPELLINGS.items() for spelling in spellings}
 
 # A currency's code or, where the reports name none, the contract.
 _Currency = tuple[str | None, str | None]
@@ -66,8 +56,9 @@ def is_kept_in_currency(line: BookLine) -> bool:
 
 
 def currency_code(line: BookLine) -> str | None:
+    """1C's classifier gives a code, a number and a name, and a report may print any of them."""
     name = (line.currency or "").strip()
-    return _CODES.get(name.casefold()) or name.upper() or None
+    return currency_named(name) or name.upper() or None
 
 
 def _with_the_last_two_paired(rows: list[Aligned]) -> list[Aligned]:

@@ -18,6 +18,8 @@ from domain.reconciliation.member import Member
 from domain.reconciliation.sides import Expected, Settlements
 
 _PAIR_BYTES = 1000
+# Without its lines, which the cache counts with the books.
+_POSITION_BYTES = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +110,7 @@ async def read_settlements(
             lambda: {each: Settlements(books[each], table, owing[each]) for each in ids}
         )
 
-    return await ledger.uow.cache.get_many(keys, settle, lambda own: own.books.size)
+    return await ledger.uow.cache.get_many(keys, settle, lambda own: _POSITION_BYTES * len(own.positions))
 
 
 def _compared_by_year(quarters: Mapping[UUID, Settlements]) -> list[UUID]:

@@ -34,7 +34,7 @@ def faults(api, period_end):
 
 
 def net_assets_of_omega(day):
-    books = demo_group().books(OMEGA.in_journal)
+    books = demo_group().books(OMEGA)
     return -sum(books.balance(day, account) for account in ("80", "84", "90", "91", "99"))
 
 
@@ -74,7 +74,7 @@ def test_the_demo_goes_from_its_faults_to_a_signed_period_that_outlives_a_second
         assert f"{env['OBOROTKA_URL']}/#token={env['OBOROTKA_TOKEN']}" in up.output
         assert (up.output.count("PROCESSED "), up.output.count("SUPERSEDED ")) == (17, 1)
         assert faults(api, "2026-03-31") == set()
-        unlinked = demo_group().debt(SIGMA.in_journal, BETA.in_journal, date(2026, 6, 30))["TRADE"]
+        unlinked = demo_group().debt(SIGMA, BETA, date(2026, 6, 30))["TRADE"]
         in_transit = ("DIFFERENT", "ООО «Альфа Холдинг»", "ООО «Гамма Трейд»", "184500.00")
         assert faults(api, JUNE) == {
             ("MISSING", "ООО «Омега Сервис»", "62"),

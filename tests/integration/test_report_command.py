@@ -177,7 +177,7 @@ async def test_postings_ask_for_the_cards_and_then_name_the_invoice_that_one_sid
         run, pair = Run(desk, f"http://127.0.0.1:{port}"), (demo.ALPHA, demo.GAMMA)
         entities = {company: await desk.rest.add_entity(company.name, company.inn) for company in pair}
         for company, entity in entities.items():
-            await desk.load(entity, report_pack(demo_group().books(company.in_journal), quarter(2026, 2)))
+            await desk.load(entity, report_pack(demo_group().books(company), quarter(2026, 2)))
         postings = ["postings", *(company.inn for company in pair), "--unmatched"]
 
         without_cards = await run.lines(*postings)

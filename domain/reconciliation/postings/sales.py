@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
 from uuid import UUID
 
 from domain.books.ledger import Ledger
@@ -38,13 +37,6 @@ def receivables(lines: Iterable[BookLine], table: ClassTable) -> list[BookLine]:
     return [line for line in trade if root_of(line.account) in RECEIVABLES and line.turnover_debit != 0]
 
 
-class _Sold(NamedTuple):
-    seller: Member
-    buyer: Member
-    start: date
-    amount: Decimal | None
-
-
 async def group_sales(uow: UnitOfWork, user: User, period_end: date, window: Window) -> GroupSales:
     """One item for each member that may have sold to another. Raises Forbidden unless the user sees them all."""
     await require_whole_group(uow, user, period_end)
@@ -54,21 +46,21 @@ async def group_sales(uow: UnitOfWork, user: User, period_end: date, window: Win
     in_force = await uow.cards.in_force(members, year)
     years = await read_settlements(ledger.only([card.legal_entity_id for card in in_force]), year, table)
     buyers = await _buyers(ledger.only(members.keys() - years.keys()), period_end, table)
-    sales: list[_Sold] = []
+    sales: list[Sale] = []
     for seller in members.values():
         if seller.id in years:
             books = {year: years[seller.id], quarter_to(period_end): seller.quarter}
             sales += await _by_cards(ledger, in_force, seller, members, books)
         else:
             own = buyers[seller.id] - {seller.id}
-            sales += [_Sold(seller, buyer, year.start, None) for buyer in members.values() if buyer.id in own]
-    added = [sale for sale in sales if sale.amount is not None and sale.seller.currency is None]
-    is_added_whole = bool(members) and sum(sale.start == year.start for sale in added) == len(sales)
+            sales += [_sale(seller, buyer, year.start) for buyer in members.values() if buyer.id in own]
+    added = [sale for sale in sales if sale.amount is not None and members[sale.seller_id].currency is None]
+    is_added_whole = bool(members) and sum(sale.period_start == year.start for sale in added) == len(sales)
     return GroupSales(
         period_end=period_end,
         amount=sum((sale.amount or ZERO for sale in added), ZERO),
         is_complete=is_added_whole and await _is_reported(ledger, year, table),
-        items=list(map(_view, windowed(sales, window))),
+        items=windowed(sales, window),
         total=len(sales),
     )
 
@@ -93,15 +85,9 @@ async def _is_reported(ledger: Ledger, year: Span, table: ClassTable) -> bool:
     return all("62" in each.shown(Figure.TURNOVER) for each in books.values())
 
 
-def _view(sale: _Sold) -> Sale:
-    return Sale(
-        seller_id=sale.seller.id,
-        seller_name=sale.seller.entity.name,
-        buyer_id=sale.buyer.id,
-        buyer_name=sale.buyer.entity.name,
-        period_start=sale.start,
-        amount=sale.amount,
-    )
+def _sale(seller: Member, buyer: Member, start: date, amount: Decimal | None = None) -> Sale:
+    names = {"seller_name": seller.entity.name, "buyer_name": buyer.entity.name}
+    return Sale(seller_id=seller.id, buyer_id=buyer.id, period_start=start, amount=amount, **names)
 
 
 async def _by_cards(
@@ -110,7 +96,7 @@ async def _by_cards(
     seller: Member,
     members: Mapping[UUID, Member],
     books: Mapping[Span, Settlements],
-) -> list[_Sold]:
+) -> list[Sale]:
     """`books` are the seller's, the longest span first."""
     lines: dict[UUID, list[BookLine]] = {}
     for own in books.values():
@@ -130,10 +116,10 @@ def _sales(
     buyers: list[Member],
     books: Mapping[Span, Settlements],
     rows: Mapping[StoredCard, Sequence[PostingRow]],
-) -> list[_Sold]:
+) -> list[Sale]:
     indexes = {card: CardIndex(own) for card, own in rows.items()}
 
-    def over_the_longest_span(buyer: Member) -> _Sold:
+    def over_the_longest_span(buyer: Member) -> Sale:
         for span, own in books.items():
             lines = own.toward(buyer.id).debts
             names = {str(buyer.id), *(line.counterparty_name for line in lines)}
@@ -142,8 +128,8 @@ def _sales(
             doubted = [card.account for card in evidence.missing(DebtGroup.TRADE)]
             doubted += [each.account for each in evidence.disagreements(DebtGroup.TRADE)]
             if evidence.used[DebtGroup.TRADE] and not any(root_of(each) in RECEIVABLES for each in doubted):
-                return _Sold(seller, buyer, span.start, sales_in(evidence.movements[DebtGroup.TRADE]))
-        return _Sold(seller, buyer, min(books).start, None)
+                return _sale(seller, buyer, span.start, sales_in(evidence.movements[DebtGroup.TRADE]))
+        return _sale(seller, buyer, min(books).start)
 
     return [over_the_longest_span(buyer) for buyer in buyers]
 

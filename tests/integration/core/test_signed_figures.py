@@ -71,7 +71,7 @@ async def test_every_route_of_a_signed_period_gives_what_it_gave_at_the_signatur
     rest = desk.rest
     entities = {each: await rest.add_entity(each.name, each.inn, each.name) for each in (ALPHA, GAMMA)}
     for company, entity in entities.items():
-        await desk.load(entity, report_pack(demo_group().books(company.in_journal), Q2))
+        await desk.load(entity, report_pack(demo_group().books(company), Q2))
     for file in card_files():
         await desk.load(entities[file.company], file.versions[-1], file.name)
     alpha, gamma = entities[ALPHA]["id"], entities[GAMMA]["id"]

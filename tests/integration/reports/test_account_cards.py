@@ -20,7 +20,7 @@ from tests.support.holding import Q2
 from tests.support.rest import codes
 
 DAY = {"period_end": str(Q2.end)}
-SELLER, BUYER = ALPHA.in_journal, GAMMA.in_journal
+SELLER, BUYER = ALPHA, GAMMA
 SALES = account_card(demo_group().books(SELLER), Q2, "62", counterparty=BUYER)
 
 
@@ -38,7 +38,7 @@ async def desk(services):
             "entity_b_id": desk.entities[GAMMA]["id"],
         }
         for company, entity in desk.entities.items():
-            await desk.load(entity, report_pack(demo_group().books(company.in_journal), Q2))
+            await desk.load(entity, report_pack(demo_group().books(company), Q2))
         desk.before = await figures(desk), await rest.read("/reconciliation/postings", **desk.pair)
         desk.cards = []
         for file in card_files():

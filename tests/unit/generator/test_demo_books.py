@@ -20,8 +20,8 @@ def sound_books():
         (company, number, report.form.account): list(report.lines)
         for number, period in enumerate(group.quarters, 1)
         for company in COMPANIES
-        if company.in_journal.is_member(period.end)
-        for report in report_pack(group.books(company.in_journal), period)
+        if company.is_member(period.end)
+        for report in report_pack(group.books(company), period)
         if report.form.account
     }
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 from msgspec import structs
@@ -10,6 +11,7 @@ from cli.generator.lines import Movement
 from cli.generator.sound import Habits
 from domain.directory.rates import Rate
 from domain.reconciliation.comparison import Comparison
+from domain.reconciliation.currencies import currency_code
 from domain.reconciliation.view import ReconciliationView
 from tests.support.holding import Q1, Holding, balances, codes, entity_of, owed
 from tests.unit.statements.test_other_charts import kazakh_group
@@ -137,3 +139,11 @@ async def test_goods_in_transit_between_two_companies_in_tenge_are_posted_in_rou
 
     lines = (await holding.statements(Q1)).lines
     assert [lines[code].figure for code in ("1210", "1230", "1520")] == [160, 5, 0]
+
+
+@pytest.mark.parametrize(
+    ("printed", "code"),
+    [("Гривна", "UAH"), ("долл. США", "USD"), ("840", "USD"), ("руб.", "RUB"), ("chf", "CHF")],
+)
+def test_a_rows_currency_is_known_by_any_name_that_the_directory_knows(printed, code):
+    assert currency_code(SimpleNamespace(currency=printed)) == code
