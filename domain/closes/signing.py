@@ -39,7 +39,7 @@ NO_REASON = Wording(
 class _Ready(NamedTuple):
     """A period that may be signed, as one transaction sees it."""
 
-    state: PeriodState
+    digest: str
     approved_by: str | None
     documents: list[SignedDocument]
     # Every period's. Comparatives come from them.
@@ -50,7 +50,7 @@ class _Ready(NamedTuple):
     def version(self) -> object:
         """What was recorded at one moment serves at another that has the same."""
         standing = [each.id for each in self.closes if each.stands]
-        return self.state.digest, set(self.documents), standing, self.directory_version
+        return self.digest, set(self.documents), standing, self.directory_version
 
 
 async def sign_period(
@@ -75,21 +75,23 @@ async def sign_period(
     async with uow:
         await require_open(uow, period_end)
     async with snapshot:
-        seen = await _require_ready(snapshot, objects, user, period_end, force, digest)
+        state = await read_state(snapshot, objects, period_end)
+        seen = await _require_ready(snapshot, state, user, period_end, force, digest)
         record = await record_period(snapshot, period_end)
     async with uow:
         await uow.closes.lock(shared=False)
         await require_open(uow, period_end)
         await uow.directory.hold_version()
-        ready = await _require_ready(uow, objects, user, period_end, force, digest)
+        state = await read_state(uow, objects, period_end, known=state.figures)
+        ready = await _require_ready(uow, state, user, period_end, force, digest)
         if ready.version != seen.version:
             record = await record_period(uow, period_end)
-        points = ready.state.points
+        points = state.points
         close = Close(
             id=uuid4(),
             period_end=period_end,
             version=1 + sum(each.period_end == period_end for each in ready.closes),
-            member_ids=list(ready.state.members.entities),
+            member_ids=list(state.members.entities),
             signed_by_email=user.email,
             signed_at=uow.now(),
             reason=reason,
@@ -110,14 +112,8 @@ async def sign_period(
 
 
 async def _require_ready(
-    uow: UnitOfWork,
-    objects: ObjectStore | None,
-    user: User,
-    period_end: date,
-    force: bool,
-    digest: str | None,
+    uow: UnitOfWork, state: PeriodState, user: User, period_end: date, force: bool, digest: str | None
 ) -> _Ready:
-    state = await read_state(uow, objects, period_end)
     blockers = state.points.blockers
     if digest not in (None, state.digest):
         raise Conflict(CHECKLIST_CHANGED())
@@ -127,7 +123,7 @@ async def _require_ready(
     if await lacks_approval(uow, user, period_end, [*blockers, *state.points.waived], others):
         raise Conflict(APPROVAL_NEEDED())
     return _Ready(
-        state,
+        state.digest,
         others[0].author if others else None,
         await _documents_to_sign(uow, state, period_end),
         await uow.closes.versions(),

@@ -31,17 +31,17 @@ _OF_THE_GROUP = (
     stored.RECONCILIATION,
     stored.CONSOLIDATION,
     stored.CONSOLIDATION_DETAILS,
-    MEMBERS_STATEMENTS,
     stored.COMPANIES,
-    OPENS_FROM,
     of_pairs.NOTES,
     of_group.ENTRIES,
-    of_group_statements.STATEMENTS,
     of_group_statements.WORKSHEET,
     of_group_statements.STRUCTURE,
     of_group.ADJUSTMENTS,
     of_group.SALES,
+    OPENS_FROM,
 )
+# These read other periods' books, which may push this one's out of the cache. So they come last.
+_WITH_COMPARATIVES = MEMBERS_STATEMENTS, of_group_statements.STATEMENTS
 _OF_EACH_COMPANY = (
     of_books.TRIAL_BALANCE,
     of_books.DIVISIONS,
@@ -77,15 +77,18 @@ async def record_period(uow: UnitOfWork, period_end: date) -> Record:
     """While the period still reads as open."""
     parts: Parts = {}
     everyone = await Ledger.seen_by(uow, SYSTEM)
+    members = everyone.only(await members_on(uow, period_end))
+    for_sql = await _for_sql(uow, members, period_end)
+    for of_the_group in _OF_THE_GROUP:
+        parts |= await stored.packed(await of_the_group.parts(uow, period_end))
     for batch in _batches(everyone, period_end):
         for of_company in _OF_EACH_COMPANY:
             parts |= await stored.packed(await of_company.parts(uow, batch, period_end))
-    for of_the_group in _OF_THE_GROUP:
-        parts |= await stored.packed(await of_the_group.parts(uow, period_end))
     async for postings in of_postings.postings_to_record(uow, period_end):
         parts |= await stored.packed(postings)
-    members = everyone.only(await members_on(uow, period_end))
-    return Record(period_end, parts, await _for_sql(uow, members, period_end))
+    for statements in _WITH_COMPARATIVES:
+        parts |= await stored.packed(await statements.parts(uow, period_end))
+    return Record(period_end, parts, for_sql)
 
 
 def _batches(everyone: Ledger, period_end: date) -> Iterator[Ledger]:
