@@ -40,7 +40,7 @@ async def inputs_key(uow: UnitOfWork, day: date, *, as_opened: bool = False) -> 
         tuple(of_companies[each].model_dump_json() for each in ledger.entities),
         tuple(holdings),
         frozenset(each for each in (await uow.rates.all()).all if each.period_end <= day),
-        tuple(await uow.pair_figures.of_periods([*days, last_year_end])),
+        await uow.pair_figures.digest([*days, last_year_end]),
         frozenset(each.id for each in explanations),
         tuple(each.model_dump_json() for each in await uow.adjustments.all() if each.period_end <= day),
         frozenset(each for each in await uow.closes.signed_periods() if each < day),

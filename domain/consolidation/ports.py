@@ -7,6 +7,7 @@ from uuid import UUID
 
 from domain.consolidation.holdings import Holding
 from domain.consolidation.income.figures import Entered
+from domain.kernel.cache import Cache
 from domain.reconciliation import ports as reconciliation
 
 
@@ -32,6 +33,9 @@ class PairFigures(Protocol):
     async def of_periods(self, ends: Collection[date]) -> list[Entered]:
         """With all the assets, which have no period. The oldest first."""
 
+    async def digest(self, ends: Collection[date]) -> str:
+        """It changes with any of `of_periods`."""
+
     async def of_pair(self, seller_id: UUID, buyer_id: UUID) -> list[Entered]: ...
 
     async def put(self, figures: Entered) -> None: ...
@@ -40,6 +44,8 @@ class PairFigures(Protocol):
 
 
 class UnitOfWork(reconciliation.UnitOfWork, Protocol):
+    cache: Cache
+
     @property
     def holdings(self) -> Holdings: ...
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Iterable
+from copy import copy
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -127,11 +128,20 @@ async def _from_books(uow: UnitOfWork, signatures: Signatures, day: date) -> Gro
     if not (closed or as_opened):
         return None
     key = await inputs_key(uow, day, as_opened=as_opened)
-    balances = await _balances(uow, key, partial(consolidate, uow, day, as_opened=as_opened))
+    balances = await _balances(
+        uow, key, partial(consolidate, _keeping_nothing(uow), day, as_opened=as_opened)
+    )
     if as_opened:
         # Opening balances do not tell what has been closed off 90 and 91.
         return balances.unwaived.model_copy(update={"profit_and_loss": []})
     return await _with_waivers(balances, signatures, day)
+
+
+def _keeping_nothing(uow: UnitOfWork) -> UnitOfWork:
+    """The same transaction. Years of books that only comparatives need would push today's out of the cache."""
+    same = copy(uow)
+    same.cache = uow.cache.private_view()
+    return same
 
 
 def _by_place(units: Iterable[Unit]) -> list[Unit]:

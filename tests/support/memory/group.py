@@ -145,6 +145,9 @@ class PairFigures(Records):
     async def of_periods(self, ends):
         return [each for each in self.values() if each.kind == "assets" or each.period_end in ends]
 
+    async def digest(self, ends):
+        return repr(await self.of_periods(ends))
+
     async def of_pair(self, seller_id, buyer_id):
         return [each for each in self.values() if (each.seller_id, each.buyer_id) == (seller_id, buyer_id)]
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 from uuid import uuid4
 
 import pytest
@@ -14,10 +16,13 @@ from cli.generator.journal import Books, Document, Posting, Side, invent_compani
 from cli.generator.sound.chart import DIVIDENDS, INTEREST_PAID, INTEREST_RECEIVED
 from cli.generator.turnovers import account_turnovers
 from domain.consolidation.income import questions
+from domain.consolidation.statements import read_group_statements
 from domain.consolidation.steps import read_consolidated
 from domain.directory.model import LegalEntity
 from domain.directory.rates import Rate
+from domain.kernel.cache import Cache
 from domain.kernel.errors import Conflict, Refused
+from domain.statements.sums import nothing_is_waived
 from tests.support.accountant import unknown
 from tests.support.holding import Q1, Q2, Holding, codes, entry
 
@@ -226,6 +231,20 @@ async def test_a_report_on_a_later_period_leaves_a_consolidation_as_it_is_kept(t
     two.sell("26 70")
     two.send()
     assert await two.eliminated() == {"2110": -1070, "2220": 1070}
+
+
+async def test_comparatives_are_not_worked_out_again_though_only_todays_books_fit_the_cache(two):
+    two.sell("26 1000")
+    two.send(Q1, Q2)
+    uow, signatures = two.holding.uow, SimpleNamespace(waivers=AsyncMock(return_value=nothing_is_waived))
+    await read_consolidated(uow, Q2.end)
+    uow.cache = Cache(uow.cache.bytes_used + 400_000)
+    first = await read_group_statements(uow, signatures, AsyncMock(return_value=None), Q2.end)
+    uow.read.clear()
+
+    assert await read_group_statements(uow, signatures, AsyncMock(return_value=None), Q2.end) == first
+    await read_consolidated(uow, Q2.end)
+    assert (first.lines["1600"].comparatives[0].amount, uow.read) == (110_000, {})
 
 
 async def test_last_years_margin_in_stock_is_released_and_deferred_tax_follows_its_setting(two):
