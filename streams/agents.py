@@ -25,7 +25,7 @@ NewUnitOfWork = Callable[[], UnitOfWork]
 
 # Each takes a connection, and may wait for a lock.
 _ALONE_AT_ONCE = 4
-_MAPPED_TOGETHER = 8
+_MAPPED_TOGETHER = 16
 
 
 def intake(uow: NewUnitOfWork, upload_store: UploadStore) -> Route[UploadEvent]:

@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from domain.documents.agents import Stall
 from streams.failures import Attempts, Evidence
 
 # Messages whose pauses run at the same time. It keeps a long outage to a few attempts a second.
 _PAUSING_AT_ONCE = 16
+_FINISHING_AT_ONCE = 16
+_LONGEST_GATHERING_SECONDS = 1.0
 
 
 class Places:
@@ -17,6 +20,7 @@ class Places:
         self.working = asyncio.Semaphore(concurrency)
         self.pausing = asyncio.Semaphore(_PAUSING_AT_ONCE)
         self.evidence = Evidence()
+        self.finishing: list[asyncio.Event] = []
 
 
 class MessageTurn:
@@ -36,6 +40,18 @@ class MessageTurn:
         if self._has_place:
             self.places.working.release()
             self._has_place = False
+
+    async def finish_together(self) -> None:
+        self.leave_place()
+        finishing, go_on = self.places.finishing, asyncio.Event()
+        finishing.append(go_on)
+        if self.places.working.locked() and len(finishing) < _FINISHING_AT_ONCE:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(go_on.wait(), _LONGEST_GATHERING_SECONDS)
+        if not go_on.is_set():
+            for each in finishing:
+                each.set()
+            finishing.clear()
 
     def may_blame(self) -> bool:
         return self.attempts is None or self.attempts.may_blame()

@@ -7,6 +7,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from cli.runtime.stores import Stores
+from domain.books.rows_in_hand import NO_ROWS, PackedRows
 from domain.documents.jobs.results import read_result
 from domain.documents.messages import RecognitionReport
 from domain.documents.remap_report import MappingReport
@@ -25,8 +26,10 @@ async def remap(file_id: UUID, stores: Stores, *, dry_run: bool, compare_rows: b
     return await remap_file(stores.uow(), objects, file_id, dry_run=dry_run, compare_rows=compare_rows)
 
 
-async def refresh_books(entity_id: UUID, stores: Stores, *, rebuild: bool = False) -> None:
-    await stores.book_keeper.refresh(entity_id, rebuild=rebuild)
+async def refresh_books(
+    entity_id: UUID, stores: Stores, *, in_hand: PackedRows = NO_ROWS, rebuild: bool = False
+) -> None:
+    await stores.book_keeper.refresh(entity_id, in_hand, rebuild=rebuild)
 
 
 async def refresh_statements(entity_id: UUID, stores: Stores) -> None:

@@ -34,8 +34,8 @@ class Wiring(Stores):
 
     @cached_property
     def just_written(self) -> Cache:
-        """Small, since a result that another worker maps is never taken out."""
-        return Cache(min(self.settings.cache_mb, 16) << 20)
+        """Results and rows between two agents. Small, since what another worker handles is never taken out."""
+        return Cache(min(self.settings.cache_mb, 32) << 20)
 
     @cached_property
     def cluster(self) -> Cluster:

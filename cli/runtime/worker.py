@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from cli.programs.install import ensure_tesseract
 from cli.runtime.child import Child
@@ -14,6 +15,7 @@ from cli.runtime.child_work import map_large, refresh_books, refresh_statements
 from cli.runtime.stages import observed
 from cli.runtime.wiring import Wiring
 from domain.books.projection import Refresh
+from domain.books.rows_in_hand import take_rows
 from domain.chasing.delivery import deliver_next
 from domain.chasing.reminding import Reminders
 from domain.documents.agents import Agent
@@ -87,8 +89,11 @@ async def _mapper(wiring: Wiring, child: Child) -> Mapper:
     )
 
 
-def _refresh_in(child: Child) -> Refresh:
-    return lambda entity_id: child.run(partial(refresh_books, entity_id))
+def _refresh_in(child: Child, wiring: Wiring) -> Refresh:
+    async def refresh(entity_id: UUID) -> None:
+        await child.run(partial(refresh_books, entity_id, in_hand=take_rows(wiring.just_written, entity_id)))
+
+    return refresh
 
 
 async def _route(wiring: Wiring, agent: Agent, child: Child) -> Route[Any]:
@@ -111,7 +116,7 @@ async def _route(wiring: Wiring, agent: Agent, child: Child) -> Route[Any]:
         case Agent.FOLLOW_UP:
             return agents.follower(wiring.uow)
         case Agent.BOOKS:
-            return agents.books(wiring.book_keeper, _refresh_in(child))
+            return agents.books(wiring.book_keeper, _refresh_in(child, wiring))
 
 
 async def _mail_chores(wiring: Wiring) -> list[Callable[[], Awaitable[None]]]:
@@ -156,7 +161,7 @@ async def build_worker(wiring: Wiring, parts: Collection[str]) -> Worker:
         )
         chores.append(partial(run_watchdog, wiring.uow, watchdog))
     if Agent.BOOKS in parts:
-        chores.append(partial(run_books_fill, wiring.book_keeper, _refresh_in(child)))
+        chores.append(partial(run_books_fill, wiring.book_keeper, _refresh_in(child, wiring)))
         news = partial(wiring.database.listening, OUTCOMES_CHANNEL, CHANGES_CHANNEL)
         fill_some = partial(
             wiring.statement_keeper.fill_some,

@@ -61,6 +61,7 @@ class Postgres(Server):
             "port": self.port,
             "unix_socket_directories": "",
             "max_connections": 200,
+            "default_toast_compression": "lz4",
             "ssl": "on" if self._tls else "off",
         }
         flags = [f"--{name}={value}" for name, value in settings.items()]

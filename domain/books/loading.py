@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from operator import attrgetter
 from typing import TypeVar
 from uuid import UUID
 
@@ -15,6 +14,7 @@ from domain.books.model import OPENING, Books, Openings
 from domain.books.opening_balances import standing_still
 from domain.books.ports import UnitOfWork
 from domain.books.reports import Report, ReportReader, read_report
+from domain.books.rows_in_hand import RowsKey
 from domain.books.share_capital import if_unmoved
 from domain.books.sources import Source, StoredRow
 from domain.books.stored_lines import stored_lines
@@ -30,8 +30,6 @@ T = TypeVar("T")
 PAGE_ROWS = 3000
 # With fewer, the loop waits longer for the interpreter's lock than the work itself would hold it up.
 _THREAD_FROM_ROWS = 3000
-
-_stored_row = attrgetter(*StoredRow._fields)
 
 
 class DocumentChanged(Conflict):
@@ -65,17 +63,17 @@ async def pages_of(uow: UnitOfWork, source: Source) -> AsyncIterator[list[Stored
 class Composer:
     """Composes one company's books, and reads each document once however often it is asked.
 
-    `unsaved` has the rows of documents that the transaction has yet to store, by the documents' ids and digests.
+    It does not read the rows that are `in_hand`, which the transaction may have yet to store.
     """
 
-    def __init__(self, uow: UnitOfWork, unsaved: Mapping[tuple[UUID, str], Sequence[Entry]] = {}) -> None:
-        self._uow, self._unsaved = uow, unsaved
+    def __init__(self, uow: UnitOfWork, in_hand: Mapping[RowsKey, Sequence[Entry]] = {}) -> None:
+        self._uow, self._in_hand = uow, in_hand
         self._reports: dict[tuple[UUID, str, str | None], Report] = {}
 
     async def composition(self, sources: Iterable[Source], span: Span) -> Composition:
         """`sources` are of one division."""
         reports = await self.reports(relevant(sources, span))
-        return await _computed(lambda: compose(reports, *span), reports)
+        return await _computed(lambda: compose(reports, *span), _row_count(reports))
 
     async def books(self, entity_id: UUID, sources: Sequence[Source], span: Span) -> Books:
         """With all their lines. `sources` are all the company's counted documents."""
@@ -88,14 +86,14 @@ class Composer:
                 parts[name] = Books(entity_id, span, version, composition.summary, stored_lines(composition))
             return of_all_divisions(parts, sources)
 
-        return await _computed(composed, [report for own in reports.values() for report in own])
+        return await _computed(composed, sum(map(_row_count, reports.values())))
 
     async def openings(self, sources: Sequence[Source], span: Span) -> Openings:
         joins = joins_in(sources, span)
         joined = {join.document_id for join in joins} | {join.previous_document_id for join in joins}
         reports = await self.reports(source for source in sources if source.id in joined)
         by_id = {report.source.id: report for report in reports}
-        return await _computed(lambda: check_openings(joins, by_id), reports)
+        return await _computed(lambda: check_openings(joins, by_id), _row_count(reports))
 
     async def reports(self, sources: Iterable[Source]) -> list[Report]:
         """Of those that have money. The first version of the mapping rules did not note that on the document."""
@@ -120,16 +118,18 @@ class Composer:
         self._reports = {key: report for key, report in self._reports.items() if key[0] in ids}
 
     async def _read(self, source: Source) -> Report:
-        entries = self._unsaved.get((source.id, source.entries_digest))
+        entries = self._in_hand.get((source.id, source.entries_digest))
         if entries is not None:
-            rows = map(StoredRow._make, map(_stored_row, entries))
-            return await asyncio.to_thread(read_report, source, rows)
+            return await _computed(lambda: read_report(source, entries), len(entries))
         reader = ReportReader(source)
         async for page in pages_of(self._uow, source):
             reader.read(page)
         return reader.finish()
 
 
-async def _computed(work: Callable[[], T], reports: Sequence[Report]) -> T:
-    rows = sum(report.source.entry_count for report in reports)
+def _row_count(reports: Iterable[Report]) -> int:
+    return sum(report.source.entry_count for report in reports)
+
+
+async def _computed(work: Callable[[], T], rows: int) -> T:
     return work() if rows < _THREAD_FROM_ROWS else await asyncio.to_thread(work)

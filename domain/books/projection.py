@@ -13,6 +13,7 @@ from uuid import UUID
 from domain.books.loading import Composer, DocumentChanged, counted_sources
 from domain.books.model import Books, Openings
 from domain.books.ports import UnitOfWork
+from domain.books.rows_in_hand import NO_ROWS, PackedRows, unpacked
 from domain.books.sources import Source
 from domain.books.versions import inputs_of, quarter_versions
 from domain.kernel.errors import Outage
@@ -54,11 +55,11 @@ class BookKeeper:
     def __init__(self, uow: Callable[[], UnitOfWork]) -> None:
         self._uow = uow
 
-    async def refresh(self, entity_id: UUID, *, rebuild: bool = False) -> None:
+    async def refresh(self, entity_id: UUID, in_hand: PackedRows = NO_ROWS, *, rebuild: bool = False) -> None:
         """Compose the company's quarters that are stale, or with `rebuild` all, and drop what is no longer due."""
         for _ in range(_ATTEMPTS):
             with suppress(DocumentChanged):
-                return await self._store_quarters(entity_id, rebuild)
+                return await self._store_quarters(entity_id, in_hand, rebuild)
         raise Outage("The company's documents keep changing")
 
     async def fill_some(self, refresh: Refresh) -> int:
@@ -93,7 +94,7 @@ class BookKeeper:
         kept = sorted(each for each, own in sources.items() if own or each in stored)
         return {each: stored[each] == quarter_versions(sources[each]) for each in kept}
 
-    async def _store_quarters(self, entity_id: UUID, rebuild: bool) -> None:
+    async def _store_quarters(self, entity_id: UUID, in_hand: PackedRows, rebuild: bool) -> None:
         async with self._uow() as uow:
             await uow.books.lock(entity_id)
             sources, stored = await sources_of(uow, entity_id), await uow.books.versions([entity_id])
@@ -101,7 +102,7 @@ class BookKeeper:
             for _, span in stored:
                 if span not in due:
                     await uow.books.drop(entity_id, span)
-            composer = Composer(uow)
+            composer = Composer(uow, unpacked(in_hand))
             for span, version in due.items():
                 is_fresh = stored.get((entity_id, span)) == version
                 if is_fresh and not rebuild:

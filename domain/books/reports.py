@@ -27,12 +27,15 @@ from domain.books.amounts import (
 from domain.books.model import CLOSING, FIGURES, OPENING, TURNOVER, LineKind
 from domain.books.sources import Source, StoredRow
 from domain.directory.countries import ROUBLE
+from domain.documents.osv.entry import Entry
 from domain.documents.osv.flat_table import OTHER_FIELD
 from domain.documents.result import MONEY_TYPES
 from domain.kernel.accounts import Chart, chart_of
 from domain.kernel.amounts import rounding_error
 
 K = TypeVar("K")
+# As it is read back, or as it was mapped.
+SheetRow = StoredRow | Entry
 
 # Stands for the counterparty among a row's grouping fields, whatever the report calls that field.
 PARTY = "\0party"
@@ -143,7 +146,7 @@ class RowReader:
         if self._title:
             report.nesting.add((self._title, None))
 
-    def read(self, rows: Iterable[StoredRow]) -> Iterator[Leaf]:
+    def read(self, rows: Iterable[SheetRow]) -> Iterator[Leaf]:
         """The leaves among the next rows. Take them all before reading on: the sums are made after the last."""
         places, account_rows, title, kind = self._places, self._account_rows, self._title or "", LineKind.ROW
         under: defaultdict[int | None, list[Amounts]] = defaultdict(list)
@@ -205,7 +208,7 @@ class ReportReader:
         self._rows = RowReader(self._report)
         self._money: dict[int | None, Leaf] = {}
 
-    def read(self, rows: Iterable[StoredRow]) -> None:
+    def read(self, rows: Iterable[SheetRow]) -> None:
         rows = list(rows)
         others = self._report.other_leaves
         known = len(others)
@@ -224,7 +227,7 @@ class ReportReader:
             ):
                 self._money[row.parent_row_number].periods += ((row.name or "", amounts_of(row)),)
 
-    def _note_currency_balances(self, rows: Iterable[StoredRow]) -> None:
+    def _note_currency_balances(self, rows: Iterable[SheetRow]) -> None:
         for row in rows:
             if (
                 row.data_type == _CURRENCY_ROW
@@ -241,13 +244,13 @@ class ReportReader:
         return report
 
 
-def read_report(source: Source, rows: Iterable[StoredRow]) -> Report:
+def read_report(source: Source, rows: Iterable[SheetRow]) -> Report:
     reader = ReportReader(source)
     reader.read(rows)
     return reader.finish()
 
 
-def _descend(above: Place, row: StoredRow, row_type: str) -> Place:
+def _descend(above: Place, row: SheetRow, row_type: str) -> Place:
     path = above.path
     if row_type == "ACCOUNT":
         return above if path else Place(account_row=row.row_number)

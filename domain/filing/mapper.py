@@ -46,13 +46,15 @@ class Mapper:
     uow: Callable[[], UnitOfWork]
     objects: ObjectStore
     just_written: Cache
-    """Shared with the `Parser` of this process."""
+    """Has the results of this process's `Parser`, and takes the rows for its books."""
     map_large: Callable[[RecognitionReport], Awaitable[dict[UUID, MappingReport]]]
     """Does what `map_results` does, somewhere that bounds its memory. It may wait long for its turn."""
 
     async def map_batch(self, reports: Sequence[RecognitionReport]) -> list[bool | None]:
         """For each report, whether it has stored anything, or None if it must go to `map_alone`."""
-        mapped = await map_results(self.uow(), self._read_for_batch, reports, wait=False)
+        mapped = await map_results(
+            self.uow(), self._read_for_batch, reports, wait=False, keep_rows_in=self.just_written
+        )
         return [mapped[each.job_id].has_news if each.job_id in mapped else None for each in reports]
 
     async def map_alone(self, report: RecognitionReport, turn: Turn) -> bool:

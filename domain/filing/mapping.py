@@ -11,6 +11,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from domain.books.ports import UnitOfWork
+from domain.books.rows_in_hand import keep_rows
 from domain.directory.model import Directory
 from domain.documents.audit import relinking
 from domain.documents.files import RECOGNIZED, UNFINISHED, Job, StoredFile
@@ -23,6 +24,7 @@ from domain.documents.remap_report import MappingReport
 from domain.documents.rows import AnyRow
 from domain.filing.revision import Revision, revise, rules_to_keep
 from domain.filing.slots import store_related
+from domain.kernel.cache import Cache
 
 # Below this, handing the work to a thread costs more than it frees the loop.
 _THREAD_FROM_BYTES = 1 << 20
@@ -57,16 +59,21 @@ async def map_results(
     wait: bool = True,
     dry_run: bool = False,
     compare_rows: bool = False,
+    keep_rows_in: Cache | None = None,
 ) -> dict[UUID, MappingReport]:
     """Store the results in one transaction, writing only what differs. Raises Refused if one cannot be mapped.
 
     Answers by the id of each job that it has mapped, with the changes in that company. It leaves out a job that
     is stale or has no result and, without `wait`, a company whose slots are locked. `compare_rows` reads the
-    stored rows back, instead of trusting their digest.
+    stored rows back, instead of trusting their digest. `keep_rows_in` holds the rows for the books.
     """
     directory, fresh = await _read_and_map(uow, read, reports)
     if not fresh:
         return {}
+    if keep_rows_in is not None:
+        for each in fresh:
+            for document in each.result.documents:
+                keep_rows(keep_rows_in, document)
     async with uow:
         companies = await _lock_files(uow, fresh)
         if not wait:

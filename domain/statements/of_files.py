@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
-from operator import attrgetter
 from uuid import UUID, uuid4
 
 from domain.books.composition import compose
@@ -12,7 +11,7 @@ from domain.books.opening_balances import opening_after, standing_still
 from domain.books.reports import Report, read_report
 from domain.books.results import Reformation, year_result
 from domain.books.russian_chart import NO_TABLE, on_russian_chart, with_its_table
-from domain.books.sources import StoredRow, source_of
+from domain.books.sources import source_of
 from domain.directory.chart_tables import standard_tables
 from domain.directory.countries import BELARUSIAN_ROUBLE, RUSSIA, home_of
 from domain.directory.model import Directory, LegalEntity
@@ -50,7 +49,6 @@ _NOT_IT = Wording(
     "no dated, unfiltered trial balance of the accounting ledger",
     "не ведомость по бухгалтерскому учёту с датами и без отбора",
 )
-_stored_row = attrgetter(*StoredRow._fields)
 
 
 def statements_of_files(results: Sequence[tuple[str, bytes]]) -> CompanyStatements:
@@ -64,8 +62,7 @@ def statements_of_files(results: Sequence[tuple[str, bytes]]) -> CompanyStatemen
         job = replace(file.new_job(1, at), status=JobStatus.DONE)
         for document, entries in map_result(result, file, job, Directory(uuid4(), [entity], [])).documents:
             if document.document_type != ACCOUNT_CARD and document.has_money and document.period_end:
-                rows = map(StoredRow._make, map(_stored_row, entries))
-                reports.append(read_report(source_of(document, file, entity), rows))
+                reports.append(read_report(source_of(document, file, entity), entries))
                 if document.organization_name:
                     owners.setdefault(normalize_name(document.organization_name), document)
     if len(owners) > 1:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from domain.books.amounts import sides_of
+from domain.books.amounts import NOTHING, add_figure
 from domain.books.continuity.reformation import without_the_reformation
 from domain.books.model import Figure, Join, OpeningBreak, Openings
 from domain.books.period_rows import from_day
@@ -61,7 +61,7 @@ def _breaks(join: Join, gap: AccountSum, parties: set[Hashable]) -> Iterator[Ope
 
 
 def _balance(leaves: list[Leaf], figure: Figure) -> Decimal | None:
-    return total([sides_of(leaf.amounts, figure).net for leaf in leaves])
+    return add_figure(NOTHING, [leaf.amounts for leaf in leaves], figure, 1).net
 
 
 def _first_row(leaves: list[Leaf], *, of_party: bool) -> int | None:

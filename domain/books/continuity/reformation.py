@@ -23,8 +23,7 @@ def without_the_reformation(
     by_year: defaultdict[date, list[OpeningBreak]] = defaultdict(list)
     for each in breaks:
         day = reports[each.join.previous_document_id].end
-        is_emptied = _is_among(each.account, _EMPTIED) and each.opening == 0
-        if is_year_end(day) and (is_emptied or _is_among(each.account, _FILLED)):
+        if is_year_end(day) and _may_be_of_it(each):
             by_year[day].append(each)
 
     explained: set[OpeningBreak] = set()
@@ -34,7 +33,12 @@ def without_the_reformation(
         empties = any(_is_among(each.account, _EMPTIED) for each in own)
         if empties and moved is not None and abs(moved) <= rounding_error(rounding, 2 * len(own)):
             explained.update(own)
-    return [each for each in breaks if each not in explained]
+    return [each for each in breaks if each not in explained] if explained else list(breaks)
+
+
+def _may_be_of_it(each: OpeningBreak) -> bool:
+    is_emptied = _is_among(each.account, _EMPTIED) and each.opening == 0
+    return is_emptied or _is_among(each.account, _FILLED)
 
 
 def _is_among(account: str, beginnings: Mapping[int, tuple[str, ...]]) -> bool:

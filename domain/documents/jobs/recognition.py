@@ -83,6 +83,7 @@ class Parser:
         except _Deleted:
             _logger.info("recognition has stopped, because the file was deleted")
             return False
+        await turn.finish_together()
         await self._report(request, status=status, bucket=self.objects.bucket, result_key=key)
         return not stored
 

@@ -2,9 +2,12 @@
 
 import asyncio
 from dataclasses import replace
+from uuid import UUID
 
 from cli.generator import generate, quarter, write
+from domain.books.rows_in_hand import take_rows
 from domain.documents.messages import RecognitionReport, RecognitionRequest
+from infra.postgres.books.sources import PostgresSources
 from tests.support.agents import mapper_in_process
 
 
@@ -39,7 +42,26 @@ async def test_a_worker_maps_its_own_small_result_without_fetching_it_and_then_f
     monkeypatch.setattr(desk.objects, "get", None)
 
     mapper = replace(mapper_in_process(desk.uow, desk.objects), just_written=kept)
-    assert (await mapper.map_batch(reports), kept.bytes_used) == ([True], 0)
+    assert await mapper.map_batch(reports) == [True]
+    take_rows(kept, UUID(alpha["id"]))
+    assert kept.bytes_used == 0
+
+
+async def test_books_from_the_rows_in_hand_are_those_from_the_stored_rows(desk, alpha, monkeypatch):
+    kept, company = desk.wiring.just_written, UUID(alpha["id"])
+    sheets = [generate(seed, account="60", period=quarter(2026, seed)) for seed in (1, 2)]
+    reports = await recognized(desk, *((alpha, each) for each in sheets))
+    await replace(mapper_in_process(desk.uow, desk.objects), just_written=kept).map_batch(reports)
+    stored = "SELECT xmin::text FROM books ORDER BY id"
+
+    with monkeypatch.context() as patched:
+        patched.setattr(PostgresSources, "rows", None)
+        await desk.wiring.book_keeper.refresh(company, take_rows(kept, company))
+    from_hand = await desk.sql(stored)
+    await desk.wiring.book_keeper.refresh(company, rebuild=True)
+
+    assert len(from_hand) == 2
+    assert await desk.sql(stored) == from_hand
 
 
 async def test_a_company_whose_slots_are_locked_holds_up_no_other(desk, alpha):
