@@ -12,10 +12,12 @@ from benchmarks.deployment import deployed
 from benchmarks.figures import Series, heading, require_equal, show, show_ratio, show_time
 from benchmarks.usage import MB, cpu_seconds, resident_mb
 from benchmarks.workload import company, sample
+from domain.books.sources import StoredRow
 from tests.support.rest import eventually
 
 _UPLOADS = 5
 _AT_ONCE = 20
+_ROWS = f"SELECT {', '.join(StoredRow._fields)} FROM osv_entry WHERE document_id = $1 ORDER BY row_number"
 
 
 async def run(bench):
@@ -77,6 +79,10 @@ async def _stalled_downloads(deployment, crowd, size):
 
 async def _changes(deployment, before, after):
     path, first, later = f"/documents/{after['id']}/changes", Series(), Series()
+    with (reading := Series()).timing():
+        for document in (before, after):
+            rows = await deployment.sql(_ROWS, document["id"])
+            require_equal("rows read", len(rows), document["entry_count"])
     with first.timing():
         total = (await deployment.rest.read(path, against=before["id"], limit=1))["total"]
     with later.timing():
@@ -84,6 +90,7 @@ async def _changes(deployment, before, after):
     require_equal("the last page", len(last["items"]), 1)
     heading(f"{total:,} changes between two documents of {after['entry_count']:,} rows")
     show_time("the first page", first)
+    show_ratio("against reading both versions' rows through asyncpg", first / reading, at_most=3)
     show_ratio("the first page against a later one", first / later)
 
 

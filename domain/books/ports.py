@@ -42,6 +42,9 @@ class Sources(Protocol):
     async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
         """By row number. Empty if the document has been deleted or rewritten since `source` was read."""
 
+    async def rows_numbered(self, source: Source, numbers: Collection[int]) -> list[StoredRow]:
+        """For a snapshot, in which the document cannot have changed."""
+
     async def accounts_in(self, source: Source) -> list[str]:
         """The account codes of the document's rows."""
 

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from domain.books.changes.row_matching import COMPARED, Change, RowTree, compare
+from domain.books.changes.row_matching import COMPARED, RowTree, compare, kind_of
 from domain.books.changes.views import ChangeKind, Changes, RowChange, RowVersion
 from domain.books.loading import pages_of
 from domain.books.ports import UnitOfWork
@@ -20,7 +20,8 @@ from domain.kernel.blocks import Blocks
 from domain.kernel.paging import Window
 from domain.kernel.shapes import Structs
 
-_Packed = tuple[StoredRow | None, StoredRow | None, list[str]]
+# The number of the old row and of the new one, and the names above it.
+_Place = tuple[int | None, int | None, list[str]]
 
 
 class TotalChange(BaseModel):
@@ -42,19 +43,19 @@ class DocumentChanges(Changes):
 
 
 class _Comparison:
-    """All the changes between two documents, each as its old row, its new row and its path."""
+    """Where all the changes between two documents are. A page reads its own rows again."""
 
     def __init__(self, old_rows: Sequence[StoredRow], new_rows: Sequence[StoredRow]) -> None:
         self.counts: Counter[ChangeKind] = Counter()
-        self.changes = Blocks.of(self._counted(RowTree(old_rows), RowTree(new_rows)), Structs(list[_Packed]))
+        self.places = Blocks.of(self._counted(RowTree(old_rows), RowTree(new_rows)), Structs(list[_Place]))
 
-    def _counted(self, before: RowTree, after: RowTree) -> Iterator[_Packed]:
-        for change in compare(before, after):
-            self.counts[change.kind] += 1
-            yield change.before, change.after, (after if change.after else before).path(change.row)
-
-    def page(self, window: Window) -> list[RowChange]:
-        return [_view(*each) for each in self.changes.between(window.offset, window.offset + window.limit)]
+    def _counted(self, before: RowTree, after: RowTree) -> Iterator[_Place]:
+        for old, new in compare(before, after):
+            self.counts[kind_of(old, new)] += 1
+            if new:
+                yield old.row_number if old else None, new.row_number, after.path(new)
+            elif old:
+                yield old.row_number, None, before.path(old)
 
 
 async def _comparison(uow: UnitOfWork, old: Source, new: Source) -> _Comparison:
@@ -64,14 +65,29 @@ async def _comparison(uow: UnitOfWork, old: Source, new: Source) -> _Comparison:
         return await asyncio.to_thread(_Comparison, old_rows, new_rows)
 
     key = "changes", old.id, old.entries_digest, new.id, new.entries_digest
-    return await uow.cache.get(key, compute, lambda each: each.changes.size)
+    return await uow.cache.get(key, compute, lambda each: each.places.size)
+
+
+async def _page(uow: UnitOfWork, old: Source, new: Source, places: list[_Place]) -> list[RowChange]:
+    olds = await _rows_by_number(uow, old, [number for number, _, _ in places])
+    news = await _rows_by_number(uow, new, [number for _, number, _ in places])
+    return await asyncio.to_thread(
+        lambda: [_view(olds.get(before), news.get(after), path) for before, after, path in places]
+    )
+
+
+async def _rows_by_number(
+    uow: UnitOfWork, source: Source, numbers: list[int | None]
+) -> dict[int | None, StoredRow]:
+    rows = await uow.sources.rows_numbered(source, [each for each in numbers if each is not None])
+    return {row.row_number: row for row in rows}
 
 
 def _view(old: StoredRow | None, new: StoredRow | None, path: list[str]) -> RowChange:
     row = new or old
     assert row
     return RowChange(
-        kind=Change(old, new, row).kind,
+        kind=kind_of(old, new),
         name=row.name,
         path=path,
         row_type=row.row_type,
@@ -100,8 +116,9 @@ async def compare_documents(
             items=[], total=0, against_document_id=None, counts=dict.fromkeys(ChangeKind, 0)
         )
     comparison = await _comparison(uow, previous, source)
+    places = list(comparison.places.between(window.offset, window.offset + window.limit))
     changes = DocumentChanges(
-        items=await asyncio.to_thread(comparison.page, window),
+        items=await _page(uow, previous, source, places),
         total=comparison.counts.total(),
         against_document_id=previous.id,
         counts={kind: comparison.counts[kind] for kind in ChangeKind},

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
 
 from domain.books.changes.views import ChangeKind
 from domain.books.sources import StoredRow
@@ -16,16 +15,14 @@ _content = attrgetter(*COMPARED)
 _opening = attrgetter("opening_debit", "opening_credit")
 
 
-class Change(NamedTuple):
-    before: StoredRow | None
-    after: StoredRow | None
-    row: StoredRow
+# A row in the old version and in the new one. At most one of them lacks it.
+Change = tuple[StoredRow | None, StoredRow | None]
 
-    @property
-    def kind(self) -> ChangeKind:
-        if self.before and self.after:
-            return ChangeKind.CHANGED
-        return ChangeKind.ADDED if self.after else ChangeKind.REMOVED
+
+def kind_of(before: StoredRow | None, after: StoredRow | None) -> ChangeKind:
+    if before and after:
+        return ChangeKind.CHANGED
+    return ChangeKind.ADDED if after else ChangeKind.REMOVED
 
 
 class RowTree:
@@ -81,10 +78,11 @@ def compare(before: RowTree, after: RowTree) -> Iterator[Change]:
     stack = _match(before.roots, after.roots, before, after)[::-1]
     while stack:
         change = stack.pop()
-        old, new, _ = change
+        old, new = change
         if not old or not new or _content(old) != _content(new):
             yield change
-        if (olds := before.under(old)) + (news := after.under(new)):
+        olds, news = before.under(old), after.under(new)
+        if olds or news:
             stack += _match(olds, news, before, after)[::-1]
 
 
@@ -92,8 +90,8 @@ def _match(olds: list[StoredRow], news: list[StoredRow], before: RowTree, after:
     old_by_label, new_by_label = {_label(row): row for row in olds}, {_label(row): row for row in news}
     if len(old_by_label) < len(olds) or len(new_by_label) < len(news):
         return _match_namesakes(olds, news, before, after)
-    kept = [Change(old_by_label.pop(label, None), new, new) for label, new in new_by_label.items()]
-    return kept + [Change(old, None, old) for old in old_by_label.values()]
+    kept: list[Change] = [(old_by_label.pop(label, None), new) for label, new in new_by_label.items()]
+    return kept + [(old, None) for old in old_by_label.values()]
 
 
 def _match_namesakes(
@@ -123,5 +121,5 @@ def _match_namesakes(
             if new.row_number not in matched and (alike := waiting.get((_label(new), likeness(new, after)))):
                 matched[new.row_number] = alike.popleft()
         olds = sorted((old for alike in waiting.values() for old in alike), key=attrgetter("row_number"))
-    kept = [Change(matched.get(new.row_number), new, new) for new in news]
-    return kept + [Change(old, None, old) for old in olds]
+    kept: list[Change] = [(matched.get(new.row_number), new) for new in news]
+    return kept + [(old, None) for old in olds]

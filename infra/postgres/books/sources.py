@@ -17,7 +17,7 @@ from domain.documents.result import MONEY_TYPES, OSV_DOCUMENT
 from domain.documents.rules import FIRST_RULES, THIRD_RULES
 from domain.kernel.access import User
 from domain.kernel.periods import quarter_start
-from infra.postgres.columns import Repository
+from infra.postgres.columns import Repository, among
 from infra.postgres.counting import COUNTS, IN_PLAY, NOT_MAPPED
 from infra.postgres.schema import document, osv_entry, period_close, stored_file
 from infra.postgres.views import DOCUMENT_VIEWS
@@ -152,6 +152,12 @@ class PostgresSources(Repository):
     async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
         values = {"id": source.id, "digest": source.entries_digest, "after_row": after_row, "limit": limit}
         return list(map(StoredRow._make, (await self._connection.execute(_ROWS, values)).all()))
+
+    async def rows_numbered(self, source: Source, numbers: Collection[int]) -> list[StoredRow]:
+        query = sa.select(*osv_entry.c[StoredRow._fields]).where(
+            osv_entry.c.document_id == source.id, among(osv_entry.c.row_number, numbers)
+        )
+        return list(map(StoredRow._make, await self._connection.execute(query)))
 
     async def accounts_in(self, source: Source) -> list[str]:
         query = sa.select(osv_entry.c.account_code).distinct().where(osv_entry.c.document_id == source.id)

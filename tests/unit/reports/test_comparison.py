@@ -49,6 +49,9 @@ class Versions:
         await asyncio.sleep(0)
         return source.rows[after_row + 1 :][:limit]
 
+    async def rows_numbered(self, source, numbers):
+        return [source.rows[number] for number in numbers]
+
     async def closings(self, limit=100, offset=0):
         page = await compare_documents(self, None, self.new.id, None, Window(limit, offset))
         return [item.after.closing_debit for item in page.items]
