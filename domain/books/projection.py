@@ -43,6 +43,8 @@ async def sources_of(uow: UnitOfWork, entity_id: UUID) -> list[Source]:
 async def compose_for_storing(
     composer: Composer, entity_id: UUID, sources: Sequence[Source], span: Span
 ) -> tuple[Books, Openings]:
+    """Ask for the quarters in their order: each opens from the last one's reports, which are not read again."""
+    composer.keep_only(inputs_of(sources, span))
     return await composer.books(entity_id, sources, span), await composer.openings(sources, span)
 
 
@@ -107,12 +109,9 @@ class BookKeeper:
                 is_fresh = stored.get((entity_id, span)) == version
                 if is_fresh and not rebuild:
                     continue
-                # A quarter opens from the last one's reports, which need not be read again.
-                inputs = inputs_of(sources, span)
-                composer.keep_only(inputs)
                 composed = await compose_for_storing(composer, entity_id, sources, span)
                 if not is_fresh or composed != await read_stored(uow, entity_id, span):
-                    await uow.books.put(*composed, inputs)
+                    await uow.books.put(*composed, inputs_of(sources, span))
             await uow.commit()
 
     async def has_files_in_work(self, entity_id: UUID) -> bool:

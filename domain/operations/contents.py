@@ -4,6 +4,7 @@ Each check stands alone, so that several processes can share them.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 from uuid import UUID
@@ -14,6 +15,7 @@ from domain.documents.files import MAPPED, RECOGNIZED, Job
 from domain.documents.jobs.results import read_result
 from domain.documents.mapping import map_result, relinked
 from domain.documents.model import Document
+from domain.documents.object_keys import UPLOADS
 from domain.documents.ports.objects import ObjectStore
 from domain.kernel.errors import Refused
 from domain.kernel.findings import Wording
@@ -57,8 +59,6 @@ async def check_file(file_id: UUID, stores: Stores) -> Checked:
     if rows is None or (file := rows.file_record.file) is None:
         return Checked()
     checked = Checked(file.legal_entity_id)
-    if await objects.labels(file.object_key) is None:
-        checked.violations.append(Violation(UPLOAD_MISSING(key=file.object_key), file_id))
     if file.status in MAPPED:
         async with stores.uow() as uow:
             directory = await uow.directory.snapshot()
@@ -67,10 +67,25 @@ async def check_file(file_id: UUID, stores: Stores) -> Checked:
             checked.violations += await _against_the_results(rows, directory, objects)
         except Refused as refusal:
             checked.violations.append(Violation(refusal.finding, file_id))
-    # A file that was deleted meanwhile may have lost its objects rightly.
-    if checked.violations and not ((latest := await stores.inspection.file_record(file_id)) and latest.file):
-        return Checked()
-    return checked
+    return Checked() if checked.violations and await _is_deleted(file_id, stores) else checked
+
+
+async def missing_uploads(uploads: Mapping[tuple[str, int], UUID], stores: Stores) -> list[Violation]:
+    """`uploads` has each file's id under its key and size. Listing them all costs less than asking for each."""
+    objects, unlisted = await stores.objects(), dict(uploads)
+    async for listed in objects.under(UPLOADS):
+        unlisted.pop((listed.key, listed.size), None)
+    return [
+        Violation(UPLOAD_MISSING(key=key), file_id)
+        for (key, _), file_id in unlisted.items()
+        if await objects.labels(key) is None and not await _is_deleted(file_id, stores)
+    ]
+
+
+async def _is_deleted(file_id: UUID, stores: Stores) -> bool:
+    """A file that was deleted meanwhile may have lost its objects rightly."""
+    latest = await stores.inspection.file_record(file_id)
+    return not (latest and latest.file)
 
 
 def _counts(rows: FileRows, directory: Directory) -> Counter[str]:

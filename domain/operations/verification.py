@@ -22,7 +22,7 @@ from domain.documents.ports.log import Log
 from domain.documents.uploads.awaiting_company import AWAITS_COMPANY, awaits_company
 from domain.kernel.errors import Outage, Refused
 from domain.kernel.findings import Wording
-from domain.operations.contents import Checked, Stores, check_file, check_stored_books
+from domain.operations.contents import Checked, Stores, check_file, check_stored_books, missing_uploads
 from domain.operations.invariants.closes import check_announced, check_close, check_reports, check_tied
 from domain.operations.invariants.decisions import check_decisions, is_decision
 from domain.operations.invariants.evidence import FileRecord, Violation
@@ -51,7 +51,8 @@ class _Seen:
     """What the pass over the files leaves for the later checks."""
 
     entities: set[UUID] = field(default_factory=set)
-    files: list[UUID] = field(default_factory=list)
+    # By the key and size of the upload.
+    files: dict[tuple[str, int], UUID] = field(default_factory=dict)
     slow_jobs: list[Job] = field(default_factory=list)
 
 
@@ -134,7 +135,7 @@ class Verification:
             return violations
         self.counts["files"] += 1
         seen.entities.add(record.file.legal_entity_id)
-        seen.files.append(record.file_id)
+        seen.files[record.file.object_key, record.file.size_bytes] = record.file_id
         if job := job_in_work(record):
             self.counts["in_work"] += 1
             if finding := stranded(record, job):
@@ -144,7 +145,7 @@ class Verification:
         return violations
 
     async def _contents(self, seen: _Seen) -> list[Violation]:
-        violations: list[Violation] = []
+        violations = await missing_uploads(seen.files, self.stores)
         damaged = set()
 
         def note(checked: Checked) -> None:
@@ -153,7 +154,7 @@ class Verification:
                 violations.extend(checked.violations)
                 damaged.add(checked.entity_id)
 
-        await self.share_out(check_file, seen.files, note)
+        await self.share_out(check_file, list(seen.files.values()), note)
         # Books differ from rows that were edited, and one fault should be reported once.
         await self.share_out(check_stored_books, sorted(seen.entities - damaged), note)
         return violations

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Collection
 from dataclasses import fields
 from datetime import datetime
-from typing import Any
 from uuid import UUID
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.documents.dead_letters import DeadLetter
@@ -22,6 +22,7 @@ from domain.operations.ports import FileRows, KnownFile
 from infra.postgres.columns import Record, among
 from infra.postgres.database import Database
 from infra.postgres.documents import PostgresDocuments
+from infra.postgres.rows import TABLE_OF_TYPE
 from infra.postgres.schema import (
     audit_log,
     dead_letter,
@@ -38,6 +39,24 @@ FILES_A_PAGE = 200
 # A dead letter may hold megabytes.
 LETTERS_A_PAGE = 20
 
+# Asked for each file, and building a statement costs more than running it.
+_ANY_ID = sa.any_(sa.bindparam("ids", type_=ARRAY(sa.Uuid)))
+_VERDICTS = upload_verdict.select().where(upload_verdict.c.file_id == _ANY_ID)
+_FILES = stored_file.select().where(stored_file.c.id == _ANY_ID)
+_JOBS = recognition_job.select().where(recognition_job.c.stored_file_id == _ANY_ID)
+_DOCUMENTS = document.select().where(document.c.stored_file_id == _ANY_ID)
+_AUDIT = (
+    audit_log.select()
+    .where((audit_log.c.object_id == _ANY_ID) | (audit_log.c.related_object_id == _ANY_ID))
+    .order_by(audit_log.c.sequence)
+)
+_UNSENT = sa.select(outbox.c.key).where(
+    outbox.c.topic == Topic.REQUESTS, outbox.c.key.in_(sa.bindparam("keys", expanding=True))
+)
+_MODIFIED = sa.select(osv_entry.c.document_id).where(
+    osv_entry.c.document_id == _ANY_ID, osv_entry.c.is_modified
+)
+
 
 class PostgresInspection:
     def __init__(self, database: Database) -> None:
@@ -50,7 +69,7 @@ class PostgresInspection:
         query = first
         while True:
             async with self._database.read_only(snapshot=True) as connection:
-                page = await _file_records(connection, query)
+                page = await _file_records(connection, await _all(connection, UploadVerdict, query))
             if not page:
                 return
             for file_record in page:
@@ -65,12 +84,13 @@ class PostgresInspection:
         async with self._database.read_only(snapshot=True) as connection:
             if (file_record := await _file_record(connection, file_id)) is None:
                 return None
-            ids = [each.id for each in file_record.documents]
-            modified = sa.select(osv_entry.c.document_id).where(
-                among(osv_entry.c.document_id, ids), osv_entry.c.is_modified
+            entries = {
+                each.id: await TABLE_OF_TYPE[each.document_type].read(connection, each.id)
+                for each in file_record.documents
+            }
+            return FileRows(
+                file_record, entries, set(await connection.scalars(_MODIFIED, {"ids": list(entries)}))
             )
-            entries = {each: await PostgresDocuments(connection).entries(each) for each in ids}
-            return FileRows(file_record, entries, set(await connection.scalars(modified.distinct())))
 
     async def related_files(self, entity_id: UUID) -> RelatedFiles:
         async with self._database.read_only(snapshot=True) as connection:
@@ -145,41 +165,36 @@ def _age(since: datetime | None, now: datetime) -> float:
     return max(0, (now - since).total_seconds()) if since else 0
 
 
-async def _all(connection: AsyncConnection, kind: type[Record], query: sa.Executable) -> list[Record]:
+async def _all(
+    connection: AsyncConnection, kind: type[Record], query: sa.Executable, **values: object
+) -> list[Record]:
     names = [field.name for field in fields(kind)]
-    rows = (await connection.execute(query)).mappings()
+    rows = (await connection.execute(query, values)).mappings()
     return [kind(**{name: row[name] for name in names}) for row in rows]
 
 
 async def _file_record(connection: AsyncConnection, file_id: UUID) -> FileRecord | None:
-    found = await _file_records(
-        connection, upload_verdict.select().where(upload_verdict.c.file_id == file_id)
-    )
-    return found[0] if found else None
+    verdicts = await _all(connection, UploadVerdict, _VERDICTS, ids=[file_id])
+    return next(iter(await _file_records(connection, verdicts)), None)
 
 
-async def _file_records(connection: AsyncConnection, verdicts_query: sa.Executable) -> list[FileRecord]:
-    verdicts = await _all(connection, UploadVerdict, verdicts_query)
+async def _file_records(connection: AsyncConnection, verdicts: list[UploadVerdict]) -> list[FileRecord]:
     ids = [verdict.file_id for verdict in verdicts]
 
-    async def by_file(kind: type[Record], *columns: sa.Column[Any]) -> defaultdict[UUID, list[Record]]:
-        query = columns[0].table.select().where(sa.or_(*(among(column, ids) for column in columns)))
-        if kind is AuditRecord:
-            query = query.order_by(audit_log.c.sequence)
+    async def by_file(
+        kind: type[Record], query: sa.Executable, *keys: str
+    ) -> defaultdict[UUID, list[Record]]:
         grouped: defaultdict[UUID, list[Record]] = defaultdict(list)
-        for record in await _all(connection, kind, query):
-            for file_id in {getattr(record, column.name) for column in columns}:
+        for record in await _all(connection, kind, query, ids=ids):
+            for file_id in {getattr(record, key) for key in keys}:
                 grouped[file_id].append(record)
         return grouped
 
-    files = await by_file(StoredFile, stored_file.c.id)
-    jobs = await by_file(Job, recognition_job.c.stored_file_id)
-    documents = await by_file(Document, document.c.stored_file_id)
-    audit = await by_file(AuditRecord, audit_log.c.object_id, audit_log.c.related_object_id)
-    requests = sa.select(outbox.c.key).where(
-        outbox.c.topic == Topic.REQUESTS, outbox.c.key.in_([str(file_id).encode() for file_id in ids])
-    )
-    unsent = set(await connection.scalars(requests))
+    files = await by_file(StoredFile, _FILES, "id")
+    jobs = await by_file(Job, _JOBS, "stored_file_id")
+    documents = await by_file(Document, _DOCUMENTS, "stored_file_id")
+    audit = await by_file(AuditRecord, _AUDIT, "object_id", "related_object_id")
+    unsent = set(await connection.scalars(_UNSENT, {"keys": [str(file_id).encode() for file_id in ids]}))
     return [
         FileRecord(
             verdict,

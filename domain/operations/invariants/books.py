@@ -20,10 +20,10 @@ BOOKS_DIFFER = Wording(
 async def check_books(uow: UnitOfWork, entity_id: UUID) -> list[Violation]:
     """In a snapshot. Books that pass for up to date must be right; stale ones are only late."""
     sources, stored = await sources_of(uow, entity_id), await uow.books.versions([entity_id])
-    violations = []
+    composer, violations = Composer(uow), []
     for span, version in quarter_versions(sources).items():
         if stored.get((entity_id, span)) == version:
-            due = await compose_for_storing(Composer(uow), entity_id, sources, span)
+            due = await compose_for_storing(composer, entity_id, sources, span)
             if due != await read_stored(uow, entity_id, span):
                 file_id = relevant(sources, span)[0].stored_file_id
                 violations.append(Violation(BOOKS_DIFFER(**span._asdict()), file_id))
