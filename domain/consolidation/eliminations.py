@@ -78,9 +78,10 @@ def eliminate_debts(journal: Journal, inputs: Inputs) -> None:
     resolver, class_of = inputs.reconciliation.resolver, journal.table.of
     in_doubt: list[Unit] = []
     for pair in _pairs_with_debts(journal, resolver):
-        ours, theirs = journal.between(pair)
-        ours = [unit for unit in ours if class_of(unit.account) is not _SHARE]
-        theirs = [unit for unit in theirs if class_of(unit.account) is not _SHARE]
+        ours = [unit for unit in journal.toward(pair.a.id, pair.b.id) if class_of(unit.account) is not _SHARE]
+        theirs = [
+            unit for unit in journal.toward(pair.b.id, pair.a.id) if class_of(unit.account) is not _SHARE
+        ]
         if not (ours or theirs):
             continue
         cancelled = cancel(ours, theirs, journal.table)

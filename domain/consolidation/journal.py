@@ -12,11 +12,11 @@ from uuid import UUID
 
 from msgspec import Struct, structs
 
-from domain.books.model import BookLine, Detail
+from domain.books.model import BookLine
 from domain.consolidation.companies import Company, company_of
 from domain.consolidation.income.figures import Figures
 from domain.consolidation.ownership import Ownership
-from domain.consolidation.scope import Scope, scope_of
+from domain.consolidation.scope import Scope, names_its_owners, scope_of
 from domain.consolidation.views import EntryKind, GroupFinding, HoldingProposal, WantedReport
 from domain.consolidation.working import Working
 from domain.directory.countries import ROUBLE
@@ -73,11 +73,7 @@ class Journal:
         self.scope: Scope = scope_of(list(members.sides.values()), ownership)
         self.included = {side.id: side for side in self.scope.included}
         # Those whose capital is split by owner.
-        self.naming_owners = {
-            side.id
-            for side in self.scope.included
-            if side.quarter.books.detail("80") is Detail.BY_COUNTERPARTY
-        }
+        self.naming_owners = {side.id for side in self.scope.included if names_its_owners(side)}
         # With those that have left this year.
         self.companies: dict[UUID, Company] = {}
         for each, entity in ownership.entities.items():
@@ -98,8 +94,8 @@ class Journal:
         self.left: list[Unit] = []
         # What the eliminations add to each subsidiary's profit.
         self.eliminated_profit: dict[UUID, Decimal] = {}
-        # By company and partner. A UUID's own hash is slow, and there are tens of thousands.
-        self._posted: defaultdict[tuple[int, int], list[Unit]] = defaultdict(list)
+        # By company and partner.
+        self._posted: defaultdict[tuple[UUID, UUID], list[Unit]] = defaultdict(list)
 
     def name_of(self, entity_id: UUID) -> str:
         return self.ownership.entities[entity_id].name
@@ -139,9 +135,9 @@ class Journal:
         """`ids` are the last fields of `Entry`. Nothing is posted for no units. One out of balance is our fault."""
         total = ZERO
         for unit in units:
-            total += unit.amount if unit.side is _DEBIT else -unit.amount
+            total += unit.balance
             if unit.legal_entity_id and unit.partner_id:
-                self._posted[unit.legal_entity_id.int, unit.partner_id.int].append(unit)
+                self._posted[unit.legal_entity_id, unit.partner_id].append(unit)
         if total:
             raise ValueError(f"an entry of the kind {kind} is off by {total}")
         if units:
@@ -176,32 +172,24 @@ class Journal:
                 places[unit.legal_entity_id].append(place)
         return defaultdict(list, {each: netted(units) for each, units in places.items()})
 
-    def between(self, pair: Comparison) -> tuple[list[Unit], list[Unit]]:
-        """What A and B now have with each other on accounts that have a class: debts, shares and capital."""
-        a, b = pair.positions
-        return self._toward(pair.a.id, pair.b.id, a.lines), self._toward(pair.b.id, pair.a.id, b.lines)
-
     def toward(self, entity_id: UUID, partner_id: UUID) -> list[Unit]:
-        """The same, of one side."""
-        return self._toward(entity_id, partner_id, self.included[entity_id].quarter.toward(partner_id).lines)
-
-    def _toward(self, entity_id: UUID, partner_id: UUID, lines: Iterable[BookLine]) -> list[Unit]:
+        """What a company now has with another on accounts that have a class: debts, shares and capital."""
         units = []
         if (company := self.companies[entity_id]).currency:
-            lines = ()
             units = [
                 unit
                 for unit in company.units
                 if unit.partner_id == partner_id and self.table.of(unit.account)
             ]
-        for line in lines:
-            if line.closing_debit:
-                units.append(_unit_of(line, entity_id, partner_id, _DEBIT, line.closing_debit))
-            if line.closing_credit:
-                units.append(_unit_of(line, entity_id, partner_id, _CREDIT, line.closing_credit))
+        else:
+            for line in self.included[entity_id].quarter.toward(partner_id).lines:
+                if line.closing_debit:
+                    units.append(_unit_of(line, entity_id, partner_id, _DEBIT, line.closing_debit))
+                if line.closing_credit:
+                    units.append(_unit_of(line, entity_id, partner_id, _CREDIT, line.closing_credit))
         if any(root_of(unit.account) in DATED_ACCOUNTS for unit in units):
             units = [structs.replace(unit, term=self._terms.get(_loan(unit))) for unit in units]
-        if posted := self._posted.get((entity_id.int, partner_id.int)):
+        if posted := self._posted.get((entity_id, partner_id)):
             return netted([*units, *(unit for unit in posted if self.table.of(unit.account))])
         return units
 
@@ -244,7 +232,7 @@ def netted(units: Iterable[Unit]) -> list[Unit]:
 
 def as_posted(unit: Unit) -> tuple[Decimal, Decimal]:
     """The debit and the credit. A row of the books is removed from its own column, so a red one by a negative amount."""
-    balance = unit.amount if unit.side is _DEBIT else -unit.amount
+    balance = unit.balance
     is_debit = unit.side is _CREDIT if unit.document_id else balance > 0
     return (balance, ZERO) if is_debit else (ZERO, -balance)
 

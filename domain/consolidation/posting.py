@@ -7,7 +7,6 @@ them. What is left of it, and all of a line marked `increase`, stands on its own
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import chain
 from uuid import UUID
 
 from domain.adjustments.model import AdjustmentLine
@@ -63,7 +62,8 @@ class Posting:
         if self._spares_members and root in {*self._journal.table.debt_roots, "58", "80"}:
             self._spares_members = False
             for pair in self._journal.pairs():
-                for unit in chain(*self._journal.between(pair)):
+                a, b = pair.a.id, pair.b.id
+                for unit in self._journal.toward(a, b) + self._journal.toward(b, a):
                     self._held[root_of(unit.account)][_place(unit)] -= unit.amount
         return self._held[root]
 

@@ -1,12 +1,13 @@
 """Which companies can be added up, and what the reader should know about those that are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 from uuid import UUID
 
 from domain.books.model import AccountBalance, Books, Detail
 from domain.books.russian_chart import NO_TABLE, NOT_IN_TABLE, account_to_ask_for
+from domain.books.share_capital import SHARE_CAPITAL
 from domain.consolidation.ownership import Ownership
 from domain.consolidation.views import GroupFinding
 from domain.directory.classes import SettlementClass
@@ -81,7 +82,8 @@ def scope_of(sides: Sequence[Member], ownership: Ownership) -> Scope:
     sides = [side for side in sides if not ownership.is_gone(side.id)]
     faults = {side: _why_left_out(side, currency, ownership.rates) for side in sides}
     included = [side for side in sides if faults[side] is None]
-    owned = {each for each in _issuers(included) if not ownership.entered.stakes_in(each)}
+    issuers = {party_id for _, party_id, is_capital in shares_named(included) if not is_capital}
+    owned = {each for each in issuers if not ownership.entered.stakes_in(each)}
     findings: list[tuple[GroupFinding, Sequence[str] | None]] = []
     for side, fault in faults.items():
         if fault:
@@ -94,15 +96,16 @@ def scope_of(sides: Sequence[Member], ownership: Ownership) -> Scope:
     return Scope(currency, included, findings)
 
 
-def _issuers(holders: list[Member]) -> set[UUID]:
-    """The companies in whose capital any of `holders` has a share."""
-    issuers = set()
-    for holder in holders:
-        for party_id, position in holder.quarter.positions.items():
-            investments = () if position.accounts_used.only_debt else position.of(SettlementClass.INVESTMENT)
-            if investments and any(root_of(line.account) != "80" for line in investments):
-                issuers.add(party_id)
-    return issuers
+def shares_named(sides: Iterable[Member]) -> Iterator[tuple[UUID, UUID, bool]]:
+    """Each company, a partner with which it has a share or capital, and whether that is its own capital."""
+    for side in sides:
+        for party_id, position in side.quarter.positions.items():
+            for line in () if position.accounts_used.only_debt else position.of(SettlementClass.INVESTMENT):
+                yield side.id, party_id, root_of(line.account) == SHARE_CAPITAL
+
+
+def names_its_owners(side: Member) -> bool:
+    return side.quarter.books.detail(SHARE_CAPITAL) is Detail.BY_COUNTERPARTY
 
 
 def _why_left_out(side: Member, currency: str | None, rates: Rates) -> Finding | None:
@@ -139,7 +142,7 @@ def _doubts(side: Member, is_owned: bool) -> Iterator[Finding]:
     ):
         for finding in own.books.found(code):
             yield IN_THE_BOOKS(company=company, finding=finding).model_copy(update={"code": code})
-    hides_owners = is_owned and own.books.detail("80") is not Detail.BY_COUNTERPARTY
+    hides_owners = is_owned and not names_its_owners(side)
     if owed := [*side.doubts.owed, *(["80"] if hides_owners else [])]:
         asked = (account_to_ask_for(own.books, account) for account in owed)
         yield REPORTS_OWED(company=company, accounts=", ".join(asked))

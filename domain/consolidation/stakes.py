@@ -12,7 +12,7 @@ from domain.consolidation.holdings import DAY, Stake, Structure, as_percent, num
 from domain.consolidation.inputs import Inputs
 from domain.consolidation.journal import Journal
 from domain.consolidation.ownership import SHARES, Ownership
-from domain.consolidation.scope import REPORTS_OWED
+from domain.consolidation.scope import REPORTS_OWED, shares_named
 from domain.consolidation.views import HoldingProposal
 from domain.consolidation.working import worded
 from domain.directory.classes import SettlementClass
@@ -120,11 +120,9 @@ def match_holdings(journal: Journal, inputs: Inputs) -> None:
 def holders_and_issuers(journal: Journal) -> list[tuple[UUID, UUID]]:
     """Whichever of the two names the other in its books."""
     found: dict[tuple[UUID, UUID], None] = {}
-    for own, side in journal.included.items():
-        for other, position in side.quarter.positions.items():
-            for line in () if position.accounts_used.only_debt else position.of(SettlementClass.INVESTMENT):
-                if other in journal.included:
-                    found[(other, own) if root_of(line.account) == SHARE_CAPITAL else (own, other)] = None
+    for own, other, is_capital in shares_named(journal.scope.included):
+        if other in journal.included:
+            found[(other, own) if is_capital else (own, other)] = None
     return list(found)
 
 

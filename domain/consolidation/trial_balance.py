@@ -63,7 +63,7 @@ class Sums:
             for unit in entry.units:
                 account = root_of(unit.account)
                 _add(column[account][unit.legal_entity_id], *as_posted(unit))
-                changes[account][0 if unit.side == "DEBIT" else 1] += unit.amount
+                changes[account][0 if unit.side is Side.DEBIT else 1] += unit.amount
         self._items = [
             ConsolidatedAccount(
                 account=account,

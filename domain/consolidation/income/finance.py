@@ -60,8 +60,8 @@ def eliminate_interest(group: Group, pair: Pair) -> Decimal:
     paid = cost if earned else amount
     if amount > 0:
         units = [
-            *_taken_off(group, pair.seller, OTHER_INCOME, ItemKind.INTEREST, amount),
-            *_taken_off(group, pair.buyer, OTHER_COSTS, ItemKind.INTEREST, paid),
+            *taken_off(group, pair.seller, OTHER_INCOME, ItemKind.INTEREST, amount),
+            *taken_off(group, pair.buyer, OTHER_COSTS, ItemKind.INTEREST, paid),
             pair.exchange_difference(amount - paid),
         ]
         inputs = [(_ACCRUED, accrued, pair.buyer.id), *by_rates(amount - paid)]
@@ -82,7 +82,7 @@ def eliminate_dividends(group: Group, pair: Pair) -> Decimal:
     net = _at_receivers_rates(group, pair, net, ItemKind.DIVIDENDS) or net
     amount = _as_far_as_income(group, pair, net, ItemKind.DIVIDENDS)
     if amount > 0:
-        units = _taken_off(group, pair.seller, OTHER_INCOME, ItemKind.DIVIDENDS, amount)
+        units = taken_off(group, pair.seller, OTHER_INCOME, ItemKind.DIVIDENDS, amount)
         units.append(credit(pair.seller.id, RETAINED_EARNINGS, amount))
         how = pair.working(_DIVIDENDS, [(_ACCRUED, declared, pair.buyer.id)], accrued=declared, amount=amount)
         group.journal.post(EntryKind.DIVIDENDS, netted(units), how, borne_by=pair.seller.id)
@@ -132,7 +132,7 @@ def _as_far_as_income(group: Group, pair: Pair, accrued: Decimal, kind: ItemKind
     return amount
 
 
-def _taken_off(group: Group, company: Company, account: str, kind: ItemKind, amount: Decimal) -> list[Unit]:
+def taken_off(group: Group, company: Company, account: str, kind: ItemKind, amount: Decimal) -> list[Unit]:
     """From the items of that kind. A company that has not named its items has it among the others."""
     named = min(amount, abs(group.on_line(company, account, kind=kind)))
     post = debit if account == OTHER_INCOME else credit

@@ -130,48 +130,35 @@ class Group:
         # The accounts whose corresponding ones would settle those sales, and for which days.
         self.lacking: dict[tuple[Company, frozenset[str], Span], None] = {}
         self._not_in_books: dict[tuple[UUID, UUID], list[tuple[tuple[str, str], Turnover]]] = {}
-        self._added: defaultdict[UUID | None, list[Unit]] = defaultdict(list)
+        # What the entries for the pairs have added to each company, such as goods in transit.
+        self.added: defaultdict[UUID | None, list[Unit]] = defaultdict(list)
         for entry in journal.entries:
             if entry.kind in (EntryKind.IN_TRANSIT, EntryKind.PAIR_ADJUSTMENT):
                 self._note_entry(entry.units)
                 for unit in entry.units:
-                    self._added[unit.legal_entity_id].append(unit)
+                    self.added[unit.legal_entity_id].append(unit)
         # The buyer has booked this year what the group had last year.
         for explanation in inputs.opening_explanations:
             self._note_entry([_reversed(line) for line in explanation.lines])
 
     def pairs(self) -> Iterator[Pair]:
         """Both directions of each two of which either names the other, or that people have entered figures for."""
-        companies = list(self.journal.companies.values())
         entered = defaultdict(list)
         for figures in self.inputs.entered:
             entered[figures.seller_id, figures.buyer_id].append(figures)
-        balances: dict[UUID, dict[UUID, list[Unit]]] = {each.id: {} for each in companies}
-        for company in companies:
-            own = balances[company.id]
+        balances: defaultdict[tuple[UUID, UUID], list[Unit]] = defaultdict(list)
+        named = [*entered, *self._not_in_books]
+        for company in self.journal.companies.values():
+            named += [(company.id, partner_id) for partner_id in self.years[company.id].dealings]
             for unit in company.units:
                 if unit.partner_id:
-                    own.setdefault(unit.partner_id, []).append(unit)
-        named = [*entered, *self._not_in_books]
-        for each, own in balances.items():
-            named += [(each, other) for other in own.keys() | self.years[each].dealings.keys()]
-        place = {each: number for number, each in enumerate(self.journal.companies)}
-        later: list[set[int]] = [set() for _ in companies]
-        for a, b in named:
-            if a in place and b in place:
-                later[min(place[a], place[b])].add(max(place[a], place[b]))
-        for one, partners in zip(companies, later, strict=True):
-            for other in (companies[each] for each in sorted(partners)):
-                if span := self.journal.ownership.time_together(one.id, other.id):
-                    ours = self._posted(one, other, balances[one.id].get(other.id, ()))
-                    theirs = self._posted(other, one, balances[other.id].get(one.id, ()))
-                    yield Pair(one, other, span, ours, theirs, entered.get((one.id, other.id), ()))
-                    yield Pair(other, one, span, theirs, ours, entered.get((other.id, one.id), ()))
-
-    def in_transit_to(self, company: Company, *accounts: str) -> list[Unit]:
-        """What the entries for the pairs have added to those accounts."""
-        units = self._added.get(company.id, [])
-        return [unit for unit in units if is_on(unit.account, accounts)]
+                    balances[company.id, unit.partner_id].append(unit)
+        for one, other in _in_order(list(self.journal.companies.values()), [*named, *balances]):
+            if span := self.journal.ownership.time_together(one.id, other.id):
+                ours = self._posted(one, other, balances.get((one.id, other.id), ()))
+                theirs = self._posted(other, one, balances.get((other.id, one.id), ()))
+                yield Pair(one, other, span, ours, theirs, entered.get((one.id, other.id), ()))
+                yield Pair(other, one, span, theirs, ours, entered.get((other.id, one.id), ()))
 
     def closed_to(self, company: Company, debited: Debited) -> Debited:
         """A company that shows no overheads or selling expenses apart closes them into its cost of sales."""
@@ -270,11 +257,8 @@ class Group:
         debts: defaultdict[UUID, dict[UUID, str]] = defaultdict(dict)
         others = []
         for unit in units:
-            if (
-                unit.legal_entity_id
-                and unit.partner_id
-                and self.journal.table.of(unit.account) in DEBT_CLASSES
-            ):
+            is_debt = self.journal.table.of(unit.account) in DEBT_CLASSES
+            if is_debt and unit.legal_entity_id and unit.partner_id:
                 debts[unit.legal_entity_id][unit.partner_id] = unit.account
             else:
                 others.append(unit)
@@ -289,6 +273,15 @@ class Group:
                 self._not_in_books.setdefault((owner, partner_id), []).append(
                     ((account, unit.account), moved)
                 )
+
+
+def _in_order(
+    companies: Sequence[Company], named: Iterable[tuple[UUID, UUID]]
+) -> list[tuple[Company, Company]]:
+    """Each two once."""
+    place = {each.id: number for number, each in enumerate(companies)}
+    places = {(place[a], place[b]) for a, b in named if a in place and b in place}
+    return [(companies[a], companies[b]) for a, b in sorted({(min(each), max(each)) for each in places})]
 
 
 def _reversed(line: AdjustmentLine) -> Unit:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from domain.books.results import RETAINED_EARNINGS
 from domain.consolidation.companies import balance_of
 from domain.consolidation.income.figures import CostLine, LeaseFigures
+from domain.consolidation.income.finance import taken_off
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.postings import (
     ACCOUNT_OF_LINE,
@@ -80,14 +81,12 @@ def undo_lease(group: Group, pair: Pair) -> Rent:
     debited = next(each for each, line in reversed(LINE_OF.items()) if line is lease.line)
     if not is_known:
         return Rent(rent, vat, debited)
-    named = min(interest, group.on_line(lessee, OTHER_COSTS, kind=ItemKind.INTEREST))
     units = [
         *removing(held),
         Unit(lessee.id, _ASSET, Side.DEBIT, -lease.asset),
         Unit(lessee.id, _DEPRECIATION, Side.CREDIT, -lease.accumulated_depreciation),
         debit(lessee.id, ACCOUNT_OF_LINE[lease.line], rent - lease.depreciation),
-        credit(lessee.id, OTHER_COSTS, named, item_kind=ItemKind.INTEREST),
-        credit(lessee.id, OTHER_COSTS, interest - named),
+        *taken_off(group, lessee, OTHER_COSTS, ItemKind.INTEREST, interest),
     ]
     earlier_years = balance_of(units)
     units.append(credit(lessee.id, RETAINED_EARNINGS, earlier_years))

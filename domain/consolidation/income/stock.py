@@ -6,6 +6,7 @@ from decimal import Decimal
 from domain.books.results import RETAINED_EARNINGS
 from domain.consolidation.companies import balance_of
 from domain.consolidation.holdings import number_in_words
+from domain.consolidation.income.dealings import is_on
 from domain.consolidation.income.figures import StockFigures
 from domain.consolidation.income.group import Group, Pair
 from domain.consolidation.income.margins import (
@@ -73,7 +74,8 @@ def eliminate_margin_in_stock(group: Group, pair: Pair, sales: Sold | None) -> N
     bought = sales.stock if sales else ZERO
     if not (earlier or held or bought > 0):
         return
-    inventories = [*group.held(pair.buyer, *_INVENTORIES), *group.in_transit_to(pair.buyer, *_INVENTORIES)]
+    in_transit = [unit for unit in group.added[pair.buyer.id] if is_on(unit.account, _INVENTORIES)]
+    inventories = group.held(pair.buyer, *_INVENTORIES) + in_transit
     too_much = held if held and held.amount > max(balance_of(inventories), ZERO) else None
     may_hold = bought > 0 or (earlier is not None and earlier.amount > 0)
     if too_much or (sales and may_hold and not held and balance_of(inventories) > 0):
