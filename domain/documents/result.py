@@ -108,6 +108,15 @@ class Header(BaseModel):
     )
 
 
+class FigureFinding(Finding, frozen=True):
+    """A sum that does not hold in one figure of the row."""
+
+    figure: Literal["opening", "turnover_debit", "turnover_credit", "closing"] | None = None
+
+
+Checks = list[Finding | FigureFinding]
+
+
 class RecognizedDocument(BaseModel):
     """One report on a sheet: a trial balance, unless `type` says otherwise."""
 
@@ -117,9 +126,7 @@ class RecognizedDocument(BaseModel):
     )
     header: Header = Field(default_factory=Header)
     group_schema: list[Text] = []
-    checks: list[Finding] = Field(
-        default=[], description="Violations only. Any one makes the document NEEDS_CHECK."
-    )
+    checks: Checks = Field(default=[], description="Violations only. Any one makes the document NEEDS_CHECK.")
     rows: list[Row] = []
     corresponding: list[Correspondence] = Field(
         default=[], description="Optional. A row's parts are used only if they add up to its turnovers."

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from domain.documents.files import FileStatus, JobStatus
 from domain.documents.messages import Explained, Pipeline
 from domain.documents.model import AccountChange, Check, DocumentStatus, Total
-from domain.documents.result import RowType
+from domain.documents.result import Checks, RowType
 from domain.kernel.amounts import Amount
 from domain.kernel.findings import Finding
 from domain.kernel.periods import Day
@@ -42,7 +42,7 @@ class DocumentView(View):
     period_check: Check
     counterparty_check: Check
     group_schema: list[str]
-    checks: list[Finding]
+    checks: Checks
     warnings: list[Finding]
     entry_count: int
     confirmed_by: UUID | None

@@ -12,6 +12,7 @@ from domain.documents.audit import DocumentState, FileState
 from domain.documents.files import FileStatus, JobStatus
 from domain.documents.messages import Topic
 from domain.documents.model import AccountChange, Check, DivisionClues, DocumentStatus, Total
+from domain.documents.result import Checks
 from domain.kernel.access import Role
 from domain.kernel.amounts import AMOUNT_FIELDS
 from domain.kernel.audit import Action, Details
@@ -237,7 +238,7 @@ document = Table(
     Column("period_check", choice(Check), nullable=False),
     Column("counterparty_check", choice(Check), nullable=False),
     Column("group_schema", ARRAY(sa.Text), nullable=False),
-    Column("checks", FINDINGS, nullable=False),
+    Column("checks", TypedJson(Checks), nullable=False),
     Column("warnings", FINDINGS, nullable=False),
     Column("entry_count", sa.Integer, nullable=False),
     Column("entries_digest", sa.Text, nullable=False),

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import chain, islice, pairwise
 
-from domain.documents.result import MONEY_TYPES, Row
+from domain.documents.result import MONEY_TYPES, FigureFinding, Row
 from domain.kernel.accounts import Chart, chart_of, is_budget, is_off_balance
 from domain.kernel.findings import Finding, Wording
 from recognizer.table.doubts import printed, short_name
@@ -49,10 +49,10 @@ PERIOD_CHAIN = Wording(
     "Строка {row_number} ({name}): период начинается с сальдо {shown}, а предыдущий закончился с {expected}.",
 )
 _FIGURES = (
-    Wording("", "net opening balance", "свёрнутое начальное сальдо")(),
-    Wording("", "debit turnover", "оборот по дебету")(),
-    Wording("", "credit turnover", "оборот по кредиту")(),
-    Wording("", "net closing balance", "свёрнутое конечное сальдо")(),
+    Wording("opening", "net opening balance", "свёрнутое начальное сальдо")(),
+    Wording("turnover_debit", "debit turnover", "оборот по дебету")(),
+    Wording("turnover_credit", "credit turnover", "оборот по кредиту")(),
+    Wording("closing", "net closing balance", "свёрнутое конечное сальдо")(),
 )
 _OPENING, _DEBIT, _CREDIT, _CLOSING = range(4)
 _MOST_WRONG_TOTALS = 100
@@ -72,7 +72,7 @@ class Violation:
 
     def finding(self, sheet: str | None) -> Finding:
         name = short_name(self.row.name)
-        return self.wording(
+        told = self.wording(
             sheet=sheet,
             row_number=self.row.row_number,
             name=name
@@ -82,6 +82,7 @@ class Violation:
             shown=self._printed(self.shown),
             expected=self._printed(self.expected),
         )
+        return FigureFinding.model_validate({**dict(told), "figure": _FIGURES[self.figure].code})
 
     def _printed(self, amount: Decimal) -> Finding:
         places = max(2, *(-int(each.as_tuple().exponent) for each in (self.shown, self.expected)))
@@ -158,7 +159,7 @@ class Arithmetic:
         shown = [(period, figures) for period in periods if (figures := period.figures.get(data_type))]
         for (_, before), (period, after) in pairwise(shown):
             if _differ(before[3], after[0], self._slack(data_type, 2)):
-                yield Violation(PERIOD_CHAIN, period.row_of(data_type), after[0], before[3])
+                yield Violation(PERIOD_CHAIN, period.row_of(data_type), after[0], before[3], _OPENING)
 
     def _against_total(self, total: Item, since: int, roots: list[Item]) -> list[Violation]:
         """A total may cover its own section, which starts after row `since`, or the balance-sheet accounts."""

@@ -1,14 +1,16 @@
 """The console on a phone, and in a browser that is too old."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.e2e.console.driving import button
 
 
-async def test_a_phone_shows_a_remark_its_amount_and_a_menu_whole(console, group_token):
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (375, 667)])
+async def test_a_phone_shows_a_remark_its_amount_and_a_menu_whole(console, group_token, width, height):
     page = await console(group_token, "completeness")
     await expect(page.locator(".bar .user")).to_be_in_viewport(ratio=1)
-    await page.set_viewport_size({"width": 360, "height": 640})
+    await page.set_viewport_size({"width": width, "height": height})
     await page.get_by_role("link", name="Дельта Металл, Account 60").click()
 
     await button(page, "Other formats").click()

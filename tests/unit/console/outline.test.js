@@ -83,10 +83,10 @@ test("three digits may begin an amount, and fewer must be all of its roubles", (
 
 test("a remark leads to the amount that it is about", () => {
   const amounts = ["0", "7", "1", "2", "0", "9"];
-  const about = (message, own = amounts) => faultyColumn({ amounts: own, findings: [{ message }] });
-  assert.equal(about("Row 9 (Икс): the opening balance and the turnovers give a closing balance of -8"), 5);
-  assert.equal(about("Row 9 (60): the net opening balance is -7, but the rows under it give -6."), 1);
-  assert.equal(about("Row 9 (60): the credit turnover is 2, but the top rows add up to 3."), 3);
-  assert.equal(about("Cell D9 could not be read.", amounts.with(2, null)), 2);
-  assert.equal(about("Row 9 names an unknown account."), -1);
+  const about = (finding, own = amounts) => faultyColumn({ amounts: own, findings: [{}, finding] });
+  assert.equal(about({ figure: "closing" }), 5);
+  assert.equal(about({ figure: "opening" }), 1);
+  assert.equal(about({ figure: "turnover_credit" }), 3);
+  assert.equal(about({}, amounts.with(2, null)), 2);
+  assert.equal(about({}), -1);
 });

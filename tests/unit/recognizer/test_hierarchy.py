@@ -123,7 +123,9 @@ def test_a_contract_whose_balance_was_erased_is_found():
 
 def test_a_period_must_open_where_the_one_before_closed():
     body = "60=6|А=6|Обороты за Май 25=1|Обороты за Июнь 25;;2;;2;;4|Обороты за Июль 25;;3;;3;;6|Итого=6"
-    assert places(document(report(body, PARTIES)).checks) == [("PERIOD_CHAIN", 7), ("PERIOD_CHAIN", 8)]
+    checks = document(report(body, PARTIES)).checks
+    assert places(checks) == [("PERIOD_CHAIN", 7), ("PERIOD_CHAIN", 8)]
+    assert {check.figure for check in checks} == {"opening"}
 
 
 def test_periods_may_be_labelled_by_their_bare_names():

@@ -39,13 +39,7 @@ export function amountSought(text) {
   };
 }
 
-/** A finding has no field for its figure, so this goes by its English text, which every stored one has. */
-const FIGURES_IN_DOUBT = [
-  { words: /the net opening balance is|the period opens with/, columns: [0, 1] },
-  { words: /the debit turnover is/, columns: [2] },
-  { words: /the credit turnover is/, columns: [3] },
-  { words: /the net closing balance is|give a closing balance of/, columns: [4, 5] },
-];
+const COLUMNS_OF_FIGURES = { opening: [0, 1], turnover_debit: [2], turnover_credit: [3], closing: [4, 5] };
 
 /**
  * Which of a row's six amounts its findings are about, or -1.
@@ -54,11 +48,10 @@ const FIGURES_IN_DOUBT = [
 export function faultyColumn({ amounts, findings }) {
   if (!findings) return -1;
   if (amounts.includes(null)) return amounts.indexOf(null);
-  for (const { message } of findings) {
-    const columns = FIGURES_IN_DOUBT.find(({ words }) => words.test(message))?.columns;
-    if (columns) return columns.find((column) => !isZero(amounts[column])) ?? columns[0];
-  }
-  return -1;
+  const figure = findings.find((each) => "figure" in each)?.figure;
+  if (!figure) return -1;
+  const columns = COLUMNS_OF_FIGURES[figure];
+  return columns.find((column) => !isZero(amounts[column])) ?? columns[0];
 }
 
 export class Row {
