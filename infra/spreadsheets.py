@@ -42,6 +42,7 @@ LONG_ROWS = 2000
 def stream_spreadsheet(content: Table | Workbook, format: ExportFormat) -> AsyncIterator[bytes]:
     """The file, chunk by chunk. Rows are made and written in a thread."""
     tables = content.tables if isinstance(content, Workbook) else [replace(content, name="Данные")]
+    tables = [replace(table, page_title=content.name) for table in tables]
     if format == "xlsx":
         return _stream_xlsx(tables, content.stamp)
     return _stream_csv(tables, content.stamp, in_russian=format == "csv-ru")
@@ -87,7 +88,11 @@ async def _stream_xlsx(tables: Sequence[Table], stamp: Stamp | None) -> AsyncIte
             yield batch
 
     def later_tables() -> list[Table]:
-        apart = [Table("Забалансовые счета", first.columns, off_balance)] if off_balance else []
+        apart = (
+            [Table("Забалансовые счета", first.columns, off_balance, page_title=first.page_title)]
+            if off_balance
+            else []
+        )
         return [*apart, *tables[1:]]
 
     is_long = len(tables) == 1 and len(head) > LONG_ROWS and _is_flat(first, head)

@@ -36,6 +36,10 @@ _ROWS_FITTED = 10_000
 _A4 = 9
 # Wider tables turn the page, and then take more pages across: print any smaller could not be read.
 _PORTRAIT_WIDTH, _LANDSCAPE_WIDTH = 115, 280
+# Where each of those pages repeats the columns that name a row, it has this much beside them, in larger print.
+_WIDTH_OF_A_PART = 160
+# Excel takes 255 characters, and an ampersand is written twice.
+_PAGE_TITLE_LENGTH = 125
 
 
 class XlsxWriter:
@@ -105,18 +109,27 @@ class XlsxWriter:
             sheet.set_column(column, column, own)
         sheet.set_paper(_A4)
         sheet.set_margins(left=0.6, right=0.4, top=0.5, bottom=0.7)
-        if self._stamp:
-            sheet.set_header(f"&C{self._stamp.label.replace('&', '&&')}", {"margin": 0.2})
-            if self._stamp.is_warning:
-                sheet.set_tab_color("red")
+        if title := self._page_title():
+            sheet.set_header(f"&C{title.replace('&', '&&')}", {"margin": 0.2})
+        if self._stamp and self._stamp.is_warning:
+            sheet.set_tab_color("red")
         sheet.set_footer("&L&F, &A&R&P / &N")
         sheet.hide_gridlines(2 if self._is_form else 0)
         if width > _PORTRAIT_WIDTH:
             sheet.set_landscape()
         pages_across = 1 if self._is_form else math.ceil(width / _LANDSCAPE_WIDTH)
-        sheet.fit_to_pages(pages_across, 0)
         if pages_across > 1:
-            sheet.repeat_columns(0, max(self._table.frozen_columns - 1, 0))
+            frozen = self._table.frozen_columns
+            sheet.repeat_columns(0, max(frozen - 1, 0))
+            if frozen:
+                pages_across = math.ceil(sum(self._widths[frozen:]) / _WIDTH_OF_A_PART)
+        sheet.fit_to_pages(pages_across, 0)
+
+    def _page_title(self) -> str:
+        """A form has a title of its own. The name of a stamped file ends with the stamp's label."""
+        if self._table.page_title and not self._is_form:
+            return _NOT_IN_SHEET_NAME.sub(" ", self._table.page_title)[-_PAGE_TITLE_LENGTH:]
+        return self._stamp.label if self._stamp else ""
 
     def _write_row(self, row: TableRow, *, boxed: bool, is_header: bool = False) -> None:
         column, lines = 0, 1

@@ -137,7 +137,7 @@ async def _sheets_of_figures(
     if await stored.recorded(period.uow, close, STATEMENTS):
         group = await read_figures(period)
         tables["statements"] = sheets.statements_workbook(group)
-        tables["journal"] = sheets.journal_table(group.entries)
+        tables["journal"] = sheets.journal_table(group)
         tables["structure"] = sheets.structure_workbook(group.structure)
     return tables
 

@@ -12,7 +12,7 @@ from domain.consolidation.views import (
     Worksheet,
     WorksheetLine,
 )
-from domain.consolidation.workbook import column_letters
+from domain.consolidation.workbook import column_letters, printed_working
 from domain.kernel.amounts import ZERO
 from domain.kernel.tables import BOLD, Formula, Table, TableRow, Value, Workbook, styled
 from domain.statements.forms import Heading, forms
@@ -20,6 +20,12 @@ from domain.statements.table import NET_PROFIT, PROFIT_OWNERS
 from domain.statements.units import GroupAccount
 
 _EFFECTS = "Проводки по строкам"
+_GROUP_ACCOUNTS: dict[str, str] = {
+    GroupAccount.GOODWILL: "Гудвил",
+    GroupAccount.NCI: "Неконтролирующие доли",
+    GroupAccount.PROFIT_NCI: "Прибыль неконтролирующих долей",
+    GroupAccount.TRANSLATION_RESERVE: "Разницы от пересчёта",
+}
 
 
 class GroupFigures(NamedTuple):
@@ -38,7 +44,7 @@ def statements_workbook(figures: GroupFigures) -> Workbook:
     statements, worksheet = figures.statements, figures.worksheet
     summed = {line.code for line in _lines_of(worksheet) if not line.is_total} - {PROFIT_OWNERS}
     effects: Iterator[TableRow] = (
-        [code, KIND_NAMES[entry.kind].ru, amount, entry.number, entry.working_ru]
+        [code, KIND_NAMES[entry.kind].ru, amount, entry.number, printed_working(entry)]
         for entry in figures.entries
         for code, amount in entry.effects.items()
         if code in summed
@@ -48,25 +54,28 @@ def statements_workbook(figures: GroupFigures) -> Workbook:
         [
             *forms(statements, heading_of(statements)),
             _worksheet_table(worksheet),
-            Table(_EFFECTS, ("Строка", "Вид", "Сумма", "№", "Расчёт"), effects),
+            Table(_EFFECTS, ("Строка", "Вид", "Сумма", "№", "Расчёт"), effects, widths=(22, 26, 19, 6, 110)),
         ],
     )
 
 
-def journal_table(entries: list[GroupEntry]) -> Table:
+def journal_table(figures: GroupFigures) -> Table:
     def rows() -> Iterator[TableRow]:
-        for entry in entries:
+        for entry in figures.entries:
             for at, line in enumerate(entry.lines):
+                account = _GROUP_ACCOUNTS.get(line.account, line.account)
+                contract = None if line.contract == "<...>" else line.contract
                 about = (
                     line.entity_name,
                     line.counterparty_name,
-                    line.contract,
-                    None if at else entry.working_ru,
+                    contract,
+                    None if at else printed_working(entry),
                 )
-                yield [entry.number, KIND_NAMES[entry.kind].ru, line.account, line.debit, line.credit, *about]
+                yield [entry.number, KIND_NAMES[entry.kind].ru, account, line.debit, line.credit, *about]
 
     columns = "№", "Вид", "Счёт", "Дебет", "Кредит", "Организация", "Контрагент", "Договор", "Расчёт"
-    return Table("Журнал консолидации", columns, rows())
+    name = f"Журнал консолидации {figures.statements.period_end}"
+    return Table(name, columns, rows(), widths=(6, 20, 20, 19, 19, 24, 24, 28, 60))
 
 
 def structure_workbook(structure: GroupStructure) -> Workbook:
@@ -105,7 +114,16 @@ def structure_workbook(structure: GroupStructure) -> Workbook:
         [each.currency, each.period_end, each.nominal, _exact(each.closing), _exact(each.average)]
         for each in structure.rates
     )
-    of_company = "Организация", "ИНН", "Валюта", "В группе с", "По", "Владельцы", "Доля группы, %", "Гудвил"
+    of_company = (
+        "Организация",
+        "ИНН",
+        "Валюта",
+        "В своде с",
+        "В своде по",
+        "Владельцы",
+        "Доля группы, %",
+        "Гудвил",
+    )
     of_holding = "Владелец", "Организация", "Доля, %", "Куплена", "Стоимость", "Чистые активы", "Курс"
     return Workbook(
         f"Структура группы {structure.period_end}",

@@ -1,5 +1,6 @@
 """The consolidation as a workbook in which every sum is a formula, so an accountant can trace it and go on from it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -12,6 +13,7 @@ from domain.consolidation.views import (
     ConsolidatedAccount,
     ConsolidationRecord,
     DebitCredit,
+    GroupEntry,
     GroupLine,
 )
 from domain.kernel.accounts import root_of
@@ -74,7 +76,13 @@ def _eliminations(record: ConsolidationRecord) -> Iterator[_Line]:
         )
     for entry in record.other_entries or ():
         for line in () if entry.kind in BY_PEOPLE else entry.lines:
-            about = line.entity_name, line.counterparty_name, entry.working_ru, line.account, line.contract
+            about = (
+                line.entity_name,
+                line.counterparty_name,
+                printed_working(entry),
+                line.account,
+                line.contract,
+            )
             yield _Line(line.account, line.debit, line.credit, (*about, line.row_number), line.side)
 
 
@@ -85,7 +93,9 @@ def _adjustments(record: ConsolidationRecord) -> Iterator[_Line]:
         each.id: (each.description, each.author, each.created_at.date()) for each in record.adjustments
     }
     for entry in record.other_entries or ():
-        entered = authors[entry.adjustment_id] if entry.adjustment_id else (entry.working_ru, None, None)
+        entered = (
+            authors[entry.adjustment_id] if entry.adjustment_id else (printed_working(entry), None, None)
+        )
         for line in entry.lines if entry.kind in BY_PEOPLE else ():
             names = " — ".join(filter(None, (line.entity_name, line.counterparty_name))) or None
             yield _Line(
@@ -105,6 +115,11 @@ def _adjustments_as_entered(record: ConsolidationRecord) -> Iterator[_Line]:
 def _about(line: GroupLine) -> tuple[Value, ...]:
     names = line.entity_name, line.counterparty_name, CLASS_NAMES[line.kind].ru
     return *names, line.account_code, line.contract, line.row_number
+
+
+def printed_working(entry: GroupEntry) -> str:
+    """With a true minus: a line may break after a hyphen, and the amount would then read as positive."""
+    return re.sub(r"(?<=\s)-(?=\d)", "−", entry.working_ru)
 
 
 def column_letters(column: int) -> str:

@@ -106,6 +106,8 @@ class Table:
     """Of the first columns, in characters. The others are as wide as their contents."""
     frozen_columns: int = 0
     stamp: Stamp | None = None
+    page_title: str = ""
+    """At the top of each printed page of a table that is no form. The writer gives it the file's name."""
 
 
 class Workbook(NamedTuple):

@@ -140,6 +140,7 @@ def test_every_table_prints_on_a4_at_a_size_that_can_be_read(amounts, orientatio
         0,
     )
     assert sheet.sheet_properties.pageSetUpPr.fitToPage
+    assert sheet.oddHeader.center.text == "Таблица"
     assert (sheet.print_title_rows, sheet.print_title_cols) == ("$1:$1", "$A:$A" if pages > 1 else None)
 
 
