@@ -1,3 +1,6 @@
+import asyncio
+from contextlib import suppress
+
 import pytest
 from playwright.async_api import async_playwright, expect
 
@@ -67,5 +70,7 @@ async def console(browser, demo):
 
     yield open_console
     for context in contexts:
-        await context.close()
+        # On a loaded machine Chromium has been seen never to answer. The context then goes with the browser.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(context.close(), PATIENCE_MS / 1000)
     assert faults == []
