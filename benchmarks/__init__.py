@@ -39,6 +39,8 @@ recognises a real export too. `--quick` checks the work at tiny sizes, whose tim
     rows and amounts.
 `group_reports`: A page of 100 over HTTP. The books come from one journal, and each new file plants a difference.
     Reference: one query over `reporting.ledger`. Checked: both find that difference and no other.
+`console_pages`: From the change of address to the painted frame with nothing left loading, on the second and later
+    visits. Reference: the page's slowest request, as the browser times it. Checked: no request or script fails.
 `export`: From Postgres to the file's last byte, in processor time. Reference: XlsxWriter in constant memory, with
     no formats. Checked: the debit turnover.
 `crowd`: The API with many or stalled clients. Reference: the same without them. Checked: every listener hears of

@@ -34,6 +34,7 @@ PARTS = (
     "crowd",
     "group_reports",
     "group_growth",
+    "console_pages",
     "export",
     "planted_mistakes",
     "postings",
