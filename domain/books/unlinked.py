@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
+from heapq import nlargest
 from itertools import chain
 from uuid import UUID
 
@@ -24,6 +25,18 @@ from domain.kernel.amounts import ZERO, Money
 from domain.kernel.paging import Page, Window, page_shown
 
 _OUTSIDER_BYTES = 600
+_LINES_LISTED = 20
+
+
+class OutsiderLine(BaseModel, from_attributes=True):
+    """A line of one company's books."""
+
+    entity_id: UUID
+    account: str
+    balance: Money
+    turnover: Money
+    document_id: UUID
+    row_number: int
 
 
 class UnlinkedCounterparty(BaseModel, from_attributes=True):
@@ -38,6 +51,9 @@ class UnlinkedCounterparty(BaseModel, from_attributes=True):
     suggested_entity_id: UUID | None = Field(
         default=None, description="A company of the group with this name under another legal form."
     )
+    currencies: list[str] = Field(description="Of the books that name it. The sums are not translated.")
+    line_count: int
+    lines: list[OutsiderLine] = Field(description=f"The {_LINES_LISTED} largest of those that it adds up.")
 
 
 class Outsider(Struct, gc=False):
@@ -146,6 +162,8 @@ def _inn_of(own: list[Outsider]) -> str | None:
 def _view(own: list[Outsider], directory: Directory) -> UnlinkedCounterparty:
     name, inn, (balance, turnover) = min(each.name for each in own), _inn_of(own), _size(own)
     namesakes = [directory.entities[each] for each in directory.answering_to(name, any_form=True)]
+    companies = [directory.entities.get(each.entity_id) for each in own]
+    largest = nlargest(_LINES_LISTED, own, key=lambda each: (each.balance, each.turnover))
     return UnlinkedCounterparty(
         name=name,
         inn=inn,
@@ -156,6 +174,9 @@ def _view(own: list[Outsider], directory: Directory) -> UnlinkedCounterparty:
         document_id=own[0].document_id,
         row_number=own[0].row_number,
         suggested_entity_id=_suggestion(name, inn, namesakes),
+        currencies=sorted({each.currency for each in companies if each}),
+        line_count=len(own),
+        lines=[OutsiderLine.model_validate(each) for each in largest],
     )
 
 

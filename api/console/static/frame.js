@@ -1,13 +1,15 @@
 // What surrounds every page: the sections, the state of the connection, the user.
 
+import { requireWholeGroup } from "./close/consolidation.js";
 import { CLOSE_SECTIONS } from "./close/index.js";
 import { fill, h } from "./dom.js";
 import { dotted, switchLanguage, t } from "./language.js";
 import { links } from "./links.js";
 import { listen } from "./live.js";
 import { toastFailure, toasts } from "./parts/notices.js";
+import { problemOf } from "./problems.js";
 import { signOut } from "./rest.js";
-import { may, ROLE_NAMES } from "./session.js";
+import { may, ROLE_NAMES, seesWholeGroup } from "./session.js";
 import { acceptDrops } from "./uploads/choosing.js";
 import { tray } from "./uploads/tray.js";
 import { view } from "./view.js";
@@ -65,9 +67,27 @@ function sectionTab({ path, label }) {
     tab.href = links.report(path, path === "group" ? null : view.period());
     tab.ariaCurrent = path === view.path().split("/")[0] ? "page" : null;
   });
+  if (path === "consolidation" && !seesWholeGroup()) showWhereOpen(tab);
   // On a phone the sections scroll sideways.
   addEventListener("hashchange", () => {
     if (tab.ariaCurrent) tab.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
   return tab;
+}
+
+/**
+ * A user of some branches gets the consolidation's tab only for a period in which those are the whole group.
+ * @param {HTMLElement} tab
+ */
+function showWhereOpen(tab) {
+  /** @type {string | null} */
+  let asked = null;
+  tab.hidden = true;
+  view.addEventListener("change", async () => {
+    const period = view.period();
+    if (!period || period === asked) return;
+    asked = period;
+    const isOpen = await requireWholeGroup(period).catch((error) => problemOf(error).status !== 403);
+    if (period === asked) tab.hidden = !isOpen;
+  });
 }

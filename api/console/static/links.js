@@ -1,5 +1,6 @@
 // The addresses of the pages.
 
+import { keepsRussianChart } from "./names.js";
 import { queryOf } from "./rest.js";
 
 /** @typedef {Record<string, string | number | null | undefined>} Query */
@@ -28,6 +29,20 @@ export const links = {
 
   /** @type {(id: string, period: string, account: string, basis?: string | null) => string} */
   lines: (id, period, account, basis) => link(`companies/${id}/books/lines`, { period, account, basis }),
+
+  /**
+   * `lines` of an account of the Russian chart. Books on another chart have none, so they open whole.
+   * @type {(id: string, period: string, account: string, basis?: string | null) => string}
+   */
+  russianAccount: (id, period, account, basis) =>
+    keepsRussianChart(id) ? links.lines(id, period, account, basis) : links.books(id, period, basis),
+
+  /**
+   * The `origins` of a line on the Russian chart, or its row for books on another one.
+   * @type {(id: string, period: string, line: Query & {document: string, row: number}) => string}
+   */
+  russianLine: (id, period, line) =>
+    keepsRussianChart(id) ? links.origins(id, period, line) : links.document(line.document, line.row),
 
   /** @type {(id: string, period?: string | null) => string} */
   statements: (id, period) => link(`companies/${id}/statements`, { period }),

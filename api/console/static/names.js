@@ -74,6 +74,15 @@ export function nameOf(id) {
   return company ? shortName(company.name) : null;
 }
 
+/** @param {string} id of a company that `allCompanies` has listed */
+export function keepsRussianChart(id) {
+  const company = companiesById.get(id);
+  return !company || (company.chart ?? company.country) === "RU";
+}
+
+/** Of those that `allCompanies` has listed. */
+export const companyCount = () => companiesById.size;
+
 /**
  * For `sort`.
  * @param {{name: string}} one

@@ -27,7 +27,7 @@ async def test_a_difference_is_explained_adjusted_signed_and_reopened(console, b
     page = await console(ADMIN_TOKEN, "?period=2022-12-31")
     dialog = page.get_by_role("dialog")
 
-    await page.locator("[data-code=PAIR_UNRESOLVED] a").click()
+    await page.locator("[data-code=PAIR_UNRESOLVED]").get_by_role("link", name="200,00", exact=True).click()
     await expect(row_of(page.get_by_role("table", name="By contract"), "Договор 7")).to_contain_text("200,00")
     await button(page, "Explain the difference…").click()
     await dialog.get_by_label("Reason").fill("Товар в пути")

@@ -11,6 +11,7 @@ from playwright.async_api import expect
 
 from cli.generator import Line
 from tests.e2e.console.driving import button, download, go, report_of
+from tests.support.installation import ADMIN_TOKEN
 
 # What Russian Excel assumes: semicolons, double quotes, UTF-8 by its mark, from line 1, the locale ru-RU.
 RUSSIAN_CSV = "Text - txt - csv (StarCalc):59,34,76,1,,1049"
@@ -64,13 +65,15 @@ async def test_exports_open_under_a_russian_locale_and_an_empty_one_is_refused(c
     await expect(page.get_by_label("Период")).to_have_value("2020-03-31")
     await button(page, "Excel").click()
     await expect(page.locator(".toast")).to_contain_text("нет")
-    for path in (
-        "reconciliation",
-        f"companies/{company['id']}/books",
-        f"companies/{company['id']}/statements",
-    ):
-        page = await console(await branch.token("viewer"), f"{path}?period=2020-03-31")
-        await expect(page.locator(".empty").first).to_be_visible()
+    page = await console(ADMIN_TOKEN)
+    for path, heading in {
+        "reconciliation": "No intercompany balances",
+        f"companies/{company['id']}/books": "No report counts",
+        f"companies/{company['id']}/statements": "No statements",
+        "consolidation": "Nothing to consolidate",
+    }.items():
+        await go(page, f"{path}?period=2020-03-31")
+        await expect(page.get_by_role("heading", name=heading)).to_be_visible()
         await button(page, "Excel").click()
         await expect(page.locator(".toast")).to_contain_text("nothing to export")
 

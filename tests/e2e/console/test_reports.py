@@ -1,6 +1,7 @@
 """The demo's planted faults, found as an accountant finds them."""
 
 import io
+import re
 
 import openpyxl
 import pytest
@@ -32,13 +33,61 @@ async def test_the_checklist_leads_to_what_is_missing_and_the_export_follows_the
 async def test_the_chessboard_opens_down_to_the_rows_of_both_sides(console, group_token):
     page = await console(group_token, "reconciliation")
 
-    await page.get_by_title("ООО «Альфа Холдинг» → ООО «Гамма Трейд»").click()
+    await row_of(page.get_by_role("table"), "Гамма Трейд").get_by_role("link", name="184 500,00").click()
 
     await expect(page.locator(".heading .total")).to_have_text("Difference184 500,00")
     first = page.get_by_role("table", name="By contract").locator("tbody tr").first
     await expect(first).to_contain_text("184 500,00")
     await page.get_by_role("table", name="Гамма").get_by_role("link", name="поставки № 2").first.click()
     await expect(page.get_by_role("row", selected=True)).to_contain_text("Договор поставки № 2")
+
+    await page.go_back()
+    trade = row_of(page.get_by_role("table", name="By class"), "Trade")
+    await button(trade, "1 109 059,86").click()
+    await expect(page.get_by_role("dialog").locator("td.amount")).to_have_text(
+        ["1 851 799,91", "−742 740,05"]
+    )
+    await answer(page, "Close")
+    await trade.get_by_role("button").first.click()
+    await page.get_by_role("dialog").get_by_role("link", name="поставки № 2").click()
+    await expect(page.get_by_role("table", name="Turnover")).to_contain_text("1 851 799,91")
+
+
+async def test_a_large_group_opens_on_the_pairs_that_need_someone(console, group_token):
+    async def with_many_more(route):
+        page = await (await route.fetch()).json()
+        more = [{**page["items"][0], "id": str(number), "name": f"№ {number}"} for number in range(70)]
+        await route.fulfill(json={"items": page["items"] + more, "total": page["total"] + len(more)})
+
+    page = await console(group_token, "reconciliation")
+    await expect(page.locator(".square.good").first).to_be_visible()
+    counts, squares = await page.locator(".tile").all_text_contents(), await page.locator(".square").count()
+    matched = await page.locator(".square.good").count()
+    await page.route(re.compile(r"/legal-entities\?limit"), with_many_more)
+    await page.reload()
+
+    await expect(page.locator(".tile")).to_have_text(counts)
+    await expect(page.locator(".square")).to_have_count(squares - matched)
+    await page.get_by_role("button", name=re.compile("Matches$")).click()
+    await expect(page.locator(".square.good")).to_have_count(matched)
+
+
+async def test_figures_of_foreign_books_and_of_outsiders_lead_to_their_rows(console, group_token):
+    page = await console(group_token, "unlinked")
+    await expect(row_of(page, "Сарыарка")).to_contain_text("KZT")
+    await row_of(page, "Орионснаб").locator("td.amount button").last.click()
+    part = page.get_by_role("dialog").locator("td.amount a").first
+    amount = await part.inner_text()
+    await part.click()
+    await expect(page.get_by_role("row", selected=True)).to_contain_text(amount)
+
+    await go(page, "consolidation/companies?account=62")
+    await row_of(page, "Каппа").get_by_role("link").first.click()
+    await expect(row_of(page.get_by_role("table", name="Trial balance"), "1210").first).to_be_visible()
+    await page.locator(".bar").get_by_role("link", name="Consolidation").click()
+    await page.get_by_role("link", name="Worksheet").click()
+    worksheet = page.locator(".scroller").first
+    assert await worksheet.evaluate("table => table.scrollWidth <= table.clientWidth")
 
 
 @pytest.fixture
@@ -89,7 +138,7 @@ async def test_the_difference_is_traced_to_its_invoice_and_explained_by_it(conso
     await page.get_by_label("Show the matched too").check()
     await expect(postings).to_have_count(10)
     await expect(postings.filter(has_text="Probably matches").locator(".good")).to_have_count(0)
-    await postings.first.get_by_role("link").click()
+    await postings.first.get_by_role("link").first.click()
     await expect(page.locator(".title")).to_contain_text("Card of account 62, Q2 2026")
     await expect(page.locator(".title")).to_contain_text("Agrees with the trial balance")
     await expect(page.get_by_role("row", selected=True)).to_contain_text("184 500,00")
@@ -165,6 +214,7 @@ async def test_a_viewer_of_one_branch_sees_no_other_figures_and_no_controls(cons
 
     await go(page, "consolidation")
     await expect(page.get_by_role("heading", name="This page is not open to you")).to_be_visible()
+    await expect(page.locator(".bar").get_by_role("link", name="Consolidation")).to_have_count(0)
     await expect(page.locator(".subsections").or_(button(page, "Excel"))).to_have_count(0)
 
     (gamma,) = (

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from cli.generator import Line, from_lines, quarter, write
-from tests.e2e.console.driving import Q2, answer, button, go, report_of, row_of
+from tests.e2e.console.driving import Q2, answer, button, download, go, report_of, row_of
 from tests.support.accountant import balanced
 from tests.support.installation import ADMIN_TOKEN
 
@@ -57,6 +57,25 @@ async def test_a_provisional_line_leads_to_what_it_waits_for_and_then_down_to_it
     await button(page, "Back to the standard table…").click()
     await answer(page, "Save")
     await expect(page.get_by_text("This is the standard table.")).to_be_visible()
+    _, exported = await download(button(page, "Excel"))
+    await button(page, "Import…").click()
+    file = {"name": "строки.xlsx", "mimeType": "", "buffer": exported}
+    await page.get_by_label("A workbook or CSV").set_input_files(file)
+    await answer(page, "Import")
+    await expect(page.get_by_text("The file is imported.")).to_be_visible()
+
+
+async def test_reports_of_a_years_end_are_marked_as_made_before_the_reformation(console, branch):
+    company = await branch.company()
+    lines = balanced(Line("90.01.1", credit=130))
+    await branch.processed(company, report_of(company, *lines, account=None, period=quarter(2018, 4)))
+    page = await console(await branch.token(), f"companies/{company['id']}/statements?period=2018-12-31")
+
+    await button(page, "Reports before the reformation…").click()
+    await answer(page, "Mark them so")
+    await button(page, "Remove the mark…").click()
+    await answer(page, "Remove the mark")
+    await expect(button(page, "Reports before the reformation…")).to_be_visible()
 
 
 async def test_the_groups_statements_take_a_holding_and_an_estimate_and_open_to_the_working(console, branch):
@@ -86,11 +105,39 @@ async def test_the_groups_statements_take_a_holding_and_an_estimate_and_open_to_
     await page.get_by_role("link", name="Statements", exact=True).click()
     await expect(line_of(page, "NCI").locator(".current")).to_have_text("≈ 80,00")
     await expect(page.locator(".bridge a")).to_have_text(["160,00", "≈ 160,00", "−20,00", "≈ 140,00"])
-    await page.locator("[data-code=GROUP_SALES_UNKNOWN] button").dispatch_event("click")  # It may be folded.
+    await expect(page.locator("[data-code=GROUP_SALES_UNKNOWN] button")).to_have_count(1)
+    await page.locator(".bar").get_by_role("link", name="Close").click()
+    await page.locator(".point[data-code=GROUP_SALES_UNKNOWN] button").first.dispatch_event(
+        "click"
+    )  # It may be folded.
     await expect(dialog.get_by_label("Administrative expenses")).to_have_value("50,00")
     await answer(page, "Accept")
     await go(page, "consolidation/estimates")
     await expect(page.get_by_role("article")).to_contain_text("Administrative expenses50,00")
+    await button(page, "Enter an asset…").click()
+    await dialog.get_by_label("Seller").first.select_option(parent["id"])
+    await dialog.get_by_label("Buyer").select_option(daughter["id"])
+    asset = {
+        "Name": "Станок",
+        "Bought on": "2019-02-10",
+        "Price without": "1 200",
+        "margin": "20%",
+        "Months": "60",
+    }
+    for label, text in asset.items():
+        await dialog.get_by_label(label).fill(text)
+    await answer(page, "Save")
+    await button(
+        page.get_by_role("article").filter(has_text="Станок").filter(has_text="1 200,00"), "Remove…"
+    ).click()
+    await answer(page, "Remove")
+    await expect(page.get_by_role("article")).to_have_count(1)
+    await page.locator("[data-key=tax]").click()
+    for percent, refusals in (("250", 1), ("25 %", 0)):
+        await dialog.get_by_label("Rate").fill(percent)
+        await answer(page, "Save")
+        await expect(dialog.get_by_role("alert")).to_have_count(refusals)
+    await expect(dialog).to_have_count(0)
     await page.get_by_role("link", name="Worksheet").click()
     await expect(line_of(page, 2110).get_by_role("link", name="−50,00")).to_be_visible()
     await line_of(page, 1170).get_by_role("link", name="−250,00").click()

@@ -28,6 +28,11 @@ async def test_unlinked_counterparties_come_largest_first_each_counted_once(grou
         ("Лютик", "135.00", "135.00", 1),
         ("Закрытая", "0.00", "1800.00", 1),
     ]
+    (largest, *_) = (await group.ask("/unlinked-counterparties"))["items"]
+    assert [(line["account"], line["balance"]) for line in largest["lines"]] == [
+        ("60.01", "130.00"),
+        ("62.01", "10.00"),
+    ]
     assert (await unlinked(group, user=await group.moscow_viewer()))[1] == ("Ромашка", "130.00", "130.00", 1)
     (second,) = (await group.rest.read("/unlinked-counterparties", offset=1, limit=1))["items"]
     names = {entry["row_number"]: entry["name"] for entry in await group.rest.entries(counted["id"])}

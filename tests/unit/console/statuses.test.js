@@ -28,6 +28,10 @@ test("a step counts what keeps it from being done", () => {
   const step = { step: "check", blocker_count: 2, remark_count: 4, waived_count: 1 };
   assert.equal(stepStatus({ ...step, status: "BLOCKED" }).label, "Not done: 2");
   assert.equal(stepStatus({ ...step, status: "ATTENTION" }).label, "Has remarks: 5");
+  assert.equal(
+    stepStatus({ ...step, status: "ATTENTION", remark_count: 0, waived_count: 0 }).label,
+    "Not all is checked",
+  );
 });
 
 test("signing that only waits for other steps is not shown as failed", () => {

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { t, wording } from "../language.js";
 import { links } from "../links.js";
 import { shortName } from "../names.js";
-import { figure } from "../parts/figures.js";
+import { figure, linked } from "../parts/figures.js";
 import { badge, status } from "../parts/statuses.js";
 import { column, columnGroup, table, tallColumn } from "../parts/tables.js";
 import { accountsOf, dateOf, titleOf } from "./postings.js";
@@ -33,6 +33,9 @@ const RULES = {
   SUM: t("one against several", "один против нескольких"),
   REVERSED: t("booked and reversed", "проведён и сторнирован"),
 };
+
+/** @param {ItemPosting} posting */
+const rowOf = (posting) => links.document(posting.document_id, posting.row_number);
 
 /**
  * @param {Api.Trace} trace
@@ -110,9 +113,10 @@ function companyCells(item, side) {
     documents.push(documentItem(title, own, postings.length > 1 && item.kind === "DEBT"));
   }
   const moved = item[`${side}_moved`];
+  const href = postings.length === 1 && rowOf(postings[0]);
   const amount = moved
     ? [figure(moved), h("small", t("debit and credit", "дебет и кредит"))]
-    : figure(item[`${side}_amount`]);
+    : linked(href, figure(item[`${side}_amount`]));
   return [h("td.text", { class: kind }, h("ul.documents", documents)), h("td.amount", amount)];
 }
 
@@ -125,8 +129,10 @@ function documentItem(title, postings, withAmounts) {
   const [first] = postings;
   return h(
     "li",
-    h("a", { href: links.document(first.document_id, first.row_number) }, title),
+    h("a", { href: rowOf(first) }, title),
     !title.includes(dateOf(first)) && h("small", t("Posting: ", "Проводка: "), dateOf(first)),
-    postings.map((posting) => h("small", accountsOf(posting), withAmounts && [" · ", figure(posting.amount)])),
+    postings.map((posting) =>
+      h("small", accountsOf(posting), withAmounts && [" · ", linked(rowOf(posting), figure(posting.amount))]),
+    ),
   );
 }

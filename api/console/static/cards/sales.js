@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
 import { shortName } from "../names.js";
-import { figure } from "../parts/figures.js";
+import { figure, linked } from "../parts/figures.js";
 import { empty, notice } from "../parts/notices.js";
 import { pagedRegion } from "../parts/paging.js";
 import { listTable } from "../parts/tables.js";
@@ -50,12 +50,14 @@ function draw(sales) {
 /** @param {Sales} sales */
 function saleTable({ items, period_end: period }) {
   const noCards = t("the seller's cards are needed", "нужны карточки продавца");
+  /** @param {Sales["items"][number]} sale */
+  const pairOf = (sale) => links.pair(sale.seller_id, sale.buyer_id, period);
   return listTable(t("Sales within the group", "Продажи внутри группы"), items, [
     { title: t("Seller", "Продавец"), kind: "text", cell: (sale) => shortName(sale.seller_name) },
     {
       title: t("Buyer", "Покупатель"),
       kind: "text",
-      cell: (sale) => h("a", { href: links.pair(sale.seller_id, sale.buyer_id, period) }, shortName(sale.buyer_name)),
+      cell: (sale) => h("a", { href: pairOf(sale) }, shortName(sale.buyer_name)),
     },
     {
       title: t("Period", "Период"),
@@ -65,7 +67,7 @@ function saleTable({ items, period_end: period }) {
     {
       title: t("Revenue with VAT", "Выручка с НДС"),
       kind: "amount",
-      cell: (sale) => (sale.amount === null ? h("span.unknown", noCards) : figure(sale.amount)),
+      cell: (sale) => (sale.amount === null ? h("span.unknown", noCards) : linked(pairOf(sale), figure(sale.amount))),
     },
   ]);
 }

@@ -4,7 +4,7 @@ import { largestFirst, sum } from "../amounts.js";
 import { h } from "../dom.js";
 import { andMore, dotted, t, whole, wording } from "../language.js";
 import { links } from "../links.js";
-import { figure } from "../parts/figures.js";
+import { figure, linked } from "../parts/figures.js";
 import { icon } from "../parts/icons.js";
 import { moment } from "../periods.js";
 import { lookUp } from "../records.js";
@@ -55,7 +55,8 @@ function placeOf(blocker, period) {
   if (blocker.document_id) return links.document(blocker.document_id, blocker.row_number);
   if (blocker.file_id) return links.file(blocker.file_id);
   if (company && blocker.step === "collect") return links.report("completeness", period, { company });
-  if (company && blocker.step === "check" && blocker.account) return links.lines(company, period, blocker.account);
+  if (company && blocker.step === "check" && blocker.account)
+    return links.russianAccount(company, period, blocker.account);
   if (company && blocker.step !== "consolidate") return links.books(company, period);
   return stepLink(blocker.step, period)?.href;
 }
@@ -143,7 +144,7 @@ function pointItem(point, { tone, period, buttons }, company) {
     { "data-code": point.code },
     icon(tone === "bad" ? "failure" : "warning"),
     h("div.about", about),
-    h("strong", point.amount && [figure(point.amount), point.currency && ` ${point.currency}`]),
+    h("strong", point.amount && [linked(href, figure(point.amount), point.id), point.currency && ` ${point.currency}`]),
     buttons && h("div.actions", buttons(point)),
   );
 }

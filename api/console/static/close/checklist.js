@@ -71,6 +71,7 @@ const STATUSES = {
   HIDDEN: status("past", "lock", t("For those who see the whole group", "Для тех, кто видит всю группу")),
 };
 const WAITING = status("past", "clock", t("Waits for the other steps", "Ждёт предыдущих шагов"));
+const UNFINISHED = status("past", "clock", t("Not all is checked", "Проверено не всё"));
 const UNSEEN_PAIRS = t(
   " Pairs with a company that you do not see are not checked here.",
   " Пары с недоступными вам организациями здесь не проверяются.",
@@ -133,6 +134,7 @@ export function stepStatus(step) {
   if (step.step === "sign" && step.status === "BLOCKED" && !step.blocker_count) return WAITING;
   const shown = STATUSES[step.status];
   const count = lookUp({ BLOCKED: step.blocker_count, ATTENTION: step.remark_count + step.waived_count }, step.status);
+  if (step.status === "ATTENTION" && step.step !== "sign" && !count) return UNFINISHED;
   return count ? { ...shown, label: `${shown.label}: ${whole(count)}` } : shown;
 }
 

@@ -107,7 +107,7 @@ function gridBody(period, signal) {
     return [
       statusTiles(tiles, grid.redraw),
       view.get("company") && oneCompany(),
-      gridTable(rows, report.accounts, period),
+      gridTable(rows, report.accounts.toSorted(russianFirst), period),
       pending.total > 0 && pendingFiles(pending),
     ];
   }
@@ -117,6 +117,15 @@ function gridBody(period, signal) {
   const grid = region(signal, load, draw, ({ pending }) => pending.items.some(isUnfinished));
   const search = companySearch(signal, grid.redraw);
   return [h("div.tabbed", tabs(period), search, exports), grid];
+}
+
+/**
+ * For `sort`: a foreign chart's longer codes, which few companies have, must not push the others off the screen.
+ * @param {string | null} one
+ * @param {string | null} other
+ */
+function russianFirst(one, other) {
+  return Number(/^\d{4}/.test(one ?? "")) - Number(/^\d{4}/.test(other ?? ""));
 }
 
 /** @param {Report} report */

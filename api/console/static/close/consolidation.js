@@ -17,6 +17,7 @@ import { region } from "../parts/region.js";
 import { sidedTable } from "../parts/tables.js";
 import { download, get } from "../rest.js";
 import { seesWholeGroup } from "../session.js";
+import { hasFigures } from "../statements/forms.js";
 import { view } from "../view.js";
 
 /** @import { Child } from "../dom.js" */
@@ -92,20 +93,34 @@ export function consolidationFrame(visit, body) {
 }
 
 /**
- * What `draw` gives, or the server's reason why not. A user's branches may be the whole group in one period and not
- * in the next, so it is asked, by the lightest route that has this rule.
+ * Rejects with the server's reason if the consolidation is not open to the user. A user's branches may be the whole
+ * group in one period and not in the next, so it is asked, by the lightest route that has this rule.
+ * @param {string} period
+ * @param {AbortSignal} [signal]
+ */
+export async function requireWholeGroup(period, signal) {
+  await get("/adjustments", { period_end: period, limit: 1 }, signal);
+  return true;
+}
+
+/**
+ * What `draw` gives, or the server's reason why not.
  * @param {string} period
  * @param {AbortSignal} signal
  * @param {() => Child} draw
  */
 function forWholeGroup(period, signal, draw) {
   if (seesWholeGroup()) return draw();
-  const ask = () => get("/adjustments", { period_end: period, limit: 1 }, signal).then(() => true);
-  return region(signal, ask, draw);
+  return region(signal, () => requireWholeGroup(period, signal), draw);
 }
 
 /** @param {string} period */
-const statementsExport = (period) => exportButtons("/consolidation/statements/export", () => ({ period_end: period }));
+function statementsExport(period) {
+  return exportButtons("/consolidation/statements/export", async () => {
+    if (!hasFigures(await get("/consolidation/statements", { period_end: period }))) throw nothingToExport();
+    return { period_end: period };
+  });
+}
 
 /** @param {string} period */
 function exportButton(period) {
@@ -168,7 +183,8 @@ export function sideCells(sides, href, kind = "") {
 export function consolidationPage(visit) {
   return consolidationFrame(visit, (period, signal) => {
     const sheet = region(signal, () => loadConsolidation(period, signal), draw);
-    return { tools: companyColumnTools(signal, sheet.redraw), content: sheet };
+    const totalsOnly = checkFilter("totals", t("Without the companies", "Без организаций"), sheet.redraw);
+    return { tools: [totalsOnly, companySearch(signal, sheet.redraw)], content: sheet };
   });
 }
 
@@ -228,12 +244,12 @@ function companyTotal(items, companyId) {
 }
 
 /**
- * Those that get a column under the view's filters, and a note if there are more.
+ * Those that get a column under the view's search, and a note if there are more.
  * @template {{name: string, legal_entity_id: string}} C
  * @param {C[]} companies
  */
 export function someCompanies(companies) {
-  const found = view.get("totals") ? [] : companies.filter((each) => isFound(each.legal_entity_id)).sort(byName);
+  const found = companies.filter((each) => isFound(each.legal_entity_id)).sort(byName);
   const shown = found.slice(0, COMPANIES_SHOWN);
   const cut = t(
     `The first ${shown.length} of ${found.length} companies have columns; the search finds the others. The sums are of all.`,
@@ -242,19 +258,9 @@ export function someCompanies(companies) {
   return { shown, note: found.length > shown.length && h("small", cut) };
 }
 
-/**
- * The filters that `someCompanies` follows.
- * @param {AbortSignal} signal
- * @param {() => void} redraw
- */
-export const companyColumnTools = (signal, redraw) => [
-  checkFilter("totals", t("Without the companies", "Без организаций"), redraw),
-  companySearch(signal, redraw),
-];
-
 /** @param {Api.Consolidation} sheet */
 function sheetTable({ period_end: period, companies, items, totals }) {
-  const { shown, note } = someCompanies(companies.filter((each) => each.is_included));
+  const { shown, note } = someCompanies(view.get("totals") ? [] : companies.filter((each) => each.is_included));
   const ids = shown.map((company) => company.legal_entity_id);
   const groups = [
     ...shown.map(({ name }) => ({ title: shortName(name) })),
@@ -285,7 +291,7 @@ function accountRow(item, companyIds, period) {
   return h(
     "tr",
     h("th.pinned", { scope: "row", title: item.name }, h("span.clipped", h("span.code", account), " ", item.name)),
-    companyIds.map((id) => sideCells(shareOf(item, id), links.lines(id, period, account))),
+    companyIds.map((id) => sideCells(shareOf(item, id), links.russianAccount(id, period, account))),
     GROUP_COLUMNS.map(({ name, page, kind }) => sideCells(item[name], links.report(page, period, { account }), kind)),
   );
 }

@@ -83,7 +83,7 @@ function shareTable({ period_end: period, companies }, item) {
       h(
         "tr",
         h("td.text.pinned", shortName(name)),
-        sideCells(combined, links.lines(company, period, account)),
+        sideCells(combined, links.russianAccount(company, period, account)),
         sideCells(eliminations, links.report("consolidation/eliminations", period, { account, company })),
         blankGroup(),
         blankGroup(),

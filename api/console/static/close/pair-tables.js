@@ -2,29 +2,28 @@
 
 import { isZero } from "../amounts.js";
 import { h } from "../dom.js";
-import { joined, t } from "../language.js";
+import { dotted, joined, t } from "../language.js";
 import { links } from "../links.js";
 import { shortName } from "../names.js";
-import { figureOrUnknown, linked } from "../parts/figures.js";
-import { section } from "../parts/headings.js";
+import { figureOrUnknown } from "../parts/figures.js";
+import { accountName, section } from "../parts/headings.js";
+import { linkedToLines } from "../parts/lines-behind.js";
 import { column, columnGroup, table, tallColumn } from "../parts/tables.js";
-import { day } from "../periods.js";
-import { CLASS_NAMES, NO_CONTRACT, sidesOf } from "./pairs.js";
+import { day, quarterStart } from "../periods.js";
+import { analyticName, CLASS_NAMES, NO_CONTRACT, sidesOf } from "./pairs.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Heading } from "../parts/tables.js" */
 /** @import * as Api from "../types.js" */
+/** @import { Side } from "./pairs.js" */
 
 /** @typedef {Api.Pair["contracts"][number]} ContractLine */
 /** @typedef {Api.Pair["classes"][number]} ClassLine */
 /** @typedef {Api.ItemOf<"/reconciliation/rows">} SourceRow */
 
-/**
- * The address of a contract's row in one side's books, if it has just one.
- * @typedef {(contract: string) => string | null} RowOf
- */
-
 const BALANCE = { title: t("Balance", "Сальдо"), kind: "amount" };
+const DEBIT_TURNOVER = t("Debit turnover", "Оборот Дт");
+const CREDIT_TURNOVER = t("Credit turnover", "Оборот Кт");
 /** @type {Record<NonNullable<ContractLine["aligned_by"]>, string | null>} */
 const ALIGNED_BY = {
   NAME: null,
@@ -48,9 +47,9 @@ function differenceCell(difference) {
   return h("td.amount.first", isKnownAndNotZero(difference) ? h("strong.reason", amount) : amount);
 }
 
-/** @param {...(string | null)} amounts of one company */
-function amountCells(...amounts) {
-  return amounts.map((amount, index) => h("td.amount", { class: index === 0 && "first" }, figureOrUnknown(amount)));
+/** @param {...Child} figures of one company */
+function amountCells(...figures) {
+  return figures.map((figure, index) => h("td.amount", { class: index === 0 && "first" }, figure));
 }
 
 /**
@@ -76,64 +75,95 @@ function sideBySide(pair, { title, leading, columns, rows, note }) {
 /** @param {SourceRow} row */
 export const rowLink = (row) => links.document(row.document_id, row.row_number);
 
+/** @param {SourceRow} row */
+const rowName = (row) => dotted(accountName(row.account_code), analyticName(row.contract) ?? NO_CONTRACT);
+
+/**
+ * @param {string | null} balance
+ * @param {string} title
+ * @param {SourceRow[]} rows that it adds up
+ */
+function balanceOfRows(balance, title, rows) {
+  const open = rows.filter((row) => !isZero(row.balance));
+  const lines = open.map((row) => ({ name: rowName(row), href: rowLink(row), amount: row.balance }));
+  return linkedToLines(figureOrUnknown(balance), title, lines);
+}
+
 /**
  * @param {Api.Pair} pair
  * @param {SourceRow[]} sources of both sides
  */
 export function byContract(pair, sources) {
   const byPlace = Map.groupBy(sources, (row) => `${row.legal_entity_id} ${row.contract}`);
-  /** @type {(id: string) => RowOf} */
-  const rowIn = (id) => (contract) => {
-    const [row, ...others] = byPlace.get(`${id} ${contract}`) ?? [];
-    return row && !others.length ? rowLink(row) : null;
+  const [a, b] = sidesOf(pair);
+
+  /** @type {(line: ContractLine, side: Side, name: string | null, balance: string | null, note?: string | null) => Child} */
+  const cells = (line, side, name, balance, note) => {
+    const exists = line.aligned_by !== null || isKnownAndNotZero(balance);
+    const contract = name ?? h("span.muted", exists ? NO_CONTRACT : "—");
+    const rows = (exists && byPlace.get(`${side.id} ${name}`)) || [];
+    const amount = balanceOfRows(balance, dotted(shortName(side.name), name), rows);
+    return [h("td.text.first", contract, note && h("small", note)), h("td.amount", amount)];
   };
+  /** @param {ContractLine} line */
+  const contractRow = (line) =>
+    h(
+      "tr",
+      { class: isKnownAndNotZero(line.difference) && "differing" },
+      cells(line, a, line.a_contract, line.a_balance),
+      cells(line, b, line.b_contract, line.b_balance, line.aligned_by && ALIGNED_BY[line.aligned_by]),
+      differenceCell(line.difference),
+    );
   return sideBySide(pair, {
     title: t("By contract", "По договорам"),
     columns: [{ title: t("Contract", "Договор"), kind: "text" }, BALANCE],
-    rows: pair.contracts.map((line) => contractRow(line, rowIn(pair.entity_a_id), rowIn(pair.entity_b_id))),
+    rows: pair.contracts.map(contractRow),
   });
 }
 
 /**
- * @param {ContractLine} line
- * @param {RowOf} rowOfA
- * @param {RowOf} rowOfB
+ * @param {Api.Pair} pair
+ * @param {SourceRow[]} sources of both sides
+ * @param {string} period
  */
-function contractRow(line, rowOfA, rowOfB) {
-  /** @type {(name: string | null, balance: string | null, rowOf: RowOf, note?: string | null) => Child} */
-  const side = (name, balance, rowOf, note) => {
-    const amount = linked(name && rowOf(name), figureOrUnknown(balance), "contract");
-    const exists = line.aligned_by !== null || isKnownAndNotZero(balance);
-    const contract = name ?? h("span.muted", exists ? NO_CONTRACT : "—");
-    return [h("td.text.first", contract, note && h("small", note)), h("td.amount", amount)];
-  };
-  return h(
-    "tr",
-    { class: isKnownAndNotZero(line.difference) && "differing" },
-    side(line.a_contract, line.a_balance, rowOfA),
-    side(line.b_contract, line.b_balance, rowOfB, line.aligned_by && ALIGNED_BY[line.aligned_by]),
-    differenceCell(line.difference),
-  );
-}
-
-/** @param {Api.Pair} pair */
-export function byClass(pair) {
+export function byClass(pair, sources, period) {
   const others = t("Other turnovers are shown, not judged.", "Остальные обороты показаны справочно.");
   return sideBySide(pair, {
     title: t("By class", "По видам расчётов"),
     leading: t("Class", "Вид"),
-    columns: [
-      { title: t("Debit turnover", "Оборот Дт"), kind: "amount" },
-      { title: t("Credit turnover", "Оборот Кт"), kind: "amount" },
-      BALANCE,
-    ],
-    rows: pair.classes.map(classRow),
+    columns: [{ title: DEBIT_TURNOVER, kind: "amount" }, { title: CREDIT_TURNOVER, kind: "amount" }, BALANCE],
+    rows: pair.classes.map((line) => classRow(line, sidesOf(pair), sources, period)),
     note: `${TURNOVER_CHECKS[pair.turnover_check]} ${others}`,
   });
 }
 
-/** @param {ClassLine} line */
-function classRow(line) {
+/**
+ * @param {ClassLine} line
+ * @param {Side[]} sides
+ * @param {SourceRow[]} sources of both sides
+ * @param {string} period
+ */
+function classRow(line, [a, b], sources, period) {
+  const basis = line.turnover_start && line.turnover_start < quarterStart(period) ? "year" : null;
+
+  /** @type {(side: Side, debit: string | null, credit: string | null, balance: string | null) => Child} */
+  const cells = (side, debit, credit, balance) => {
+    const rows = sources.filter((row) => row.legal_entity_id === side.id && row.class === line.class);
+    const title = dotted(shortName(side.name), CLASS_NAMES[line.class]);
+    // A row is that of the last report, whose turnover may be one month's.
+    const origins = rows.map((row) => {
+      const [name, key] = [rowName(row), { account: row.account_code, document: row.document_id, row: row.row_number }];
+      return { name, href: links.russianLine(side.id, period, { ...key, basis, name }) };
+    });
+    /** @type {(amount: string | null, name: string) => Child} */
+    const turnover = (amount, name) =>
+      linkedToLines(figureOrUnknown(amount), dotted(title, name), isKnownAndNotZero(amount) ? origins : []);
+    return amountCells(
+      turnover(debit, DEBIT_TURNOVER),
+      turnover(credit, CREDIT_TURNOVER),
+      balanceOfRows(balance, title, rows),
+    );
+  };
   const isDebt = line.class !== "INVESTMENT";
   const start = line.turnover_start && day(line.turnover_start);
   const note = isDebt
@@ -142,8 +172,8 @@ function classRow(line) {
   return h(
     "tr",
     h("td", CLASS_NAMES[line.class], h("small", note)),
-    amountCells(line.a_turnover_debit, line.a_turnover_credit, line.a_balance),
-    amountCells(line.b_turnover_debit, line.b_turnover_credit, line.b_balance),
+    cells(a, line.a_turnover_debit, line.a_turnover_credit, line.a_balance),
+    cells(b, line.b_turnover_debit, line.b_turnover_credit, line.b_balance),
     isDebt ? differenceCell(line.difference) : h("td.amount.first.muted", figureOrUnknown(line.difference)),
   );
 }
@@ -154,8 +184,8 @@ export function byCurrency(pair) {
     h(
       "tr",
       h("td.text", line.currency ?? line.contract),
-      amountCells(line.a_balance),
-      amountCells(line.b_balance),
+      amountCells(figureOrUnknown(line.a_balance)),
+      amountCells(figureOrUnknown(line.b_balance)),
       differenceCell(line.difference),
     ),
   );

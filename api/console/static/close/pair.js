@@ -47,17 +47,17 @@ export function pairPage(visit) {
  * @param {AbortSignal} signal
  */
 async function loadPair(params, signal) {
-  const pair = await get("/reconciliation/pair", params, signal).catch((error) => {
+  try {
+    const [pair, debts, shares] = await Promise.all([
+      get("/reconciliation/pair", params, signal),
+      getAll("/reconciliation/rows", params),
+      getAll("/reconciliation/rows", { ...params, class: "INVESTMENT" }),
+    ]);
+    return { pair, isSigned: pair.basis !== null, rows: [...debts.items, ...shares.items] };
+  } catch (error) {
     if (error instanceof Problem && error.status === 404) return null;
     throw error;
-  });
-  if (!pair) return null;
-  const invests = pair.classes.some((each) => each.class === "INVESTMENT");
-  const [debts, shares] = await Promise.all([
-    getAll("/reconciliation/rows", params),
-    invests ? getAll("/reconciliation/rows", { ...params, class: "INVESTMENT" }) : { items: [] },
-  ]);
-  return { pair, isSigned: pair.basis !== null, rows: [...debts.items, ...shares.items] };
+  }
 }
 
 /**
@@ -85,7 +85,7 @@ function pairBody(params, signal) {
       translationOf(pair),
       findingList(pair.warnings, "warn", toDocument),
       explanationsOf(pair, period, isSigned),
-      seesBoth && [tracing, byContract(pair, rows), byClass(pair), byCurrency(pair)],
+      seesBoth && [tracing, byContract(pair, rows), byClass(pair, rows, period), byCurrency(pair)],
       h("div.columns", sides),
     ];
   }

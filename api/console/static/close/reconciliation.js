@@ -3,18 +3,18 @@
 import { h, refill } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
-import { withNames } from "../names.js";
+import { companyCount, withNames } from "../names.js";
 import { exportButtons, nothingToExport } from "../parts/actions.js";
 import { companiesFound, companySearchBox } from "../parts/company-search.js";
-import { figure } from "../parts/figures.js";
+import { figure, linked } from "../parts/figures.js";
 import { searchText } from "../parts/filters.js";
-import { empty } from "../parts/notices.js";
+import { empty, loading } from "../parts/notices.js";
 import { paged } from "../parts/paging.js";
 import { periodPage } from "../parts/period-page.js";
 import { region } from "../parts/region.js";
 import { badge, CELL_STATUSES, statusTiles } from "../parts/statuses.js";
 import { listSection } from "../parts/tables.js";
-import { getAll } from "../rest.js";
+import { get, getAll, MAX_PAGE } from "../rest.js";
 import { view } from "../view.js";
 import { boardOf } from "./board.js";
 import { Chessboard } from "./chessboard.js";
@@ -30,6 +30,7 @@ import {
   worstFirst,
 } from "./pairs.js";
 
+/** @import { Child } from "../dom.js" */
 /** @import { Body } from "../parts/period-page.js" */
 /** @import { Loaded, Region } from "../parts/region.js" */
 /** @import { Visit } from "../router.js" */
@@ -44,8 +45,8 @@ const LARGE_BOARD = 20;
 const ALWAYS_COUNTED = ["DIFFERENT", "MISSING", "MATCHED"];
 /** @type {Standing[]} */
 const NEED_NOBODY = ["MATCHED", "HIDDEN"];
-/** @type {Record<Standing, Partial<Takes<"get", "/reconciliation/export">>>} */
-const EXPORT_FILTERS = {
+/** @type {Record<Standing, Pick<Takes<"get", "/reconciliation">, "status" | "unresolved" | "needs_check">>} */
+const FILTERS = {
   DIFFERENT: { status: "DIFFERENT", unresolved: true },
   MISSING: { status: "MISSING" },
   UNKNOWN: { status: "UNKNOWN" },
@@ -54,6 +55,11 @@ const EXPORT_FILTERS = {
   MATCHED: { status: "MATCHED", needs_check: false },
   HIDDEN: { status: "HIDDEN" },
 };
+
+const ONLY_COUNTED = t(
+  "In so large a group, only the pairs that need someone are shown. For the others, find a company or choose their count.",
+  "В большой группе показаны только пары, требующие внимания. Чтобы увидеть остальные, найдите организацию или нажмите на их число.",
+);
 
 let showsPairs = true;
 
@@ -76,17 +82,32 @@ export function reconciliationPage(visit) {
 function exportParams(period) {
   if (!showsPairs) throw nothingToExport();
   const chosen = chosenStanding();
-  return { ...(chosen && EXPORT_FILTERS[chosen]), period_end: period, search: searchText() };
+  return { ...(chosen && FILTERS[chosen]), period_end: period, search: searchText() };
 }
 
 /**
  * The pairs that the search finds, and the companies; these are null without a search.
+ * Where there could be thousands, those that need nobody are only counted until their tile is chosen.
  * @param {string} period
  */
 async function loadPairs(period) {
-  const pairs = getAll("/reconciliation", { period_end: period, brief: true, search: searchText() });
-  const [{ items }, companies] = await withNames(Promise.all([pairs, companiesFound()]));
-  return { found: items, companyIds: companies?.map(({ id }) => id) ?? null };
+  const params = { period_end: period, brief: true, search: searchText() };
+  const companies = await companiesFound();
+  const companyIds = companies?.map(({ id }) => id) ?? null;
+  const mostPairs = companyCount() * (companies?.length ?? companyCount() / 2);
+  if (mostPairs <= MAX_PAGE) {
+    const { items } = await withNames(getAll("/reconciliation", params));
+    const byStanding = Map.groupBy(items, standingOf);
+    return { found: items, companyIds, counts: STANDINGS.map((name) => byStanding.get(name)?.length ?? 0) };
+  }
+  /** @param {Standing} name */
+  async function load(name) {
+    const filtered = { ...params, ...FILTERS[name] };
+    if (name === chosenStanding() || !NEED_NOBODY.includes(name)) return await getAll("/reconciliation", filtered);
+    return { items: [], total: (await get("/reconciliation", { ...filtered, limit: 1 })).total };
+  }
+  const lists = await withNames(Promise.all(STANDINGS.map(load)));
+  return { found: lists.flatMap(({ items }) => items), companyIds, counts: lists.map(({ total }) => total) };
 }
 
 /** @type {Body} */
@@ -102,30 +123,37 @@ function body(period, signal) {
   const lasting = h("div.stack", { hidden: true }, tiles, h("div.toolbar", search), chessboard.element, below);
 
   /** @param {Loaded<typeof loadPairs>} data */
-  function draw({ found, companyIds }) {
-    lasting.hidden = !found.length && !companyIds;
+  function draw({ found, companyIds, counts }) {
+    const total = counts.reduce((all, count) => all + count);
+    lasting.hidden = !total && !companyIds;
     const chosen = chosenStanding();
+    const isPartial = found.length < total;
     const pairs = found.filter((pair) => !chosen || standingOf(pair) === chosen);
-    showsPairs = pairs.length > 0;
+    showsPairs = (chosen ? counts[STANDINGS.indexOf(chosen)] : total) > 0;
     if (lasting.hidden) return noPairs(period);
     const withRows = companyIds && new Set(companyIds);
-    refill(tiles, statusTiles(tilesOf(found), report.redraw));
+    function onTile() {
+      report.redraw();
+      if (isPartial) report.reload();
+    }
+    refill(tiles, statusTiles(tilesOf(counts), onTile), isPartial && !chosen && h("small", ONLY_COUNTED));
     const board = boardOf(pairs, (id) => !withRows || withRows.has(id));
     chessboard.element.classList.toggle("large", board.columns.length > LARGE_BOARD);
     chessboard.show(board);
-    refill(below, pairsToLookInto(pairs, period, report.redraw));
+    if (!showsPairs) refill(below, empty(t("No pair fits the filter", "Под отбор не подходит ни одна пара")));
+    else if (chosen && !pairs.length) refill(below, loading());
+    else refill(below, pairsToLookInto(pairs, period, report.redraw));
     return null;
   }
 
   return [report, lasting];
 }
 
-/** @param {Api.Pair[]} pairs */
-function tilesOf(pairs) {
-  const byStanding = Map.groupBy(pairs, standingOf);
+/** @param {number[]} counts in the order of STANDINGS */
+function tilesOf(counts) {
   const tiles = [];
-  for (const name of STANDINGS) {
-    const count = byStanding.get(name)?.length ?? 0;
+  for (const [index, name] of STANDINGS.entries()) {
+    const count = counts[index];
     if (count || name === chosenStanding() || ALWAYS_COUNTED.includes(name)) {
       tiles.push({ name, status: PAIR_STATUSES[name], count });
     }
@@ -139,7 +167,6 @@ function tilesOf(pairs) {
  * @param {() => void} redraw
  */
 function pairsToLookInto(pairs, period, redraw) {
-  if (!pairs.length) return empty(t("No pair fits the filter", "Под отбор не подходит ни одна пара"));
   const open = pairs.filter((pair) => !NEED_NOBODY.includes(standingOf(pair))).sort(worstFirst);
   return open.length > 0 && paged(open, (page) => pairList(page, period), redraw, PAIRS_LISTED);
 }
@@ -154,6 +181,10 @@ function pairList(pairs, period) {
     const doubt = pair.resolution && pair.needs_check && badge(CELL_STATUSES.NEEDS_CHECK);
     return h("span.badges", badge(pairStatus(pair)), doubt);
   }
+  /** @type {(pair: Api.Pair, content: Child, key: string) => Child} */
+  const toPair = (pair, content, key) => linked(pairAddress(pair, period), content, key);
+  /** @type {(pair: Api.Pair, side: number) => Child} */
+  const balance = (pair, side) => toPair(pair, balanceOf(sidesOf(pair)[side]), `side ${side}`);
   return listSection(t("Pairs to look into", "Пары, требующие внимания"), pairs, [
     {
       title: t("Pair", "Пара"),
@@ -161,12 +192,13 @@ function pairList(pairs, period) {
       cell: (pair) => h("a", { href: pairAddress(pair, period) }, pairName(pair)),
     },
     { title: t("Status", "Статус"), cell: badges },
-    { title: t("First side", "Первая сторона"), kind: "amount", cell: (pair) => balanceOf(sidesOf(pair)[0]) },
-    { title: t("Second side", "Вторая сторона"), kind: "amount", cell: (pair) => balanceOf(sidesOf(pair)[1]) },
+    { title: t("First side", "Первая сторона"), kind: "amount", cell: (pair) => balance(pair, 0) },
+    { title: t("Second side", "Вторая сторона"), kind: "amount", cell: (pair) => balance(pair, 1) },
     {
       title: t("Difference", "Разница"),
       kind: "amount",
-      cell: ({ difference }) => (difference === null ? "—" : h("strong", figure(difference))),
+      cell: (pair) =>
+        pair.difference === null ? "—" : h("strong", toPair(pair, figure(pair.difference), "difference")),
     },
   ]);
 }

@@ -186,8 +186,8 @@ function standing(report) {
     );
     notices.push(notice("past", text));
   }
+  if (!report.held_for || report.would_change?.length) notices.push(staleWarning(report.later_closes));
   if (report.held_for && report.would_change?.length) {
-    notices.push(staleWarning(report.later_closes));
     notices.push(section(WOULD_CHANGE, accountChangeTable(WOULD_CHANGE, report.would_change)));
   }
   return notices;

@@ -1,5 +1,6 @@
 // A file's page: its status with the reasons, its documents, its versions.
 
+import { staleWarning } from "../close/versions.js";
 import { DIVISION, divisionOfFile } from "../directory/divisions.js";
 import { h } from "../dom.js";
 import { dotted, postingsCounted, rowsCounted, t, whole } from "../language.js";
@@ -151,6 +152,9 @@ function reasons(file) {
   const warnings = [...file.job.warnings, ...file.job.mapping_warnings].filter(
     ({ message }) => !onDocuments.has(message),
   );
+  const laterCloses = new Map(
+    file.documents.flatMap((report) => report.later_closes).map((close) => [close.id, close]),
+  );
   const inWork = t(
     "The file is in work. This page will show the outcome by itself.",
     "Файл в работе. Результат появится на этой странице сам.",
@@ -161,6 +165,7 @@ function reasons(file) {
     file.superseded_by_file_id && replacedBy(file.superseded_by_file_id),
     file.rerecognition && readingAgain(file.rerecognition),
     findingList(warnings, "warn"),
+    staleWarning([...laterCloses.values()]),
   ];
 }
 

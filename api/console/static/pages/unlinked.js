@@ -1,15 +1,17 @@
 // Counterparties that are linked to no company of the group, and linking one.
 
+import { isZero } from "../amounts.js";
 import { linkName } from "../directory/linking.js";
 import { h } from "../dom.js";
-import { t } from "../language.js";
+import { dotted, t } from "../language.js";
 import { links } from "../links.js";
 import { nameOf } from "../names.js";
 import { action } from "../parts/actions.js";
 import { companyFilter, innText } from "../parts/companies.js";
 import { figure } from "../parts/figures.js";
 import { searchBox, searchText } from "../parts/filters.js";
-import { subsections } from "../parts/headings.js";
+import { accountName, subsections } from "../parts/headings.js";
+import { linkedToLines } from "../parts/lines-behind.js";
 import { empty } from "../parts/notices.js";
 import { pagedRegion } from "../parts/paging.js";
 import { periodPage } from "../parts/period-page.js";
@@ -24,6 +26,7 @@ import { view } from "../view.js";
 /** @typedef {Api.ItemOf<"/unlinked-counterparties">} Counterparty */
 
 const TITLE = t("Unlinked counterparties", "Несвязанные контрагенты");
+const SUMS = { turnover: t("Turnover", "Обороты"), balance: t("Closing balances", "Остатки на конец") };
 
 export function counterpartyPages() {
   return subsections([
@@ -45,7 +48,7 @@ export function unlinkedPage(visit) {
 function body(period, signal) {
   const params = () => ({ period_end: period, q: searchText(), entity_id: view.get("company") });
   const list = pagedRegion(signal, "/unlinked-counterparties", params, ({ items }) =>
-    items.length ? counterpartyTable(items) : noCounterparties(),
+    items.length ? counterpartyTable(items, period) : noCounterparties(),
   );
   const search = searchBox(
     t("Find a counterparty", "Найти контрагента"),
@@ -65,20 +68,53 @@ function noCounterparties() {
   );
 }
 
-/** @param {Counterparty[]} counterparties */
-function counterpartyTable(counterparties) {
+/**
+ * @param {Counterparty[]} counterparties
+ * @param {string} period
+ */
+function counterpartyTable(counterparties, period) {
   const unreadable = t("some amounts are unreadable", "часть сумм не прочитана");
   return listTable(TITLE, counterparties, [
     { title: t("Counterparty", "Контрагент"), kind: "text", cell: nameCell },
     { title: t("Named by companies", "В скольких организациях"), kind: "amount", cell: (each) => each.entity_count },
-    { title: t("Turnover", "Обороты"), kind: "amount", cell: (each) => figure(each.turnover) },
+    { title: SUMS.turnover, kind: "amount", cell: (each) => sumOf(each, "turnover", period) },
     {
-      title: t("Closing balances", "Остатки на конец"),
+      title: SUMS.balance,
       kind: "amount",
-      cell: (each) => [figure(each.balance), each.has_unreadable_amounts && h("small", unreadable)],
+      cell: (each) => [sumOf(each, "balance", period), each.has_unreadable_amounts && h("small", unreadable)],
     },
     may("admin") && { title: actionsTitle(), kind: "tight", cell: linkButton },
   ]);
+}
+
+/**
+ * @param {Counterparty} counterparty
+ * @param {keyof typeof SUMS} sum
+ * @param {string} period
+ */
+function sumOf(counterparty, sum, period) {
+  const lines = counterparty.lines.map(({ entity_id: company, account, document_id, row_number, ...sums }) => ({
+    name: dotted(nameOf(company), accountName(account)),
+    amount: sums[sum],
+    href:
+      sum === "balance"
+        ? links.document(document_id, row_number)
+        : links.russianLine(company, period, {
+            account,
+            document: document_id,
+            row: row_number,
+            name: counterparty.name,
+          }),
+  }));
+  const title = dotted(counterparty.name, counterparty.inn, SUMS[sum]);
+  const unlisted = counterparty.line_count - lines.length;
+  if (isZero(counterparty[sum])) return figure(counterparty[sum]);
+  const listed = lines.filter(({ amount }) => !isZero(amount));
+  const currencies = counterparty.currencies.join(" + ");
+  return [
+    linkedToLines(figure(counterparty[sum]), title, listed, unlisted),
+    currencies !== "RUB" && h("small", currencies),
+  ];
 }
 
 /** @param {Counterparty} counterparty */

@@ -77,14 +77,14 @@ addEventListener("click", (event) => {
  * @template {RouteWith<"format">} R
  * @template const Given
  * @param {R} route
- * @param {() => Params<"get", R, Given>} params is called at the click, so it may depend on the view
+ * @param {() => Params<"get", R, Given> | Promise<Params<"get", R, Given>>} params is called at the click, so it may depend on the view
  * @param {string} label
  * @param {Child[]} more further items of the menu
  */
 export function exportButtons(route, params, label = "Excel", more = []) {
   /** @type {(format: ExportFormat, ...face: Child[]) => HTMLElement} */
   const button = (format, ...face) =>
-    action(`export ${route} ${format}`, face, () => download(route, params(), format));
+    action(`export ${route} ${format}`, face, async () => download(route, await params(), format));
   const others = [
     ...more,
     button(

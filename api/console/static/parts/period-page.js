@@ -53,6 +53,8 @@ export function overPeriod({ signal }, body, head) {
   if (named !== null && !isDate(named)) return noSuchPeriod();
   const content = h("div.stack.grow");
   let shown = "";
+  // The first files may be of several quarters, and come in any order.
+  let hadNoReports = false;
   let stay = new AbortController();
   signal.addEventListener("abort", () => stay.abort());
 
@@ -72,7 +74,8 @@ export function overPeriod({ signal }, body, head) {
   const load = () => Promise.all([getAll("/periods", {}), getAll("/closes", {})]);
   const top = region(signal, load, ([periods, closes]) => {
     const latest = periods.default_period_end;
-    open(view.period() ?? (latest && quarterEnd(latest)));
+    hadNoReports ||= !latest && !view.period();
+    open((hadNoReports ? null : view.period()) ?? (latest && quarterEnd(latest)));
     const own = closes.items.filter((close) => close.period_end === shown);
     if (!hasVersion(own)) location.replace(view.link({ version: STANDING }));
     const versions = versionPicker(own);

@@ -2,13 +2,14 @@
 
 import { isZero } from "../amounts.js";
 import { consolidationFrame, loadConsolidation } from "../close/consolidation.js";
-import { h } from "../dom.js";
-import { dotted, t, wording } from "../language.js";
+import { fill, h } from "../dom.js";
+import { dotted, t, whole, wording } from "../language.js";
 import { action } from "../parts/actions.js";
 import { askToChange } from "../parts/dialogs.js";
 import { textField } from "../parts/fields.js";
 import { factList, section } from "../parts/headings.js";
 import { findingList } from "../parts/notices.js";
+import { paged } from "../parts/paging.js";
 import { region } from "../parts/region.js";
 import { day, moment, yearEndBefore } from "../periods.js";
 import { del, get, getAll, patch } from "../rest.js";
@@ -16,7 +17,7 @@ import { may } from "../session.js";
 import { askForFigures, estimateButton, FORMS, pairOf, saveFigures, shownValue } from "./estimate-form.js";
 import { asPercent, plainNumber, typedNumber } from "./numbers.js";
 
-/** @import { Loaded } from "../parts/region.js" */
+/** @import { Loaded, Region } from "../parts/region.js" */
 /** @import { Visit } from "../router.js" */
 /** @import * as Api from "../types.js" */
 /** @import { Draft } from "./estimate-form.js" */
@@ -28,7 +29,15 @@ const EDIT = t("Edit…", "Изменить…");
 
 /** @param {Visit} visit */
 export function estimatesPage(visit) {
-  return consolidationFrame(visit, (period, signal) => ({ content: region(signal, () => load(period, signal), draw) }));
+  return consolidationFrame(visit, (period, signal) => {
+    /** @type {Region} */
+    const content = region(
+      signal,
+      () => load(period, signal),
+      (figures) => draw(figures, content.redraw),
+    );
+    return { content };
+  });
 }
 
 /**
@@ -60,8 +69,11 @@ async function load(period, signal) {
   };
 }
 
-/** @param {Loaded<typeof load>} figures */
-function draw({ period, waiting, entered, taxPercent, isSigned }) {
+/**
+ * @param {Loaded<typeof load>} figures
+ * @param {() => void} redraw
+ */
+function draw({ period, waiting, entered, taxPercent, isSigned }, redraw) {
   const mayEdit = may("editor") && !isSigned;
   const none = h("p.muted", t("No estimate waits.", "Оценок, ожидающих решения, нет."));
   const buttons = mayEdit && [
@@ -77,7 +89,7 @@ function draw({ period, waiting, entered, taxPercent, isSigned }) {
     ),
     section(
       t("Entered", "Введено"),
-      entered.length ? entered.map((each) => enteredPanel(each, mayEdit)) : nothing,
+      entered.length ? paged(entered, (page) => page.map((each) => enteredPanel(each, mayEdit)), redraw) : nothing,
       h("div.toolbar", buttons),
     ),
     !isSigned && taxSection(taxPercent),
@@ -90,18 +102,19 @@ function draw({ period, waiting, entered, taxPercent, isSigned }) {
  */
 function acceptAllButton(waiting) {
   const title = t("Accept all the estimates", "Принять все оценки");
-  const items = waiting.map((finding) => h("li", wording(finding)));
-  async function submit() {
-    for (const { estimate } of waiting) if (estimate) await saveFigures(estimate);
+  function ask() {
+    const items = waiting.map((finding) => h("li", wording(finding)));
+    const progress = h("p.muted", { role: "status" });
+    async function submit() {
+      for (const [index, { estimate }] of waiting.entries()) {
+        fill(progress, `${whole(index + 1)} ${t("of", "из")} ${whole(waiting.length)}`);
+        if (estimate) await saveFigures(estimate);
+      }
+    }
+    const content = [h("div.scroller", h("ul.prose", items)), progress];
+    const done = t("The estimates are accepted.", "Оценки приняты.");
+    return askToChange({ title, content, verb: t("Accept", "Принять"), wide: true, submit, done });
   }
-  const ask = () =>
-    askToChange({
-      title,
-      content: h("div.scroller", h("ul.prose", items)),
-      verb: t("Accept", "Принять"),
-      wide: true,
-      submit,
-    });
   return action("accept all", `${title}…`, ask);
 }
 

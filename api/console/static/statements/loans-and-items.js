@@ -7,7 +7,7 @@ import { companyFrame } from "../pages/company.js";
 import { action, exportButtons } from "../parts/actions.js";
 import { askToChange } from "../parts/dialogs.js";
 import { dateField, optionsOf, selectField } from "../parts/fields.js";
-import { figure } from "../parts/figures.js";
+import { figure, linked } from "../parts/figures.js";
 import { accountName, section } from "../parts/headings.js";
 import { importButton } from "../parts/importing.js";
 import { overPeriod } from "../parts/period-page.js";
@@ -150,11 +150,13 @@ function itemSection(id, period, items) {
   /** @param {Item} item */
   const edit = (item) =>
     action(`kind ${item.name}`, t("Set the kind…", "Указать вид…"), () => askForKind(id, item), "link");
+  /** @param {Item} item */
+  const amountOf = (item) => linked(links.russianAccount(id, period, "91", "year"), figure(item.amount), item.name);
   const list = listTable(ITEMS, items, [
     { title: t("Item", "Статья"), kind: "text", cell: (item) => item.name },
     { title: KIND, kind: "tight", cell: kindOf },
     may("admin") && { title: actionsTitle(), kind: "tight", cell: edit },
-    { title: t("Income less costs", "Доходы минус расходы"), kind: "amount", cell: (item) => figure(item.amount) },
+    { title: t("Income less costs", "Доходы минус расходы"), kind: "amount", cell: amountOf },
   ]);
   const none = t(
     "No report on 91 by item counts for this year.",

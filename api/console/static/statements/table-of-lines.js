@@ -9,6 +9,7 @@ import { selectField, textField } from "../parts/fields.js";
 import { importButton } from "../parts/importing.js";
 import { region } from "../parts/region.js";
 import { actionsTitle, listTable } from "../parts/tables.js";
+import { lookUp } from "../records.js";
 import { del, get, put, sendList } from "../rest.js";
 import { may } from "../session.js";
 import { LINE, lineTitle } from "./lines.js";
@@ -25,6 +26,25 @@ const ACCOUNTS = t("Accounts", "Счета");
 const PART_OF = t("Part of", "Входит в");
 const SAVING = { verb: t("Save", "Сохранить"), done: t("The table is saved.", "Таблица сохранена.") };
 const NEW_LINE = { code: "", part_of: null, accounts: "", name: "", name_en: "" };
+const RUSSIAN_WORDS = {
+  debit: "Дт",
+  credit: "Кт",
+  long: "долгосрочные",
+  short: "краткосрочные",
+  dividends: "дивиденды",
+  interest: "проценты",
+  other: "прочие",
+};
+
+/**
+ * The server takes the words in either language.
+ * @param {TableLine} line
+ */
+const accountsOf = ({ accounts }) =>
+  t(
+    accounts,
+    accounts.replace(/[a-z]+/g, (word) => lookUp(RUSSIAN_WORDS, word) ?? word),
+  );
 
 /** @param {Visit} visit */
 export function tableOfLinesPage({ signal }) {
@@ -60,7 +80,7 @@ function draw({ lines, is_standard: isStandard }) {
   const list = listTable(TITLE, lines, [
     { title: "№", kind: "tight muted", cell: (line) => lines.indexOf(line) + 1 },
     { title: LINE, kind: "text", cell: (line) => h(totals.includes(line) ? "strong" : "span", lineTitle(line)) },
-    { title: ACCOUNTS, kind: "text", cell: (line) => line.accounts },
+    { title: ACCOUNTS, kind: "text", cell: accountsOf },
     { title: PART_OF, kind: "tight", cell: (line) => line.part_of },
     may("admin") && { title: actionsTitle(), kind: "tight", cell: buttons },
   ]);
@@ -116,7 +136,7 @@ function editLine(line, totals) {
     textField(t("Name in Russian", "Наименование"), "name", { value: line.name, required: true }),
     textField(t("Name in English", "По-английски"), "name_en", { value: line.name_en }),
     !isTotal && selectField(PART_OF, "part_of", [none, ...options], { chosen: line.part_of, required: true }),
-    !isTotal && textField(ACCOUNTS, "accounts", { value: line.accounts, maxlength: 2000, hint }),
+    !isTotal && textField(ACCOUNTS, "accounts", { value: accountsOf(line), maxlength: 2000, hint }),
   ];
   /** @param {Answers} answers */
   function typedLine(answers) {

@@ -1,23 +1,20 @@
-// The group's statements as the sum that they are: lines down; companies, each kind of entry and the group across.
+// The group's statements as the sum that they are: lines down; the companies, the entries and the group across.
 
-import { isZero } from "../amounts.js";
-import {
-  COLUMN_NAMES,
-  companyColumnTools,
-  consolidationFrame,
-  NOTHING_TO_CONSOLIDATE,
-  someCompanies,
-} from "../close/consolidation.js";
+import { isZero, sum } from "../amounts.js";
+import { COLUMN_NAMES, consolidationFrame, NOTHING_TO_CONSOLIDATE, someCompanies } from "../close/consolidation.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
 import { links } from "../links.js";
 import { byName, shortName, withNames } from "../names.js";
+import { companySearch } from "../parts/company-search.js";
 import { figure, linked } from "../parts/figures.js";
+import { checkFilter, searchText } from "../parts/filters.js";
 import { section } from "../parts/headings.js";
 import { currencyNotice, empty, notice } from "../parts/notices.js";
 import { region } from "../parts/region.js";
 import { column, table } from "../parts/tables.js";
 import { get } from "../rest.js";
+import { view } from "../view.js";
 import { BALANCE_SHEET, nameCell, PROFIT_AND_LOSS, underSections } from "./forms.js";
 import { AMOUNT, allLines, LINE, lineFigure } from "./lines.js";
 
@@ -86,12 +83,29 @@ function kindFigure({ period_end: period }, row, { kind }) {
   return amount ? linked(links.entries(period, kind, row.code), figure(amount)) : null;
 }
 
+/**
+ * Each kind that changes the line, one under another: a column for each would not fit a screen.
+ * @param {Api.Worksheet} worksheet
+ * @param {Row} row
+ */
+function entriesOf(worksheet, row) {
+  const used = worksheet.kinds.filter(({ kind }) => row.kinds[kind]);
+  if (!used.length) return null;
+  if (row.is_total)
+    return linked(links.groupLine(worksheet.period_end, row.code), figure(sum(Object.values(row.kinds))), "entries");
+  return h(
+    "ul",
+    used.map((kind) => h("li", h("span.muted", kindName(kind)), " ", kindFigure(worksheet, row, kind))),
+  );
+}
+
 /** @param {Visit} visit */
 export function worksheetPage(visit) {
   return consolidationFrame(visit, (period, signal) => {
     const load = () => Promise.all([withNames(loadWorksheet(period, signal)), loadWaitingLines(period, signal)]);
     const sheet = region(signal, load, ([worksheet, waiting]) => draw(worksheet, waiting));
-    return { tools: companyColumnTools(signal, sheet.redraw), content: sheet };
+    const withCompanies = checkFilter("companies", t("With the companies", "По организациям"), sheet.redraw);
+    return { tools: [withCompanies, companySearch(signal, sheet.redraw)], content: sheet };
   });
 }
 
@@ -101,13 +115,13 @@ export function worksheetPage(visit) {
  */
 function draw(worksheet, waiting) {
   if (!worksheet.companies.length) return empty(NOTHING_TO_CONSOLIDATE);
-  const { period_end: period, kinds } = worksheet;
-  const { shown: companies, note } = someCompanies(worksheet.companies);
+  const period = worksheet.period_end;
+  const { shown: companies, note } = someCompanies(view.get("companies") || searchText() ? worksheet.companies : []);
   const titles = () => [
     column(LINE, "pinned"),
     ...companies.map((company) => column([shortName(company.name), translatedNote(company)], "amount")),
     column(COLUMN_NAMES.combined, "amount first"),
-    ...kinds.map((kind, index) => column(kindName(kind), index ? "amount" : "amount first")),
+    column(t("Entries", "Проводки"), "first"),
     column(COLUMN_NAMES.consolidated, "amount first result"),
   ];
 
@@ -120,7 +134,7 @@ function draw(worksheet, waiting) {
       nameCell(row),
       companies.map((company) => h("td.amount", companyFigure(worksheet, row, company))),
       h("td.amount.first.summed", !isZero(row.combined) && linked(href, figure(row.combined), "combined")),
-      kinds.map((kind, index) => h("td.amount", { class: !index && "first" }, kindFigure(worksheet, row, kind))),
+      h("td.first.entries", entriesOf(worksheet, row)),
       h("td.amount.first.result", linked(href, figureOn(row.code, row.group, waiting), "group")),
     );
   }
