@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from typing import TypeVar
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -16,11 +17,13 @@ from domain.closes.ports import UnitOfWork
 from domain.closes.queries import close_in_full, close_view
 from domain.closes.reports import stored
 from domain.closes.reports.basis import basis_of
+from domain.closes.reports.kinds import GroupReport, Parts
 from domain.closes.reports.of_group import ENTRIES
-from domain.closes.reports.of_group_statements import STATEMENTS, STRUCTURE, read_figures
+from domain.closes.reports.of_group_statements import STATEMENTS, STRUCTURE, WORKSHEET
 from domain.closes.reports.period import Period
 from domain.closes.signed_statements import MEMBERS_STATEMENTS
 from domain.consolidation import sheets
+from domain.consolidation.sheets import GroupFigures
 from domain.consolidation.workbook import workbook_of
 from domain.directory.model import LegalEntity
 from domain.directory.queries import entities_in_scope
@@ -43,21 +46,32 @@ ORIGINAL_MISSING = Wording(
     "Оригинала «{name}» нет в хранилище, и пакет был бы неполным. Восстановите «{key}» из резервной копии.",
 )
 
+T = TypeVar("T")
+# By the path in the zip, without its extension.
+Sheets = dict[str, Table | Workbook]
+
 _AUDIT = TypeAdapter(list[AuditView])
+_AS_DATA = (*SECTIONS, STATEMENTS.name, STRUCTURE.name, ENTRIES.name)
 
 
 @dataclass(frozen=True)
 class Pack:
     close: Close
     stamp: Stamp
-    # Each by its path in the zip, which has no extension yet for the first two.
-    sheets: dict[str, Table | Workbook]
+    companies: dict[UUID, LegalEntity]
+    # As they are stored. A large group's take ten times as much once they are read, so that is done one at a time.
+    parts: Parts
+    records: Sheets
+    # Both by the path in the zip.
     json: dict[str, bytes]
     originals: dict[str, StoredFile]
 
     @property
     def name(self) -> str:
         return f"Закрытие {self.close.period_end} {self.stamp.label}.zip"
+
+    def read(self, report: GroupReport[T]) -> T:
+        return report.shape.validate_json(stored.unpacked(self.parts[report.name]))
 
 
 async def gather_pack(uow: UnitOfWork, objects: ObjectStore, user: User, close_id: UUID) -> Pack:
@@ -74,24 +88,23 @@ async def gather_pack(uow: UnitOfWork, objects: ObjectStore, user: User, close_i
             )
         audit, access = await _history(uow, user, close, documents)
         paths = {file.id: path for path, file in originals.items()}
-        tables: dict[str, Table | Workbook] = {
+        records: Sheets = {
             "documents": documents_table(documents, companies, paths),
             "open-points": points_table(close),
             "audit": audit_table(audit, companies),
             **({"access": audit_table(access, companies)} if access else {}),
-            **await _sheets_of_figures(period, close, companies),
         }
-        parts = await uow.closes.parts(close_id, [*SECTIONS, STATEMENTS.name, STRUCTURE.name, ENTRIES.name])
+        parts = await uow.closes.parts(close_id, [*_AS_DATA, WORKSHEET.name])
         json = {
-            "close": (await close_view(uow, user, close)).model_dump_json(indent=2).encode(),
-            **{f"data/{name}": parts[name] for name in sorted(parts)},
-            "data/audit": _AUDIT.dump_json(audit),
+            "close.json": (await close_view(uow, user, close)).model_dump_json(indent=2).encode(),
+            **{f"data/{name}.json": parts[name] for name in sorted(parts) if name in _AS_DATA},
+            "data/audit.json": _AUDIT.dump_json(audit),
         }
         stamp = found(await basis_of(period)).stamp
     for file in originals.values():
         if await objects.labels(file.object_key) is None:
             raise Conflict(ORIGINAL_MISSING(name=file.name, key=file.object_key))
-    return Pack(close, stamp, tables, json, originals)
+    return Pack(close, stamp, companies, parts, records, json, originals)
 
 
 async def _history(
@@ -113,51 +126,70 @@ async def _history(
     return audit, access
 
 
-async def _sheets_of_figures(
-    period: Period, close: Close, companies: dict[UUID, LegalEntity]
-) -> dict[str, Table | Workbook]:
-    """A close from before there were statements has no sheets of them."""
-    names = {each.id: safe_name(f"{each.name} {each.inn}") for each in companies.values()}
-    pairs = (await period.of_group(stored.RECONCILIATION)).pairs
-    details = await period.of_group(stored.CONSOLIDATION_DETAILS)
-    tables: dict[str, Table | Workbook] = {
-        "reconciliation": pairs_table(period.end, pairs),
+def _of_pairs(pack: Pack) -> Sheets:
+    pairs = pack.read(stored.RECONCILIATION).pairs
+    return {
+        "reconciliation": pairs_table(pack.close.period_end, pairs),
         "explanations": explanations_table(pairs),
-        "consolidation": await asyncio.to_thread(workbook_of, details),
     }
-    for books in await period.of_group(stored.BOOKS):
+
+
+def _of_companies(pack: Pack) -> Sheets:
+    names = {each.id: safe_name(f"{each.name} {each.inn}") for each in pack.companies.values()}
+    tables: Sheets = {}
+    for books in pack.read(stored.BOOKS):
         tables[f"books/{names[books.trial_balance.legal_entity_id]}"] = trial_balance_table(
             books.trial_balance
         )
-    statements = await stored.recorded(period.uow, close, MEMBERS_STATEMENTS)
-    for own in statements.companies if statements else ():
-        tables[f"statements/{names[own.legal_entity_id]}"] = forms.statements_workbook(
-            own, forms.heading_of(own)
-        )
-    if await stored.recorded(period.uow, close, STATEMENTS):
-        group = await read_figures(period)
-        tables["statements"] = sheets.statements_workbook(group)
-        tables["journal"] = sheets.journal_table(group)
-        tables["structure"] = sheets.structure_workbook(group.structure)
+    if MEMBERS_STATEMENTS.name in pack.parts:
+        for own in pack.read(MEMBERS_STATEMENTS).companies:
+            tables[f"statements/{names[own.legal_entity_id]}"] = forms.statements_workbook(
+                own, forms.heading_of(own)
+            )
     return tables
 
 
-async def stream_pack(pack: Pack, objects: ObjectStore, spreadsheet: Spreadsheet) -> AsyncIterator[bytes]:
-    """Holds one piece of one original at a time, and no database connection."""
-    originals = pack.originals.items()
-    members = {
-        **{
-            f"{path}.xlsx": spreadsheet(stamped(each, pack.stamp), "xlsx")
-            for path, each in pack.sheets.items()
-        },
-        **{f"{path}.json": _whole(content) for path, content in pack.json.items()},
-        **{path: objects.chunks(file.object_key, file.size_bytes) for path, file in originals},
-        # As taken at upload, so that `sha256sum -c` finds an original that was altered in the storage.
-        "SHA256SUMS": _whole("".join(f"{file.sha256}  {path}\n" for path, file in originals).encode()),
+def _of_consolidation(pack: Pack) -> Sheets:
+    return {"consolidation": workbook_of(pack.read(stored.CONSOLIDATION_DETAILS))}
+
+
+def _of_the_group(pack: Pack) -> Sheets:
+    """A close from before there were statements has none."""
+    if STATEMENTS.name not in pack.parts:
+        return {}
+    group = GroupFigures(
+        pack.read(STATEMENTS), pack.read(WORKSHEET), pack.read(ENTRIES), pack.read(STRUCTURE)
+    )
+    return {
+        "statements": sheets.statements_workbook(group),
+        "journal": sheets.journal_table(group),
+        "structure": sheets.structure_workbook(group.structure),
     }
+
+
+async def _members(
+    pack: Pack, objects: ObjectStore, spreadsheet: Spreadsheet
+) -> AsyncIterator[tuple[str, AsyncIterator[bytes]]]:
+    for path, content in pack.json.items():
+        yield path, _whole(stored.unpacked(content))
+    for path, table in pack.records.items():
+        yield f"{path}.xlsx", spreadsheet(stamped(table, pack.stamp), "xlsx")
+    for lay_out in (_of_companies, _of_pairs, _of_consolidation, _of_the_group):
+        tables = await asyncio.to_thread(lay_out, pack)
+        for path in list(tables):
+            yield f"{path}.xlsx", spreadsheet(stamped(tables.pop(path), pack.stamp), "xlsx")
+    for path, file in pack.originals.items():
+        yield path, objects.chunks(file.object_key, file.size_bytes)
+    # As taken at upload, so that `sha256sum -c` finds an original that was altered in the storage.
+    sums = "".join(f"{file.sha256}  {path}\n" for path, file in pack.originals.items())
+    yield "SHA256SUMS", _whole(sums.encode())
+
+
+async def stream_pack(pack: Pack, objects: ObjectStore, spreadsheet: Spreadsheet) -> AsyncIterator[bytes]:
+    """Holds one report or one piece of an original at a time, and no database connection."""
     sink = ZipSink()
     with ZipFile(sink, "w") as archive:
-        for path, pieces in members.items():
+        async for path, pieces in _members(pack, objects, spreadsheet):
             entry = ZipInfo(path, pack.close.signed_at.timetuple()[:6])
             entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
             with archive.open(entry, "w") as member:
@@ -168,4 +200,4 @@ async def stream_pack(pack: Pack, objects: ObjectStore, spreadsheet: Spreadsheet
 
 
 async def _whole(content: bytes) -> AsyncIterator[bytes]:
-    yield stored.unpacked(content)
+    yield content
