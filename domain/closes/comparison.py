@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from hashlib import sha256
 from typing import TypeVar
 from uuid import UUID
 
@@ -22,7 +23,6 @@ from domain.closes.changes import (
 from domain.closes.model import Section, SignedDocument
 from domain.closes.ports import UnitOfWork
 from domain.closes.queries import close_in_full, close_view
-from domain.closes.reports.stored import section_json
 from domain.closes.views import CloseView
 from domain.consolidation.views import Consolidation
 from domain.kernel.access import User
@@ -64,14 +64,15 @@ async def compare_closes(uow: UnitOfWork, user: User, close_id: UUID, against: U
     before = await close_in_full(uow, user, against or earlier[0])
 
     # A section at a time, and only what is compared: a large group's close takes hundreds of megabytes.
-    async def both(section: Section, read: Callable[[bytes], T]) -> list[T]:
+    async def both(section: Section, read: Callable[[bytearray], T]) -> list[T]:
         return [
-            await asyncio.to_thread(read, await section_json(uow, each, section)) for each in (before, after)
+            await asyncio.to_thread(read, await uow.closes.section(each.id, section))
+            for each in (before, after)
         ]
 
+    pairs = await asyncio.to_thread(_pair_changes, *await both(Section.RECONCILIATION, _pairs))
     books = await asyncio.to_thread(_books_changes, *await both(Section.BOOKS, _books))
     sheets = await both(Section.CONSOLIDATION, Consolidation.model_validate_json)
-    pairs = await asyncio.to_thread(pair_changes, *await both(Section.RECONCILIATION, _pairs))
     documents, later_documents = [await uow.closes.documents(each.id) for each in (before, after)]
     old, new = (
         {each.document_id: each.entries_digest for each in side} for side in (documents, later_documents)
@@ -95,7 +96,7 @@ async def compare_closes(uow: UnitOfWork, user: User, close_id: UUID, against: U
 
 # `Raw` is JSON that is left unparsed, and a field that is not named here is skipped.
 class _Reconciliation(Struct):
-    pairs: list[PairOutcome]
+    pairs: list[Raw]
 
 
 class _Details(Struct):
@@ -110,18 +111,25 @@ class _Owned(Struct):
     legal_entity_id: UUID
 
 
-def _pairs(section: bytes) -> list[PairOutcome]:
-    return json.decode(section, type=_Reconciliation).pairs
+def _pairs(section: bytearray) -> dict[bytes, Raw]:
+    """Each by the digest of its JSON."""
+    return {sha256(each).digest(): each for each in json.decode(section, type=_Reconciliation).pairs}
 
 
-def _adjustments(section: bytes) -> list[Adjustment]:
+def _pair_changes(old: dict[bytes, Raw], new: dict[bytes, Raw]) -> list[PairChange]:
+    before = [json.decode(pair, type=PairOutcome) for digest, pair in old.items() if digest not in new]
+    after = [json.decode(pair, type=PairOutcome) for digest, pair in new.items() if digest not in old]
+    return pair_changes(before, after)
+
+
+def _adjustments(section: bytearray) -> list[Adjustment]:
     return [
         Adjustment.model_validate_json(bytes(each))
         for each in json.decode(section, type=_Details).adjustments
     ]
 
 
-def _books(section: bytes) -> dict[UUID, Raw]:
+def _books(section: bytearray) -> dict[UUID, Raw]:
     balances = [each.trial_balance for each in json.decode(section, type=list[_Books])]
     return {json.decode(each, type=_Owned).legal_entity_id: each for each in balances}
 

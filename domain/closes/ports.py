@@ -7,7 +7,7 @@ from uuid import UUID
 
 from domain.books.model import BookLine
 from domain.closes.blockers import Waiver
-from domain.closes.model import Close, LedgerBooks, SignedDocument
+from domain.closes.model import Close, LedgerBooks, Section, SignedDocument
 from domain.closes.views import Approval
 from domain.consolidation import ports as consolidation
 from domain.documents.ports.records import SignedPeriods
@@ -27,6 +27,9 @@ class Closes(SignedPeriods, Protocol):
         """Also adds the period to each document's `signed_for`."""
 
     async def save(self, close: Close, was: Close) -> None: ...
+
+    async def section(self, close_id: UUID, name: Section) -> bytearray:
+        """Its JSON, read with no more memory than it takes. Empty if the close lacks it."""
 
     async def parts(self, close_id: UUID, names: Collection[str]) -> dict[str, bytes]:
         """Those that it has. A section is a part too."""

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from domain.closes.model import Close, Section, SignedDocument
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.stored import RECONCILIATION, section, section_json, sees_all_of
+from domain.closes.reports.stored import RECONCILIATION, section, sees_all_of
 from domain.closes.staleness import why_stale
 from domain.closes.views import CloseView
 from domain.directory.queries import WHOLE_GROUP_ONLY
@@ -29,7 +29,8 @@ async def get_close(uow: UnitOfWork, user: User, close_id: UUID) -> CloseView:
 
 async def signed_consolidation(uow: UnitOfWork, user: User, close_id: UUID) -> bytes:
     """The very JSON that was stored, so that no later release can reword it."""
-    return await section_json(uow, await close_in_full(uow, user, close_id), Section.CONSOLIDATION)
+    await close_in_full(uow, user, close_id)
+    return bytes(await uow.closes.section(close_id, Section.CONSOLIDATION))
 
 
 async def signed_pairs(uow: UnitOfWork, user: User, close_id: UUID, window: Window) -> Page[ReconciledPair]:

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from domain.closes.model import Section
 from domain.closes.ports import UnitOfWork
-from domain.closes.reports.stored import section_json
 from domain.directory.daily_rates import rates_in
 from domain.directory.lists import Grid
 from domain.directory.queries import require_whole_group
@@ -140,7 +139,7 @@ async def _signed(uow: UnitOfWork) -> dict[tuple[str, date], date]:
     signed: dict[tuple[str, date], date] = {}
     for close in await uow.closes.versions():
         if close.stands:
-            section = await section_json(uow, close, Section.RECONCILIATION)
+            section = await uow.closes.section(close.id, Section.RECONCILIATION)
             for rate in (await asyncio.to_thread(_Signed.model_validate_json, section)).rates:
                 signed.setdefault((rate.currency, rate.period_end), close.period_end)
     return signed

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.books.model import BookLine
-from domain.closes.model import Close, LedgerBooks, SignedDocument
+from domain.closes.model import Close, LedgerBooks, Section, SignedDocument
 from domain.kernel.audit import Action
 from domain.kernel.views import AuditView
 from infra.postgres.books.queries import read_lines
@@ -19,6 +19,8 @@ from infra.postgres.reads import AUDIT_VIEWS
 from infra.postgres.schema import audit_log, close_books, close_document, close_part, document, period_close
 
 CLOSES_LOCK = "closes"
+# The driver takes three times a value's size to receive it.
+_PIECE_BYTES = 2 << 20
 
 _SIGNED_PERIODS = (
     sa.select(period_close.c.period_end)
@@ -77,6 +79,16 @@ class PostgresCloses(Repository):
 
     async def save(self, close: Close, was: Close) -> None:
         await self._update(period_close, close, was)
+
+    async def section(self, close_id: UUID, name: Section) -> bytearray:
+        own = close_part.c.close_id == close_id, close_part.c.name == name.value
+        content = bytearray()
+        while True:
+            piece = sa.func.substring(close_part.c.content, len(content) + 1, _PIECE_BYTES)
+            read = await self._connection.scalar(sa.select(piece).where(*own)) or b""
+            content += read
+            if len(read) < _PIECE_BYTES:
+                return content
 
     async def parts(self, close_id: UUID, names: Collection[str]) -> dict[str, bytes]:
         own = close_part.c.close_id == close_id, among(close_part.c.name, [str(name) for name in names])

@@ -44,10 +44,6 @@ def unpacked(part: bytes) -> bytes:
     return zstandard.decompress(part) if part.startswith(zstandard.FRAME_HEADER) else part
 
 
-async def section_json(uow: UnitOfWork, close: Close, name: Section) -> bytes:
-    return found((await uow.closes.parts(close.id, [name])).get(name))
-
-
 async def standing_close(uow: UnitOfWork, period_end: date) -> Close | None:
     return next((each for each in await uow.closes.versions(period_end) if each.stands), None)
 

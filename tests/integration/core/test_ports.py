@@ -159,8 +159,13 @@ async def test_files_documents_and_closes(office):
 
         close = Close(uuid4(), Q1.end, 1, [alpha.id], "a@example.com", NOW, None, [], [], "digest")
         signed = SignedDocument(sixty.id, book, alpha.id, "a", "b", "60", None, date.max, sixty.status, "c")
-        await uow.closes.add(close, {Section.BOOKS: b"[]"}, [signed])
-        assert await uow.closes.parts(close.id, list(Section)) == {Section.BOOKS: b"[]"}
+        books = str(list(range(400_000))).encode()
+        await uow.closes.add(close, {Section.BOOKS: books}, [signed])
+        assert [await uow.closes.section(close.id, each) for each in (Section.BOOKS, Section.STATEMENTS)] == [
+            books,
+            b"",
+        ]
+        assert await uow.closes.parts(close.id, list(Section)) == {Section.BOOKS: books}
         assert (await uow.closes.documents(close.id), await uow.closes.signed_periods()) == (
             [signed],
             [Q1.end],

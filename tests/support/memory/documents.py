@@ -131,6 +131,9 @@ class MemoryCloses(Repository):
     async def save(self, close, was):
         self._update(self._tables.closes, close, was)
 
+    async def section(self, close_id, name):
+        return bytearray(self._tables.close_parts.get(close_id, {}).get(name, b""))
+
     async def parts(self, close_id, names):
         return {
             name: part for name, part in self._tables.close_parts.get(close_id, {}).items() if name in names
