@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFilter
+from tifffile import TiffWriter
 
 from recognizer.pages.cleaning import resized
 from recognizer.pages.segments import Segment
@@ -51,9 +53,11 @@ def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list
     if not segments:
         return []
     scales = [_LETTER_HEIGHT / segment.height for segment in segments]
-    pictures = [_picture(segment, scale, manner) for segment, scale in zip(segments, scales, strict=True)]
-    pages = io.BytesIO()
-    pictures[0].save(pages, "TIFF", save_all=True, append_images=pictures[1:], dpi=(300, 300))
+    # Pillow would walk through all the earlier pages to add each one.
+    with TiffWriter(pages := io.BytesIO()) as tiff:
+        for segment, scale in zip(segments, scales, strict=True):
+            picture = _picture(segment, scale, manner)
+            tiff.write(picture, photometric="minisblack", resolution=(300, 300), metadata=None)
     settings = ["tessedit_create_tsv=1", "tessedit_do_invert=0", f"tessedit_char_whitelist={manner.alphabet}"]
     command = [
         engine,
@@ -95,6 +99,6 @@ def read_lines(engine: str, segments: Sequence[Segment], manner: Manner) -> list
     ]
 
 
-def _picture(segment: Segment, scale: float, manner: Manner) -> Image.Image:
+def _picture(segment: Segment, scale: float, manner: Manner) -> NDArray[np.uint8]:
     smooth = Image.fromarray(np.pad(segment.ink, _BLEED)).filter(ImageFilter.GaussianBlur(manner.blur))
-    return Image.fromarray(255 - np.pad(resized(np.asarray(smooth), scale * manner.stretch, scale), _MARGIN))
+    return 255 - np.pad(resized(np.asarray(smooth), scale * manner.stretch, scale), _MARGIN)
