@@ -44,6 +44,7 @@ class Ledger:
     # The marks that a division has nothing at all to report.
     dormant: Sequence[NothingToReport]
     is_russian: bool = False
+    shared_composer: Composer | None = None
 
     @classmethod
     async def seen_by(cls, uow: UnitOfWork, user: User, only: UUID | None = None) -> Self:
@@ -78,6 +79,13 @@ class Ledger:
     def on_russian_chart(self) -> Self:
         """Its books and lines have Russian account codes, wherever a table maps the company's own."""
         return replace(self, is_russian=True)
+
+    def composing_once(self) -> Self:
+        """For many reports on a few companies. It keeps their rows in memory for as long as it lives."""
+        return replace(self, shared_composer=Composer(self.uow))
+
+    def composer(self) -> Composer:
+        return self.shared_composer or Composer(self.uow)
 
     def as_opened_after(self, day: date) -> Self:
         """Its books of that day are the opening balances of the reports that start on the next."""
@@ -116,7 +124,7 @@ class Ledger:
             found = await self.uow.books.openings(await self._stored(ids, span), span)
             for each in ids:
                 if each not in found:
-                    found[each] = await Composer(self.uow).openings(self.sources[each], span)
+                    found[each] = await self.composer().openings(self.sources[each], span)
             return found
 
         keys = self.keys("openings", span)
@@ -137,7 +145,7 @@ class Ledger:
         found = {books.legal_entity_id: books for books in stored}
         for each in ids:
             if each not in found:
-                books = await Composer(self.uow).books(each, self.sources[each], span)
+                books = await self.composer().books(each, self.sources[each], span)
                 kept = [line for line in books.lines if lines == "all" or line.counterparty_id]
                 found[each] = replace(books, lines=kept)
         return {each: self._with_its_card(books) for each, books in found.items()}

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 from uuid import UUID
 
@@ -61,7 +62,7 @@ async def pages_of(uow: UnitOfWork, source: Source) -> AsyncIterator[list[Stored
 
 
 class Composer:
-    """Composes one company's books, and reads each document once however often it is asked.
+    """Composes companies' books. However often it is asked, it reads each document and composes each span once.
 
     It does not read the rows that are `in_hand`, which the transaction may have yet to store.
     """
@@ -69,24 +70,34 @@ class Composer:
     def __init__(self, uow: UnitOfWork, in_hand: Mapping[RowsKey, Sequence[Entry]] = {}) -> None:
         self._uow, self._in_hand = uow, in_hand
         self._reports: dict[tuple[UUID, str, str | None], Report] = {}
+        self._compositions: dict[tuple[Span, str], dict[str | None, Composition]] = {}
 
     async def composition(self, sources: Iterable[Source], span: Span) -> Composition:
         """`sources` are of one division."""
         reports = await self.reports(relevant(sources, span))
         return await _computed(lambda: compose(reports, *span), _row_count(reports))
 
-    async def books(self, entity_id: UUID, sources: Sequence[Source], span: Span) -> Books:
-        """With all their lines. `sources` are all the company's counted documents."""
-        reports = {name: await self.reports(own) for name, own in by_division(sources, span).items()}
+    async def of_divisions(self, sources: Sequence[Source], span: Span) -> dict[str | None, Composition]:
+        """As `by_division` has them. `sources` are all the company's counted documents."""
+        if (key := (span, version_of(sources, span))) not in self._compositions:
+            compositions = {}
+            for name, own in by_division(sources, span).items():
+                reports = await self.reports(own)
+                compositions[name] = await _computed(partial(compose, reports, *span), _row_count(reports))
+            self._compositions[key] = compositions
+        return self._compositions[key]
 
-        def composed() -> Books:
+    async def books(self, entity_id: UUID, sources: Sequence[Source], span: Span) -> Books:
+        """With all their lines."""
+        compositions = await self.of_divisions(sources, span)
+
+        def with_lines() -> Books:
             version, parts = version_of(sources, span), {}
-            for name, own in reports.items():
-                composition = compose(own, *span)
+            for name, composition in compositions.items():
                 parts[name] = Books(entity_id, span, version, composition.summary, stored_lines(composition))
             return of_all_divisions(parts, sources)
 
-        return await _computed(composed, sum(map(_row_count, reports.values())))
+        return await _computed(with_lines, sum(len(each.lines) for each in compositions.values()))
 
     async def openings(self, sources: Sequence[Source], span: Span) -> Openings:
         joins = joins_in(sources, span)
@@ -116,6 +127,7 @@ class Composer:
         """Forget the rows of all other documents."""
         ids = {source.id for source in sources}
         self._reports = {key: report for key, report in self._reports.items() if key[0] in ids}
+        self._compositions.clear()
 
     async def _read(self, source: Source) -> Report:
         entries = self._in_hand.get((source.id, source.entries_digest))

@@ -7,14 +7,12 @@ from uuid import UUID
 from msgspec import Struct
 
 from domain.books.amounts import as_amounts
-from domain.books.composition import Composition, compose
-from domain.books.divisions import by_division
+from domain.books.composition import Composition
 from domain.books.exports.lines import ExportLine, Names, SourceTotals, TotalKey, group_fields
 from domain.books.exports.source_totals import outermost_sums, remarks_on_total, total_of_sources
 from domain.books.exports.table import CONTROL_COLUMNS, ExportRows
 from domain.books.ledger import Ledger
 from domain.books.lines import ComposedLine
-from domain.books.loading import Composer
 from domain.books.model import Figure
 from domain.books.versions import relevant
 from domain.kernel.periods import Span
@@ -60,8 +58,7 @@ async def exported_books(ledger: Ledger, span: Span) -> dict[UUID, list[Exported
     exported: dict[UUID, list[ExportedBooks]] = {}
     for each, entity in ledger.entities.items():
         exported[each] = []
-        for sources in by_division(ledger.sources[each], span).values():
-            composition = await asyncio.to_thread(compose, await Composer(ledger.uow).reports(sources), *span)
+        for composition in (await ledger.composer().of_divisions(ledger.sources[each], span)).values():
             exported[each].append(await asyncio.to_thread(_exported, composition, span, names, entity.name))
     return exported
 
