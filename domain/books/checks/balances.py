@@ -1,5 +1,6 @@
 """The balances that the checks are made on. The codes are those of the Russian chart."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, Protocol
@@ -16,12 +17,17 @@ class Balances:
 
     def __init__(self, books: Books) -> None:
         self.summary, self.span = books.summary, books.span
-        self._leaves = [item for item in books.summary.items if item.is_leaf and not item.is_off_balance]
+        # An account and its sub-accounts begin alike, so a check need not look through the whole chart.
+        self._by_beginning: defaultdict[str, list[AccountBalance]] = defaultdict(list)
+        for item in books.summary.items:
+            if item.is_leaf and not item.is_off_balance:
+                self._by_beginning[item.account[:2]].append(item)
 
     def leaves(self, *accounts: str) -> Iterator[AccountBalance]:
-        for item in self._leaves:
-            if any(is_within(item.account, each) for each in accounts):
-                yield item
+        for beginning in sorted({each[:2] for each in accounts}):
+            for item in self._by_beginning[beginning]:
+                if any(is_within(item.account, each) for each in accounts if each.startswith(beginning)):
+                    yield item
 
     def knows(self, *accounts: str, figure: Figure = Figure.CLOSING) -> bool:
         """Whether the whole chart gives this figure, and every amount of it on these accounts could be read."""
