@@ -97,9 +97,9 @@ def _batches(everyone: Ledger, period_end: date) -> Iterator[Ledger]:
         ids.append(each)
         rows += sum(source.entry_count for source in relevant(everyone.sources[each], year_to(period_end)))
         if rows >= _ROWS_AT_ONCE:
-            yield everyone.only(ids)
+            yield everyone.only(ids).composing_once()
             ids, rows = [], 0
-    yield everyone.only(ids)
+    yield everyone.only(ids).composing_once()
 
 
 async def _for_sql(uow: UnitOfWork, members: Ledger, period_end: date) -> list[LedgerBooks]:
