@@ -65,7 +65,7 @@ def pull(
         if not (user := os.environ.get("OBOROTKA_1C_USER")):
             raise BadSetting("1c_user", "is not set")
         try:
-            with connected(root, user, os.environ.get("OBOROTKA_1C_PASSWORD", ""), timeout, say) as odata:
+            with connected(root, user, os.environ.get("OBOROTKA_1C_PASSWORD", ""), timeout) as odata:
                 with as_1c_answers():
                     base = Infobase(odata)
                     if check:

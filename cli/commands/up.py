@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cli.runtime.terminal import fail
-from domain.kernel.errors import Refused
+from cli.runtime.terminal import failing_if_refused
 
 
 def up(
@@ -32,8 +31,7 @@ def up(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
-        serve(data_dir.expanduser(), port, demo=demo)
+        with failing_if_refused():
+            serve(data_dir.expanduser(), port, demo=demo)
     except KeyboardInterrupt:
         typer.echo("Stopped.", err=True)
-    except Refused as refusal:
-        fail(f"{refusal.finding.code}: {refusal}")

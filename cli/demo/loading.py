@@ -85,14 +85,7 @@ def save_corrections(folder: Path) -> None:
 def _register(client: Client, by_inn: dict[str, UUID]) -> dict[Company, UUID]:
     for company in _EVERYONE:
         if company.inn not in by_inn:
-            body = {
-                "name": company.name,
-                "inn": company.inn,
-                "branch": company.branch,
-                "country": company.country,
-            }
-            if company.member_from:
-                body["member_from"] = company.member_from.isoformat()
+            body = to_jsonable_python(company, include={"name", "inn", "branch", "country", "member_from"})
             by_inn[company.inn] = EntityView.model_validate(client.post("/legal-entities", body)).id
     return {company: by_inn[company.inn] for company in _EVERYONE}
 

@@ -12,6 +12,7 @@ from urllib.parse import quote, urlsplit
 import httpx
 
 from cli.remote.client import trusted_authorities
+from cli.runtime.terminal import say
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -64,8 +65,8 @@ def root_of_interface(url: str) -> str:
 class OData:
     """Each method raises PullFailed, after waiting out a base that is slow or busy."""
 
-    def __init__(self, http: httpx.Client, password: str, tell: Callable[[str], None]) -> None:
-        self._http, self._password, self._tell = http, password, tell
+    def __init__(self, http: httpx.Client, password: str) -> None:
+        self._http, self._password = http, password
 
     def metadata(self) -> bytes:
         return self._get("$metadata", {}, bytes)
@@ -111,7 +112,7 @@ class OData:
                 )
                 asked = min(int(header), _LONGEST_PAUSE_SECONDS) if header.isdecimal() else 0
             if pause is not None:
-                self._tell(f"WAITING for 1C, {max(pause, asked)} s: {trouble}.")
+                say(f"WAITING for 1C, {max(pause, asked)} s: {trouble}.")
                 time.sleep(max(pause, asked))
         raise PullFailed(f"1C at {self._http.base_url} does not give {_name_in(path)}: {trouble}.")
 
@@ -149,11 +150,9 @@ def _error_in(body: str) -> tuple[str | None, str]:
 
 
 @contextmanager
-def connected(
-    root: str, user: str, password: str, seconds: float, tell: Callable[[str], None]
-) -> Iterator[OData]:
+def connected(root: str, user: str, password: str, seconds: float) -> Iterator[OData]:
     timeout = httpx.Timeout(seconds, connect=min(seconds, 30))
     with httpx.Client(
         base_url=root, auth=(user, password), timeout=timeout, verify=trusted_authorities()
     ) as http:
-        yield OData(http, password, tell)
+        yield OData(http, password)

@@ -35,8 +35,8 @@ class GroupFigures(NamedTuple):
     structure: GroupStructure
 
 
-def heading_of(statements: GroupStatements, name: str = "Группа") -> Heading:
-    return Heading(name, statements.period_end, None, statements.currency, statements.is_signed)
+def heading_of(statements: GroupStatements) -> Heading:
+    return Heading("Группа", statements.period_end, None, statements.currency, statements.is_signed)
 
 
 def statements_workbook(figures: GroupFigures) -> Workbook:

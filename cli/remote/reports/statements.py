@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from cli.remote.reports.printed import Item, PrintedReport
-from domain.consolidation import sheets
 from domain.consolidation.views import GroupStatements
 from domain.statements.forms import Heading, heading_of, with_sections
 from domain.statements.views import CompanyStatements, Comparative, StatementLine, Statements
@@ -17,7 +16,8 @@ _TEXT_WIDTH = 100
 def printed_statements(answer: Item, *, of_group: bool) -> PrintedReport:
     if of_group:
         group = GroupStatements.model_validate(answer)
-        text = list(statements_text(group, sheets.heading_of(group, "The group")))
+        heading = Heading("The group", group.period_end, None, group.currency, group.is_signed)
+        text = list(statements_text(group, heading))
     else:
         company = CompanyStatements.model_validate(answer)
         text = list(statements_text(company, heading_of(company)))

@@ -30,9 +30,8 @@ from domain.documents.account_cards.stored import StoredCard
 from domain.kernel.periods import Span, eve_of, quarter_of, quarter_start, quarter_to, year_to
 from domain.reconciliation.member import Member
 from domain.reconciliation.members import read_settlements
-from domain.reconciliation.postings.changes import DebtCards
+from domain.reconciliation.postings.changes import CardIndex, DebtCards
 from domain.reconciliation.postings.pairs import rows_naming
-from domain.reconciliation.postings.sales import CardIndex
 from domain.reconciliation.sides import Settlements
 from domain.reconciliation.views import Explanation
 
@@ -153,10 +152,9 @@ async def _add_cards(
     rows = await rows_naming(ledger, of_debts, member, lines)
 
     def take() -> None:
-        indexes = {card: CardIndex(own_rows) for card, own_rows in rows.items()}
+        index = CardIndex(rows)
         for partner, own_lines in lines.items():
-            names = {str(partner), *(line.counterparty_name for line in own_lines)}
-            naming = {card: index.naming(names) for card, index in indexes.items()}
+            naming = index.naming(partner, own_lines)
             span, entity = year.span, ownership.entities[partner]
             changes = list(DebtCards(member.entity, entity, span, own_lines, naming, last.table).changes())
             if together := ownership.time_together(entity_id, partner):

@@ -1,10 +1,11 @@
 """The postings in one company's cards that change its debt to another."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache
 from typing import NamedTuple
+from uuid import UUID
 
 from domain.books.amounts import Sides
 from domain.books.model import BookLine
@@ -115,3 +116,30 @@ class DebtCards:
 
 def _holds(card: StoredCard, change: Change) -> bool:
     return card.span.start <= change.day <= card.span.end and card.holds_all_of(change.account, change.name)
+
+
+class CardIndex:
+    """Postings by their analytics and links, so that one partner's are found without reading every partner's."""
+
+    def __init__(self, cards: Mapping[StoredCard, Sequence[PostingRow]]) -> None:
+        self._cards = cards
+        self._places = {card: _places_by_name(rows) for card, rows in cards.items()}
+
+    def naming(self, partner_id: UUID, lines: Sequence[BookLine]) -> CardRows:
+        names, found = {str(partner_id), *(line.counterparty_name for line in lines)}, {}
+        for card, rows in self._cards.items():
+            places = {at for name in names for at in self._places[card].get(name, ())}
+            found[card] = [rows[at] for at in sorted(places)]
+        return found
+
+
+def _places_by_name(rows: Sequence[PostingRow]) -> dict[str | None, list[int]]:
+    places: dict[str | None, list[int]] = defaultdict(list)
+    dated = 0
+    for at, row in enumerate(rows):
+        # A posting with no date takes that of the one above, which must therefore come with it.
+        dated = at if row.date else dated
+        names = {*row.debit_analytics, *row.credit_analytics, *row.debit_links, *row.credit_links}
+        for name in names - {None}:
+            places[name] += (dated, at)
+    return places

@@ -51,14 +51,6 @@ class Disagreement(NamedTuple):
     by_books: Decimal
 
 
-class Transfer(NamedTuple):
-    """A set-off or a move: a posting whose two sides are both debts with the partner."""
-
-    groups: frozenset[DebtGroup]
-    # Its amount is the posting's own.
-    movement: Movement
-
-
 class Evidence(DebtCards):
     """The cards' postings by group of debts, beside the books."""
 
@@ -78,7 +70,8 @@ class Evidence(DebtCards):
         self._other_goes_with = other_goes_with
         self._accounts = {line.account for line in lines}
         self.movements: dict[DebtGroup, list[Movement]] = {group: [] for group in DebtGroup}
-        self.transfers: list[Transfer] = []
+        # Set-offs and moves, each by its debit.
+        self.transfers: list[Movement] = []
         # The ids of the cards that have any.
         self.used: dict[DebtGroup, set[UUID]] = {group: set() for group in DebtGroup}
         self._turnovers: defaultdict[tuple[DebtGroup, str], Sides] = defaultdict(lambda: NOTHING)
@@ -157,7 +150,7 @@ class Evidence(DebtCards):
             if not (name_there := self._name_in(other)):
                 self.movements[group].append(movement)
             elif is_debit and _is_transfer(own, name, other, name_there):
-                self.transfers.append(Transfer(frozenset((group, group_of(other.account))), movement))
+                self.transfers.append(movement)
 
 
 def section_of_other(lines: Sequence[BookLine], table: ClassTable) -> DebtGroup:

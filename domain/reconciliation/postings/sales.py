@@ -1,7 +1,6 @@
 """Sales within the group, from the sellers' cards. They are with VAT, as a reconciliation act has them."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -11,7 +10,6 @@ from domain.books.ledger import Ledger
 from domain.books.model import BookLine, Figure
 from domain.directory.classes import OTHER, TRADE, ClassTable
 from domain.directory.queries import class_table, require_whole_group
-from domain.documents.account_cards.rows import PostingRow
 from domain.documents.account_cards.stored import StoredCard
 from domain.kernel.access import User
 from domain.kernel.accounts import root_of
@@ -22,6 +20,7 @@ from domain.reconciliation.matching.entries import sales_in
 from domain.reconciliation.member import Member
 from domain.reconciliation.members import read_members, read_settlements
 from domain.reconciliation.ports import UnitOfWork
+from domain.reconciliation.postings.changes import CardIndex
 from domain.reconciliation.postings.evidence import DebtGroup, Evidence
 from domain.reconciliation.postings.pairs import rows_naming
 from domain.reconciliation.postings.views import GroupSales, Sale
@@ -105,26 +104,18 @@ async def _by_cards(
                 lines.setdefault(buyer, []).extend(sold)
     if not lines:
         return []
-    rows = await rows_naming(ledger, in_force, seller, lines)
-    return await asyncio.to_thread(
-        _sales, seller, [each for each in members.values() if each.id in lines], books, rows
-    )
+    index = await asyncio.to_thread(CardIndex, await rows_naming(ledger, in_force, seller, lines))
+    buyers = [each for each in members.values() if each.id in lines]
+    return await asyncio.to_thread(_sales, seller, buyers, books, index)
 
 
 def _sales(
-    seller: Member,
-    buyers: list[Member],
-    books: Mapping[Span, Settlements],
-    rows: Mapping[StoredCard, Sequence[PostingRow]],
+    seller: Member, buyers: list[Member], books: Mapping[Span, Settlements], index: CardIndex
 ) -> list[Sale]:
-    indexes = {card: CardIndex(own) for card, own in rows.items()}
-
     def over_the_longest_span(buyer: Member) -> Sale:
         for span, own in books.items():
             lines = own.toward(buyer.id).debts
-            names = {str(buyer.id), *(line.counterparty_name for line in lines)}
-            own_rows = {card: index.naming(names) for card, index in indexes.items()}
-            evidence = Evidence(seller.entity, buyer.entity, span, lines, own_rows, own)
+            evidence = Evidence(seller.entity, buyer.entity, span, lines, index.naming(buyer.id, lines), own)
             doubted = [card.account for card in evidence.missing(DebtGroup.TRADE)]
             doubted += [each.account for each in evidence.disagreements(DebtGroup.TRADE)]
             if evidence.used[DebtGroup.TRADE] and not any(root_of(each) in RECEIVABLES for each in doubted):
@@ -132,22 +123,3 @@ def _sales(
         return _sale(seller, buyer, min(books).start)
 
     return [over_the_longest_span(buyer) for buyer in buyers]
-
-
-class CardIndex:
-    """A card's postings by their analytics and links, so that a buyer's are found without reading every buyer's."""
-
-    def __init__(self, rows: Sequence[PostingRow]) -> None:
-        self._rows = rows
-        self._places: defaultdict[str | None, list[int]] = defaultdict(list)
-        dated = 0
-        for at, row in enumerate(rows):
-            # A posting with no date takes that of the one above, which must therefore come with it.
-            dated = at if row.date else dated
-            for name in {*row.debit_analytics, *row.credit_analytics, *row.debit_links, *row.credit_links}:
-                if name is not None:
-                    self._places[name] += (dated, at)
-
-    def naming(self, names: Iterable[str | None]) -> list[PostingRow]:
-        """In the card's order."""
-        return [self._rows[at] for at in sorted({at for name in names for at in self._places.get(name, ())})]

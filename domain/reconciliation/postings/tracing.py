@@ -109,7 +109,10 @@ class Trace:
         self.items = match(*(zip(each, postings_of(each, rows), strict=True) for each in movements))
 
     def _transfers(self, side: Evidence) -> list[Movement]:
-        return [each.movement for each in side.transfers if each.groups.issubset(self.compared)]
+        compared, group_of = set(self.compared), side.group_of
+        return [
+            each for each in side.transfers if {group_of(each.account), group_of(each.against)} <= compared
+        ]
 
     @cached_property
     def arrivals(self) -> Arrivals:

@@ -83,7 +83,7 @@ def beta():
 
 @contextmanager
 def opened(base, password=PASSWORD, seconds=30):
-    with connected(root_of_interface(base.url), USER, password, seconds, print) as odata:
+    with connected(root_of_interface(base.url), USER, password, seconds) as odata:
         yield Infobase(odata)
 
 
