@@ -18,9 +18,10 @@ from domain.documents.uploads.admission import Duplicate
 from domain.documents.uploads.upload import Rejected
 from domain.filing.review import Replaced
 from domain.kernel.errors import Conflict, Forbidden, NotFound, Outage, Refused, Unauthenticated
-from domain.kernel.findings import Finding, Wording
+from domain.kernel.findings import Finding, Wording, joined
 
 INVALID = Wording("VALIDATION_ERROR", "{problem}", "Неверный запрос. {problem}")
+_OF_FIELD = Wording("", "«{field.label}»: {field.message}", "«{field.label}»: {field.message_ru}")
 UNAVAILABLE = Wording(
     "SERVICE_UNAVAILABLE",
     "A service that this needs is unavailable. Try again shortly.",
@@ -124,13 +125,8 @@ def _explain(error: Exception) -> tuple[int, Finding]:
                 (code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422
             ), error.finding
         case RequestValidationError():
-            named = _fields(error)[:_FIELDS_IN_MESSAGE]
-            problem = Finding(
-                code=INVALID.code,
-                message=" ".join(f"«{each.label}»: {each.message}" for each in named),
-                message_ru=" ".join(f"«{each.label}»: {each.message_ru}" for each in named),
-            )
-            return 422, INVALID(problem=problem)
+            named = [_OF_FIELD(field=each) for each in _fields(error)[:_FIELDS_IN_MESSAGE]]
+            return 422, INVALID(problem=joined(named, " "))
         case HTTPException(__cause__=Refused() as cause):
             # FastAPI wraps whatever goes wrong while it reads a body.
             return _explain(cause)

@@ -95,7 +95,7 @@ class PairEntries:
     def __init__(
         self, table: ClassTable, explanations: Iterable[Explanation], adjustments: Sequence[Adjustment]
     ) -> None:
-        self._table, self._explanations, self._adjustments = table, list(explanations), adjustments
+        self._table, self._explanations, self.adjustments = table, list(explanations), adjustments
         self._by_date: dict[date, dict[frozenset[UUID], Entered]] = {}
 
     def of(self, period_end: date, a: UUID, b: UUID) -> Entered | None:
@@ -112,7 +112,7 @@ class PairEntries:
         for each in self._explanations:
             if each.period_end == period_end:
                 pairs[frozenset((each.entity_a_id, each.entity_b_id))].explanations.append(each)
-        for adjustment in in_force(self._adjustments, period_end):
+        for adjustment in in_force(self.adjustments, period_end):
             lines = defaultdict(list)
             for line in adjustment.lines:
                 if (

@@ -9,6 +9,7 @@ from domain.directory.queries import entities_in_scope
 from domain.kernel.access import SYSTEM, User
 from domain.kernel.paging import Page, Window, page_shown
 from domain.kernel.periods import eve_of, year_to
+from domain.reconciliation.entered import PairEntries
 from domain.reconciliation.members import read_members
 from domain.reconciliation.ports import UnitOfWork
 from domain.reconciliation.settings import read_settings
@@ -23,13 +24,11 @@ from domain.reconciliation.views import (
 async def view_of(
     uow: UnitOfWork, user: User, period_end: date, *, as_opened: bool = False
 ) -> ReconciliationView:
-    members, visible = (
-        await read_members(uow, period_end, as_opened=as_opened),
-        await entities_in_scope(uow, user),
-    )
+    members = await read_members(uow, period_end, as_opened=as_opened)
     days = {period_end, eve_of(members.span), eve_of(year_to(period_end))}
-    explanations, adjustments = await explanations_on(uow, days), await uow.adjustments.all()
-    return ReconciliationView(members, visible, (await uow.policy.get()).tolerance, explanations, adjustments)
+    entries = PairEntries(members.table, await explanations_on(uow, days), await uow.adjustments.all())
+    policy = await uow.policy.get()
+    return ReconciliationView(members, await entities_in_scope(uow, user), entries, policy.tolerance)
 
 
 async def explanations_on(uow: UnitOfWork, days: Iterable[date]) -> list[Explanation]:

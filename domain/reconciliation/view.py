@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from uuid import UUID
 
-from domain.adjustments.model import Adjustment
 from domain.books.model import BookLine
 from domain.directory.classes import DEBT_CLASSES, SettlementClass
 from domain.directory.search import Search
@@ -39,18 +38,11 @@ class PairFilter:
 
 class ReconciliationView:
     def __init__(
-        self,
-        members: Members,
-        visible: Collection[UUID],
-        tolerance: Decimal = Decimal(0),
-        explanations: Iterable[Explanation] = (),
-        adjustments: Sequence[Adjustment] = (),
+        self, members: Members, visible: Collection[UUID], entries: PairEntries, tolerance: Decimal
     ) -> None:
-        """`explanations` are those of the period's end, and of the days before its quarter and its year."""
-        self.members, self.visible, self.adjustments = members, visible, adjustments
-        self.resolver = Resolver(
-            members.span, PairEntries(members.table, explanations, adjustments), tolerance
-        )
+        """`entries` have the explanations of the period's end, and of the eves of its quarter and its year."""
+        self.members, self.visible, self.adjustments = members, visible, entries.adjustments
+        self.resolver = Resolver(members.span, entries, tolerance)
 
     def select(self, wanted: PairFilter) -> list[Comparison]:
         """Raises NotFound for a company that the user does not see."""
@@ -169,16 +161,13 @@ def summary_of(
     tolerance: Decimal,
 ) -> ReconciliationSummary:
     """`outcomes` has one for each pair."""
-    counts = Counter(outcomes)
-    statuses, resolutions = Counter[PairStatus](), Counter[Resolution | None]()
-    for (status, resolution), count in counts.items():
-        statuses[status] += count
-        resolutions[resolution] += count
+    statuses = Counter(status for status, _ in outcomes)
+    resolutions = Counter(resolution for _, resolution in outcomes)
     return ReconciliationSummary(
         total=len(outcomes),
         counts={status: statuses[status] for status in PairStatus},
         resolutions={resolution: resolutions[resolution] for resolution in Resolution},
-        unresolved=sum(count for outcome, count in counts.items() if is_unresolved(*outcome)),
+        unresolved=sum(is_unresolved(*outcome) for outcome in outcomes),
         needs_check=in_doubt,
         turnovers_not_checked=unchecked,
         lapsed_explanations=sum(each.is_lapsed for each in explanations),

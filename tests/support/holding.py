@@ -20,6 +20,7 @@ from domain.directory.model import LegalEntity
 from domain.directory.standard_chart import accounts_to_install
 from domain.kernel.access import SYSTEM
 from domain.kernel.paging import Window
+from domain.reconciliation.entered import PairEntries
 from domain.reconciliation.explanations import explain
 from domain.reconciliation.members import read_members
 from domain.reconciliation.view import PairFilter, ReconciliationView
@@ -112,15 +113,12 @@ class Holding:
     async def members(self, period=Q1):
         return await read_members(self.uow, period.end)
 
-    async def view(self, period=Q1, sees=None, **options):
-        visible = {entity.id for entity in sees or self.entities}
-        entered = {
-            "explanations": self.uow.explanations.values(),
-            "adjustments": await self.uow.adjustments.all(),
-        }
-        return ReconciliationView(
-            await self.members(period), visible, **{"tolerance": self.uow.tolerance, **entered, **options}
-        )
+    async def view(self, period=Q1, sees=None, tolerance=None, explanations=None):
+        members, visible = await self.members(period), {entity.id for entity in sees or self.entities}
+        given = self.uow.explanations.values() if explanations is None else explanations
+        entries = PairEntries(members.table, given, await self.uow.adjustments.all())
+        tolerance = self.uow.tolerance if tolerance is None else tolerance
+        return ReconciliationView(members, visible, entries, tolerance)
 
     async def pairs(self, period=Q1, **options):
         view = await self.view(period, **options)

@@ -59,11 +59,10 @@ async def trace_every_pair(uow: UnitOfWork, period_end: date) -> AsyncIterator[M
     members = await read_members(uow, period_end)
     ledger = await Ledger.of(uow, {each: side.entity for each, side in members.sides.items()})
     in_force = await uow.cards.in_force(ledger.entities, year_to(period_end))
-    explanations = await explanations_on(uow, map(eve_of, _spans(in_force, period_end)))
+    spans = _spans(in_force, period_end)
+    explanations = await explanations_on(uow, map(eve_of, spans))
     entries = PairEntries(members.table, explanations, await uow.adjustments.all())
-    books = {
-        span: await read_settlements(ledger, span, members.table) for span in _spans(in_force, period_end)
-    }
+    books = {span: await read_settlements(ledger, span, members.table) for span in spans}
     for a, b in members.pairs:
         cards = [card for card in in_force if card.legal_entity_id in (a, b)]
         for one, other in [] if a == b else [(a, b), (b, a)] if cards else [(a, b)]:

@@ -12,6 +12,7 @@ from cli.generator.sound import Habits
 from domain.directory.rates import Rate
 from domain.reconciliation.comparison import Comparison
 from domain.reconciliation.currencies import currency_code
+from domain.reconciliation.entered import PairEntries
 from domain.reconciliation.view import ReconciliationView
 from tests.support.holding import Q1, Holding, balances, codes, entity_of, owed
 from tests.unit.statements.test_other_charts import kazakh_group
@@ -54,7 +55,8 @@ async def with_currency_rows(account, roubles, ours, tenge, theirs):
             (line,) = side.quarter.toward(other.id).lines
             shown = structs.replace(line, currency=row[0], currency_balance=Decimal(row[1]))
             side.quarter.positions[other.id] = side.quarter.position_of([shown])
-    return ReconciliationView(members, members.sides).pair(Comparison(a, b))
+    entries = PairEntries(members.table, [], [])
+    return ReconciliationView(members, members.sides, entries, Decimal(0)).pair(Comparison(a, b))
 
 
 @pytest.mark.parametrize(
