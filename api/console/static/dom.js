@@ -119,6 +119,8 @@ export const closestTo = ({ target }, selector) => (target instanceof Element ? 
  */
 export function positionOf(element) {
   const open = element instanceof HTMLDetailsElement && element.open;
+  // To answer for something folded away, the browser would first lay it out, each time anew.
+  if (element.parentElement?.closest("details:not([open])")) return { left: 0, top: 0, open };
   return { left: element.scrollLeft, top: element.scrollTop, open };
 }
 

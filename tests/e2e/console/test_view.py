@@ -50,6 +50,16 @@ async def test_back_a_reload_and_the_language_switch_keep_the_view(console, bran
     await expect(page.get_by_text("101–200 из 250")).to_be_visible()
 
 
+async def test_a_page_that_was_opened_before_the_first_reports_follows_them_to_the_latest(console, branch):
+    company = await branch.company()
+    page = await console(await branch.token())
+    await expect(page.get_by_label("Period")).to_be_visible()
+
+    for period in (quarter(2026, 1), quarter(2026, 2)):
+        await branch.processed(company, report_of(company, period=period))
+        await expect(page.get_by_label("Period")).to_have_value(str(period.end))
+
+
 async def test_a_bad_link_gets_a_plain_message(console, branch):
     page = await console(await branch.token())
 

@@ -12,7 +12,7 @@ import { confirmAllButton } from "../parts/confirm-all.js";
 import { fileTable } from "../parts/files.js";
 import { accountName, cardName, section, subsections } from "../parts/headings.js";
 import { empty, notice } from "../parts/notices.js";
-import { pagedRegion } from "../parts/paging.js";
+import { paged, pagedRegion } from "../parts/paging.js";
 import { periodPage } from "../parts/period-page.js";
 import { region } from "../parts/region.js";
 import { badge, CELL_STATUSES, FILE_STATUSES, isUnfinished, statusTiles } from "../parts/statuses.js";
@@ -34,6 +34,7 @@ import { remindersSection } from "./reminders.js";
 /** @typedef {Api.Got<"/completeness">} Report */
 /** @typedef {Api.ItemOf<"/missing-reports">} MissingReport */
 
+const COMPANIES_LISTED = 50;
 const PENDING_LISTED = 50;
 const GRID = t("Companies by accounts", "Организации и счета");
 const TO_CHASE = t("Missing reports", "Несданные ведомости");
@@ -104,10 +105,11 @@ function gridBody(period, signal) {
     shownIds = rows.length < report.total ? rows.map((row) => row.legal_entity_id) : null;
     exports.hidden = !rows.length;
     if (!report.total) return noCompanies(addCompanyButton());
+    const accounts = report.accounts.toSorted(russianFirst);
     return [
       statusTiles(tiles, grid.redraw),
       view.get("company") && oneCompany(),
-      gridTable(rows, report.accounts.toSorted(russianFirst), period),
+      paged(rows, (page) => gridTable(page, accounts, period), grid.redraw, COMPANIES_LISTED),
       pending.total > 0 && pendingFiles(pending),
     ];
   }

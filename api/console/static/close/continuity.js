@@ -21,7 +21,7 @@ import { view } from "../view.js";
 /** @typedef {Api.Got<"/continuity">} Report */
 /** @typedef {Report["items"][number]} Break */
 
-const UNCOMPARED_LISTED = 200;
+const UNCOMPARED_LISTED = 50;
 const TITLE = t("Continuity", "Перенос остатков");
 
 /** @param {Visit} visit */

@@ -63,6 +63,10 @@ async function load(period, signal) {
   return {
     period,
     waiting,
+    // The server lists the largest estimates, and counts the others in a finding about no company.
+    unlisted: consolidation.findings.filter(
+      (each) => /^GROUP_(SALES|STOCK)_UNKNOWN$/.test(each.code) && !each.legal_entity_id,
+    ),
     entered,
     taxPercent: settings.deferred_tax_percent,
     isSigned: Boolean(consolidation.basis),
@@ -73,7 +77,7 @@ async function load(period, signal) {
  * @param {Loaded<typeof load>} figures
  * @param {() => void} redraw
  */
-function draw({ period, waiting, entered, taxPercent, isSigned }, redraw) {
+function draw({ period, waiting, unlisted, entered, taxPercent, isSigned }, redraw) {
   const mayEdit = may("editor") && !isSigned;
   const none = h("p.muted", t("No estimate waits.", "Оценок, ожидающих решения, нет."));
   const buttons = mayEdit && [
@@ -85,6 +89,7 @@ function draw({ period, waiting, entered, taxPercent, isSigned }, redraw) {
     section(
       t("Not yet accepted", "Ещё не приняты"),
       findingList(waiting, "warn", (finding) => mayEdit && estimateButton(finding, "link")) ?? none,
+      findingList(unlisted, "warn"),
       mayEdit && waiting.length > 1 && h("div.toolbar", acceptAllButton(waiting)),
     ),
     section(

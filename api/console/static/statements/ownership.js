@@ -5,7 +5,7 @@ import { consolidationFrame, NOTHING_TO_CONSOLIDATE } from "../close/consolidati
 import { h } from "../dom.js";
 import { dotted, t } from "../language.js";
 import { links } from "../links.js";
-import { nameOf, shortName, withNames } from "../names.js";
+import { byName, nameOf, shortName, withNames } from "../names.js";
 import { action } from "../parts/actions.js";
 import { figure, linked } from "../parts/figures.js";
 import { empty, notice } from "../parts/notices.js";
@@ -90,7 +90,8 @@ function draw(ownership) {
   /** @type {(branch: Branch) => HTMLElement} */
   const item = (branch) =>
     h("li", memberBox(branch, ownership), branch.children.length > 0 && h("ul", branch.children.map(item)));
-  const tree = h("ul.ownership", { "aria-label": t("Ownership", "Владение") }, ownershipTree(structure).map(item));
+  const roots = ownershipTree({ ...structure, companies: structure.companies.toSorted(byName) });
+  const tree = h("ul.ownership", { "aria-label": t("Ownership", "Владение") }, roots.map(item));
   return [tree, holdingList(holdings)];
 }
 
