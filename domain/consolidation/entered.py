@@ -3,7 +3,7 @@
 from domain.adjustments.model import Adjustment, AdjustmentKind, AdjustmentLine
 from domain.consolidation.inputs import Inputs
 from domain.consolidation.journal import Journal
-from domain.consolidation.posting import Posting
+from domain.consolidation.posting import AdjustmentPoster
 from domain.consolidation.views import EntryKind
 from domain.consolidation.working import worded, working
 from domain.directory.rates import at_rate
@@ -62,7 +62,7 @@ def post_in_transit(journal: Journal, inputs: Inputs) -> None:
         and {each.entity_a_id, each.entity_b_id} <= journal.included.keys()
     ]
     lines = [_in_the_groups_currency(journal, each) for each in explanations]
-    entries = Posting(journal, before_eliminations=True).units_of(lines)
+    entries = AdjustmentPoster(journal, before_eliminations=True).units_of(lines)
     for explanation, units in zip(explanations, entries, strict=True):
         a, b = explanation.entity_a_id, explanation.entity_b_id
         sender, receiver = (b, a) if a == explanation.receiver_id else (a, b)
@@ -94,12 +94,14 @@ def _in_the_groups_currency(journal: Journal, explanation: Explanation) -> list[
 def post_pair_adjustments(journal: Journal, inputs: Inputs) -> None:
     """They come before the eliminations, so that these find the two sides agreeing."""
     adjustments = [each for each in inputs.adjustments if _names_a_partner(each)]
-    _post(journal, EntryKind.PAIR_ADJUSTMENT, adjustments, Posting(journal, before_eliminations=True))
+    _post(
+        journal, EntryKind.PAIR_ADJUSTMENT, adjustments, AdjustmentPoster(journal, before_eliminations=True)
+    )
 
 
 def post_other_adjustments(journal: Journal, inputs: Inputs) -> None:
     adjustments = [each for each in inputs.adjustments if not _names_a_partner(each)]
-    _post(journal, EntryKind.ADJUSTMENT, adjustments, Posting(journal, before_eliminations=False))
+    _post(journal, EntryKind.ADJUSTMENT, adjustments, AdjustmentPoster(journal, before_eliminations=False))
     for each in inputs.without_a_kind:
         _block(journal, each, NO_KIND)
 
@@ -108,9 +110,9 @@ def _names_a_partner(adjustment: Adjustment) -> bool:
     return any(line.counterparty_id for line in adjustment.lines)
 
 
-def _post(journal: Journal, kind: EntryKind, adjustments: list[Adjustment], posting: Posting) -> None:
+def _post(journal: Journal, kind: EntryKind, adjustments: list[Adjustment], poster: AdjustmentPoster) -> None:
     members = journal.members.sides.keys() - {each.id for each in journal.companies.values() if each.is_gone}
-    entries = posting.units_of([each.lines for each in adjustments])
+    entries = poster.units_of([each.lines for each in adjustments])
     for adjustment, units in zip(adjustments, entries, strict=True):
         wording = _ENTERED
         if adjustment.is_carried:

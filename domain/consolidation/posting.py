@@ -16,7 +16,7 @@ from domain.kernel.amounts import ZERO
 from domain.statements.units import Unit, side_of
 
 
-class Posting:
+class AdjustmentPoster:
     """Turns the lines of one step's entries into units. Post all that it gives, and nothing else meanwhile.
 
     With `before_eliminations`, a line that names no partner leaves the balances between members alone.

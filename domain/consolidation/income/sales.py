@@ -18,7 +18,7 @@ from domain.consolidation.income.postings import (
     Debited,
 )
 from domain.consolidation.income.questions import Question, ask_the_largest
-from domain.consolidation.income.sales_evidence import Trade, may_have_traded
+from domain.consolidation.income.sales_evidence import SalesEvidence, may_have_traded
 from domain.consolidation.journal import Reach, credit, debit, netted
 from domain.consolidation.views import EntryKind
 from domain.consolidation.working import Working, worded
@@ -111,7 +111,7 @@ def eliminate_sales(group: Group, pair: Pair, finance: Decimal, rent: Rent) -> S
             group.block_what_stays(
                 pair, _ELSEWHERE(account=account), amount, account, (*SALES_AND_COSTS, account)
             )
-    trade = Trade(group, pair, finance, rent) if may_have_traded(pair, rent) else None
+    trade = SalesEvidence(group, pair, finance, rent) if may_have_traded(pair, rent) else None
     if not (trade and (trade.turnover or trade.gap)):
         return _NOTHING_SOLD
     if trade.doubt:
@@ -140,7 +140,7 @@ def ask_for_sales(group: Group) -> None:
     ask_the_largest(group.journal, group.unknown_sales, MORE_SALES_UNKNOWN, reaches, dict.fromkeys(reports))
 
 
-def _ask(group: Group, pair: Pair, trade: Trade, why: Wording, lapsed: SalesFigures | None) -> None:
+def _ask(group: Group, pair: Pair, trade: SalesEvidence, why: Wording, lapsed: SalesFigures | None) -> None:
     estimate = trade.figures
     told = pair.worded(
         SALES_UNKNOWN,

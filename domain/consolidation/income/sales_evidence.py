@@ -57,7 +57,7 @@ def may_have_traded(pair: Pair, rent: Rent) -> bool:
     return bool(has_income or bought.bought or bought.vat or rent.net or rent.vat)
 
 
-class Trade:
+class SalesEvidence:
     """`figures` are proved unless there is a `doubt`. `gap` is the seller's excess that nothing accounts for.
 
     Where the turnover itself is in doubt, the figures are worked out only if they are asked for.
