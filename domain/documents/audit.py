@@ -1,5 +1,6 @@
 """What the audit log records of files and documents."""
 
+from dataclasses import replace
 from datetime import date, datetime
 from uuid import UUID, uuid5
 
@@ -16,6 +17,12 @@ _RELINKED = Wording(
     "In a document of «{file}», {count} name(s) now mean somebody else: {names}.",
     "В документе из файла «{file}» изменилась связь названий ({count}): {names}.",
 )
+_REPLACED = Wording(
+    Action.FILE_REPLACE,
+    "«{new}» replaced {count} document(s) of «{old}».{remark}",
+    "«{new}» заменил документы файла «{old}»: {count}.{remark}",
+)
+_WAS_CONFIRMED = Wording("", " A confirmed document was replaced.", " Заменён подтверждённый документ.")
 _NAMES_TOLD = 10
 
 
@@ -62,22 +69,18 @@ def replacement(
     old: StoredFile, replaced: list[Document], new: StoredFile, replacing: list[Document], now: datetime
 ) -> AuditRecord:
     """Its id derives from the documents, so a link that is made, undone and made again is logged once."""
-    was_confirmed = any(document.is_confirmed for document in replaced)
-    confirmed = " A confirmed document was replaced." if was_confirmed else ""
-    confirmed_ru = " Заменён подтверждённый документ." if was_confirmed else ""
-    return AuditRecord(
-        Action.FILE_REPLACE,
-        user_id=None,
-        object_id=new.id,
-        description=f"«{new.name}» replaced {len(replaced)} document(s) of «{old.name}».{confirmed}",
-        description_ru=f"«{new.name}» заменил документы файла «{old.name}»: {len(replaced)}.{confirmed_ru}",
-        created_at=now,
+    remark = _WAS_CONFIRMED() if any(document.is_confirmed for document in replaced) else ""
+    record = deed(
+        _REPLACED(new=new.name, old=old.name, count=len(replaced), remark=remark),
+        SYSTEM,
+        now,
+        new.id,
         legal_entity_id=new.legal_entity_id,
         related_object_id=old.id,
-        before_value=FileState.of(old, replaced),
-        after_value=FileState.of(new, replacing),
-        id=uuid5(new.id, "replace/" + ",".join(sorted(str(document.id) for document in replaced))),
+        before=FileState.of(old, replaced),
+        after=FileState.of(new, replacing),
     )
+    return replace(record, id=uuid5(new.id, "replace/" + ",".join(sorted(str(each.id) for each in replaced))))
 
 
 def relinking(

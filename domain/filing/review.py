@@ -1,6 +1,7 @@
 """What people decide about a document: to confirm it, to take that back, to withdraw or to restore it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -11,7 +12,7 @@ from domain.documents.model import Document
 from domain.documents.versions import RelatedFiles
 from domain.filing.slots import lock_file, settle, store_related
 from domain.kernel.access import Role, User, found
-from domain.kernel.audit import Action, AuditRecord
+from domain.kernel.audit import Action, deed
 from domain.kernel.errors import Conflict, NotFound
 from domain.kernel.findings import Finding, Wording
 
@@ -22,11 +23,17 @@ REPLACED = Wording(
 )
 
 _DONE = {
-    Action.DOCUMENT_CONFIRM: ("Confirmed", "Подтверждён"),
-    Action.DOCUMENT_REOPEN: ("Reopened", "Снято подтверждение:"),
-    Action.DOCUMENT_WITHDRAW: ("Withdrew", "Отозван"),
-    Action.DOCUMENT_RESTORE: ("Restored", "Возвращён"),
+    Action.DOCUMENT_CONFIRM: Wording("", "Confirmed", "Подтверждён"),
+    Action.DOCUMENT_REOPEN: Wording("", "Reopened", "Снято подтверждение:"),
+    Action.DOCUMENT_WITHDRAW: Wording("", "Withdrew", "Отозван"),
+    Action.DOCUMENT_RESTORE: Wording("", "Restored", "Возвращён"),
 }
+_ON_ACCOUNT = Wording(
+    "", "{done} account {account} of «{file}».", "{done} документ по счёту {account} из файла «{file}»."
+)
+_ON_CHART = Wording(
+    "", "{done} account (all) of «{file}».", "{done} документ по всем счетам из файла «{file}»."
+)
 _DECISIONS = {Action.DOCUMENT_WITHDRAW: "WITHDRAWN", Action.DOCUMENT_RESTORE: "RESTORED"}
 
 
@@ -117,20 +124,17 @@ async def _decide(
         was = found(before.documents.get(document_id))
         after = await settle(uow, before, before.updated(decision(was, before)))
         document, file = after.documents[document_id], after.files[file_id]
-        (done, done_ru), account = _DONE[action], document.osv_account_code
-        on_ru = f"по счёту {account}" if account else "по всем счетам"
+        wording = replace(_ON_ACCOUNT if document.osv_account_code else _ON_CHART, code=action)
         await uow.audit.record(
-            AuditRecord(
-                action,
-                user.audit_id,
-                document_id,
-                f"{done} account {account or '(all)'} of «{file.name}».",
+            deed(
+                wording(done=_DONE[action](), account=document.osv_account_code, file=file.name),
+                user,
                 uow.now(),
-                file.legal_entity_id,
+                document_id,
+                legal_entity_id=file.legal_entity_id,
                 related_object_id=file.id,
-                before_value=DocumentState.model_validate(was),
-                after_value=DocumentState.model_validate(document),
-                description_ru=f"{done_ru} документ {on_ru} из файла «{file.name}».",
+                before=DocumentState.model_validate(was),
+                after=DocumentState.model_validate(document),
                 reason=reason,
             )
         )

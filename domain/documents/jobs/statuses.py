@@ -10,7 +10,7 @@ from domain.documents.messages import RecognitionReport
 from domain.documents.ports.records import UnitOfWork
 from domain.documents.uploads.admission import refuse_duplicate
 from domain.kernel.access import Role, User, found
-from domain.kernel.audit import Action, AuditRecord
+from domain.kernel.audit import Action, deed
 from domain.kernel.errors import Conflict
 from domain.kernel.findings import Wording
 
@@ -18,6 +18,11 @@ NOT_FAILED = Wording(
     "FILE_NOT_IN_ERROR",
     "Only a file in ERROR can be retried; this one is {status}.",
     "Повторить можно только файл со статусом ERROR; у этого статус {status}.",
+)
+_RETRIED = Wording(
+    Action.FILE_RETRY,
+    "Retried «{file}» after {error}.",
+    "Повторная обработка файла «{file}» после ошибки {error}.",
 )
 
 
@@ -106,16 +111,14 @@ async def retry_file(uow: UnitOfWork, user: User, file_id: UUID, bucket: str) ->
         )
         await uow.files.save_all([(retried, file)])
         await uow.audit.record(
-            AuditRecord(
-                Action.FILE_RETRY,
-                user.audit_id,
-                file.id,
-                f"Retried «{file.name}» after {file.error_code}.",
+            deed(
+                _RETRIED(file=file.name, error=file.error_code),
+                user,
                 uow.now(),
-                file.legal_entity_id,
-                before_value=FileState.of(file),
-                after_value=FileState.of(retried),
-                description_ru=f"Повторная обработка файла «{file.name}» после ошибки {file.error_code}.",
+                file.id,
+                legal_entity_id=file.legal_entity_id,
+                before=FileState.of(file),
+                after=FileState.of(retried),
             )
         )
         await uow.commit()

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import IO
 from uuid import UUID
@@ -17,7 +17,8 @@ from domain.documents.object_keys import upload_key
 from domain.documents.ports.objects import ObjectStore
 from domain.documents.ports.recognizer import HEAD_BYTES, Identify
 from domain.documents.ports.records import UnitOfWork
-from domain.kernel.audit import Action, AuditRecord
+from domain.kernel.access import SYSTEM
+from domain.kernel.audit import Action, AuditRecord, deed
 from domain.kernel.errors import Conflict, Outage, Refused
 from domain.kernel.findings import Wording
 
@@ -47,6 +48,8 @@ WITHDRAWN_SINCE = Wording(
 )
 
 _CHUNK = 1 << 20
+_UPLOADED = Wording(Action.FILE_UPLOAD, "Uploaded «{file}»{sender}.", "Загружен файл «{file}»{sender}.")
+_SENT_BY = Wording("", ", sent by «{name}»", ", отправитель «{name}»")
 
 
 class Duplicate(Conflict):
@@ -188,14 +191,7 @@ async def admit(uow: UnitOfWork, files: Sequence[StoredFile], bucket: str, sende
 
 
 def _upload_record(file: StoredFile, sender: str | None) -> AuditRecord:
-    sent, sent_ru = (f", sent by «{sender}»", f", отправитель «{sender}»") if sender else ("", "")
-    return AuditRecord(
-        Action.FILE_UPLOAD,
-        file.uploaded_by,
-        file.id,
-        f"Uploaded «{file.name}»{sent}.",
-        file.accepted_at,
-        file.legal_entity_id,
-        after_value=FileState.of(file).model_copy(update={"sender": sender}),
-        description_ru=f"Загружен файл «{file.name}»{sent_ru}.",
-    )
+    told = _UPLOADED(file=file.name, sender=_SENT_BY(name=sender) if sender else "")
+    state = FileState.of(file).model_copy(update={"sender": sender})
+    record = deed(told, SYSTEM, file.accepted_at, file.id, legal_entity_id=file.legal_entity_id, after=state)
+    return replace(record, user_id=file.uploaded_by)
