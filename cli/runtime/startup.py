@@ -8,7 +8,6 @@ from cli.runtime.wiring import Wiring
 from domain.documents.agents import Agent
 from domain.kernel.errors import Outage
 from infra.kafka.topics import check_topics
-from infra.s3 import S3Objects
 from infra.settings import BadSetting
 
 # How long a silent Kafka or S3 may hold up the API's start.
@@ -30,7 +29,6 @@ async def check_database_url(wiring: Wiring) -> None:
 
 async def check_storage(wiring: Wiring, *, writing: bool) -> None:
     objects = await wiring.objects()
-    assert isinstance(objects, S3Objects)
     await objects.check_access(writing=writing)
 
 

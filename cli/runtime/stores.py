@@ -3,19 +3,20 @@
 import asyncio
 from contextlib import AsyncExitStack
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from domain.books.projection import BookKeeper
 from domain.chasing.ports import UnitOfWork
 from domain.closes.signed_statements import ClosesOfStatements
-from domain.documents.ports.objects import ObjectStore
 from domain.kernel.cache import Cache
 from domain.statements.projection import StatementKeeper
 from infra.postgres.database import Database
 from infra.postgres.inspection import PostgresInspection
 from infra.postgres.unit_of_work import PostgresUnitOfWork
-from infra.s3 import open_objects
 from infra.settings import Settings
+
+if TYPE_CHECKING:
+    from infra.s3 import S3Objects
 
 
 class Stores:
@@ -23,7 +24,7 @@ class Stores:
         self.settings = settings
         self.resources = AsyncExitStack()
         self.cache = Cache(settings.cache_mb << 20)
-        self._objects: ObjectStore | None = None
+        self._objects: S3Objects | None = None
         self._opening = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -56,8 +57,10 @@ class Stores:
     def statement_keeper(self) -> StatementKeeper[UnitOfWork]:
         return StatementKeeper(self.uow, self.snapshot, ClosesOfStatements)
 
-    async def objects(self) -> ObjectStore:
-        """Callers that come at once get one client between them."""
+    async def objects(self) -> "S3Objects":
+        """Callers that come at once get one client between them. Its library is slow to load, and many need none."""
+        from infra.s3 import open_objects
+
         async with self._opening:
             if self._objects is None:
                 self._objects = await self.resources.enter_async_context(open_objects(self.settings))
