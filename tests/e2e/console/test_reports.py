@@ -81,12 +81,12 @@ async def test_figures_of_foreign_books_and_of_outsiders_lead_to_their_rows(cons
     await part.click()
     await expect(page.get_by_role("row", selected=True)).to_contain_text(amount)
 
-    await go(page, "consolidation/companies?account=62")
+    page = await console(ADMIN_TOKEN, "consolidation/companies?period=2026-03-31&account=62")
     await row_of(page, "Каппа").get_by_role("link").first.click()
     await expect(row_of(page.get_by_role("table", name="Trial balance"), "1210").first).to_be_visible()
     await page.locator(".bar").get_by_role("link", name="Consolidation").click()
     await page.get_by_role("link", name="Worksheet").click()
-    worksheet = page.locator(".scroller").first
+    worksheet = page.locator(".scroller:has(.worksheet)").first
     assert await worksheet.evaluate("table => table.scrollWidth <= table.clientWidth")
 
 
