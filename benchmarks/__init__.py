@@ -26,6 +26,7 @@ recognises a real export too. `--quick` checks the work at tiny sizes, whose tim
     sums of every file, and the books' sums.
 `replay`: The command `oborotka replay`. Reference: one worker with only the mapper and the books, over the same
     results. Both times include the process's start. Checked: the sums, and every table keeps its row versions.
+    Then `oborotka verify`, against the replay.
 `latency`: Upload over HTTP to `PROCESSED`, seen by asking Postgres every 3 ms: after an uneven pause, then with
     none. Reference: the same use cases called in one process, on real Postgres and S3. Checked: the sums.
 `contention`: Small files, one after another, while a large one of the same company is in work, or while a new
@@ -38,13 +39,17 @@ recognises a real export too. `--quick` checks the work at tiny sizes, whose tim
     same columns through asyncpg. Each side picks one of the equal documents at random. Checked: both give the same
     rows and amounts.
 `group_reports`: A page of 100 over HTTP. The books come from one journal, and each new file plants a difference.
-    Reference: one query over `reporting.ledger`. Checked: both find that difference and no other.
+    Reference: one query over `reporting.ledger`. Checked: both find that difference and no other. Then the same
+    through the commands, and signing, comparing two closes and the pack.
+`group_growth`: The first report in a new process, for five times the companies, each trading with ten. Reference: the
+    smaller group.
 `console_pages`: From the change of address to the painted frame with nothing left loading, on the second and later
     visits. Reference: the page's slowest request, as the browser times it. Checked: no request or script fails.
 `export`: From Postgres to the file's last byte, in processor time. Reference: XlsxWriter in constant memory, with
-    no formats. Checked: the debit turnover.
+    no formats. Checked: the debit turnover. Then a large period over HTTP, to its first byte.
 `crowd`: The API with many or stalled clients. Reference: the same without them. Checked: every listener hears of
-    every file; a stalled download ends whole.
+    every file; a stalled download ends whole. Then the changes between two large documents. Reference: reading
+    their rows through asyncpg.
 `postings`: Matching two cards in memory. Reference: sorting the same postings. Checked: only the planted amount
-    stays open.
+    stays open. Then three users open one large pair over HTTP. Reference: one user, and a page of a small pair.
 """
