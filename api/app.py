@@ -3,13 +3,12 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import Depends, FastAPI
-from fastapi.security import HTTPBearer
+from fastapi import FastAPI
 
 from api import console, errors
 from api.backend import Backend
 from api.guard import Guard
-from api.health import health_router
+from api.health import health_routes
 from api.heavy import HeavyLimits, HeavyWork
 from api.idempotency import Idempotency
 from api.openapi import DescribedApp
@@ -26,7 +25,6 @@ def create_app(
         # FastAPI's pages for these load scripts from outside, into the origin that holds the console's token.
         docs_url=None,
         redoc_url=None,
-        generate_unique_id_function=lambda route: route.name,
     )
     app.state.backend = backend
     app.add_middleware(HeavyWork, limits=heavy or HeavyLimits())
@@ -34,10 +32,8 @@ def create_app(
     app.add_middleware(Guard, reserve_file=reserve_file)
     app.add_middleware(RequestIds)
     errors.install(app)
-    # The guard checks the token. This only declares the scheme in the OpenAPI document.
-    bearer = Depends(HTTPBearer(auto_error=False))
-    for router in ROUTERS:
-        app.include_router(router, dependencies=[bearer], responses=errors.DOCUMENTED)
-    app.include_router(health_router(backend.probes))
+    # `include_router` would build each route a second time, in the first request.
+    app.router.routes += [route for router in ROUTERS for route in router.routes]
+    app.router.routes += health_routes(backend.probes)
     console.install(app)
     return app

@@ -3,7 +3,6 @@
 import errno
 import logging
 from http import HTTPStatus
-from typing import Any
 from uuid import UUID
 
 from fastapi import FastAPI, Request
@@ -90,10 +89,7 @@ _STATUSES = {
     Unconfigured: 503,
     Busy: 503,
 }
-DOCUMENTED: dict[int | str, dict[str, Any]] = {
-    status: {"model": ErrorBody, "description": HTTPStatus(status).phrase}
-    for status in sorted({400, 422, *_STATUSES.values()})
-}
+ERROR_STATUSES = sorted({400, 422, *_STATUSES.values()})
 
 
 def error_response(error: Exception) -> JSONResponse:

@@ -6,10 +6,12 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from domain.operations.status import Status
@@ -79,14 +81,12 @@ def _by(label: str, name: str, meaning: str, values: Mapping[str, float]) -> Met
     return family
 
 
-def metrics_router(take_status: Callable[[float], Awaitable[Status]]) -> APIRouter:
+def metrics_route(take_status: Callable[[float], Awaitable[Status]]) -> Route:
     """`take_status` returns within the seconds that it is given."""
-    router = APIRouter(include_in_schema=False)
     asking = asyncio.Lock()
     gauges, stale_at = b"", 0.0
 
-    @router.get("/metrics")
-    async def metrics() -> Response:
+    async def metrics(_request: Request) -> Response:
         nonlocal gauges, stale_at
         async with asking:
             if time.monotonic() >= stale_at:
@@ -94,7 +94,7 @@ def metrics_router(take_status: Callable[[float], Awaitable[Status]]) -> APIRout
                 stale_at = time.monotonic() + FRESH_SECONDS
         return Response(gauges + generate_latest(REGISTRY), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
-    return router
+    return Route("/metrics", metrics)
 
 
 class RequestMetrics:

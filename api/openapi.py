@@ -1,10 +1,12 @@
 """What the OpenAPI document says of every route alike, so that no route can forget it."""
 
+from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI
 
 from api import idempotency
+from api.errors import ERROR_STATUSES
 
 _KEY = {
     "name": idempotency.HEADER,
@@ -18,6 +20,8 @@ _BYTES = {"schema": {"type": "string", "format": "binary"}}
 
 class DescribedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema:
+            return self.openapi_schema
         document = super().openapi()
         for path, operations in document["paths"].items():
             for method, operation in operations.items():
@@ -26,7 +30,12 @@ class DescribedApp(FastAPI):
                 ):
                     operation.setdefault("parameters", []).append(_KEY)
                 _describe_download(operation["responses"].get("200", {}))
+                operation["responses"] |= _errors_like(operation["responses"].pop("422"))
         return document
+
+
+def _errors_like(declared: dict[str, Any]) -> dict[str, Any]:
+    return {str(status): declared | {"description": HTTPStatus(status).phrase} for status in ERROR_STATUSES}
 
 
 def _describe_download(response: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from fastapi import APIRouter
+from api.routes.router import Router
 
 # In the order of the OpenAPI document.
 _MODULES = (
@@ -33,4 +33,4 @@ _MODULES = (
     "account_cards",
     "events",
 )
-ROUTERS: list[APIRouter] = [import_module(f"{__name__}.{name}").router for name in _MODULES]
+ROUTERS: list[Router] = [import_module(f"{__name__}.{name}").router for name in _MODULES]

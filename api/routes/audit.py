@@ -3,9 +3,10 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 
 from api.backend import Caller, Given, Paged
+from api.routes.router import Router
 from domain.closes.audit_changes import with_changes
 from domain.directory.queries import entities_in_scope
 from domain.kernel.audit import Action
@@ -13,7 +14,7 @@ from domain.kernel.paging import Page
 from domain.kernel.periods import Day, Moment
 from domain.kernel.views import AuditFilter, AuditView, Author
 
-router = APIRouter(tags=["users", "audit"])
+router = Router(tags=["users", "audit"])
 
 
 @router.get("/audit")

@@ -3,13 +3,14 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 
 from api.backend import Caller, Paged, Snapshot
 from api.heavy import HEAVY
+from api.routes.router import Router
 from domain.books.changes.queries import DocumentChanges, compare_documents
 
-router = APIRouter(tags=["reports"])
+router = Router(tags=["reports"])
 
 
 @router.get("/documents/{id}/changes", dependencies=[HEAVY])

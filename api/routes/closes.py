@@ -3,7 +3,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
@@ -11,6 +11,7 @@ from api.backend import Caller, Given, Paged, Signer, Snapshot
 from api.downloads import attachment
 from api.heavy import HEAVY
 from api.routes.documents import Reason
+from api.routes.router import Router
 from api.routes.uploads import upload_store_of
 from domain.closes import queries
 from domain.closes.comparison import CloseChanges, compare_closes
@@ -25,7 +26,7 @@ from domain.kernel.paging import Page
 from domain.kernel.periods import Day
 from domain.reconciliation.views import ReconciledPair
 
-router = APIRouter(tags=["closes"])
+router = Router(tags=["closes"])
 
 
 class NewClose(BaseModel):

@@ -3,17 +3,18 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from api.backend import AfterRow, Caller, FullPage, Given, Polled
+from api.routes.router import Router
 from domain.documents.views import DocumentFilter, DocumentView, EntryView
 from domain.filing import review
 from domain.kernel.access import found
 from domain.kernel.entered import Prose
 from domain.kernel.paging import Page, Updates
 
-router = APIRouter(tags=["documents"])
+router = Router(tags=["documents"])
 
 
 MAX_CONFIRMED_AT_ONCE = 500

@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request
+from fastapi import Query, Request
 
 from api.backend import Backend, Caller, Given
 from api.multipart import read_form
+from api.routes.router import Router
 from api.routes.uploads import FORM_BODY, Division, form_period_end, sent_files, upload_store_of
 from domain.directory.model import LegalEntity
 from domain.documents.uploads import sorting, upload
@@ -18,7 +19,7 @@ from domain.kernel.access import Role, User
 from domain.kernel.entered import Label
 from domain.kernel.periods import Day, Moment
 
-router = APIRouter(tags=["files"])
+router = Router(tags=["files"])
 
 _logger = logging.getLogger(__name__)
 

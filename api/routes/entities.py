@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Annotated
 from uuid import UUID, uuid4
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import Depends, Query
 from pydantic import BaseModel, Field
 
 from api.backend import Admin, Caller, Company, Given, Paged, Snapshot
+from api.routes.router import Router
 from domain.directory import listings
 from domain.directory.companies import Divisions, EntityChanges
 from domain.directory.countries import currency_of_country, require_country
@@ -19,7 +20,7 @@ from domain.kernel.entered import Label
 from domain.kernel.paging import Page, page_of, page_shown
 from domain.kernel.periods import Day
 
-router = APIRouter(tags=["directory"])
+router = Router(tags=["directory"])
 
 Words = Annotated[Label | None, Query(description="Words of a name, an INN or a branch, in any order.")]
 Remap = Annotated[

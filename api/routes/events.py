@@ -5,16 +5,17 @@ from contextlib import aclosing
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 
 from api.backend import Given
+from api.routes.router import Router
 from domain.documents.live import Event, Subscribers
 from domain.documents.news import ChangeEvent, FileEvent
 from domain.documents.ports.live import Signal
 
-router = APIRouter(tags=["events"])
+router = Router(tags=["events"])
 
 
 def _event(name: str, data: dict[str, Any]) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from typing import Self
 from uuid import UUID
 
-from fastapi import APIRouter
 from pydantic import BaseModel, Field, model_validator
 
 from api.backend import Caller, Company, Given, Polled
+from api.routes.router import Router
 from api.routes.uploads import upload_store_of
 from domain.documents.files import FileStatus
 from domain.documents.jobs import statuses
@@ -18,7 +18,7 @@ from domain.kernel.entered import Label
 from domain.kernel.paging import Updates
 from domain.kernel.periods import Day
 
-router = APIRouter(tags=["files"])
+router = Router(tags=["files"])
 
 
 class FileChanges(BaseModel, extra="forbid"):

@@ -4,11 +4,11 @@ from decimal import Decimal
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from api.backend import Caller, Given, Paged, Snapshot, Why
+from api.routes.router import Router
 from domain.consolidation import holding_edits
 from domain.consolidation.holdings import Holding, Stake
 from domain.directory.rates import Price
@@ -16,7 +16,7 @@ from domain.kernel.entered import EnteredAmount
 from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
 
-router = APIRouter(prefix="/holdings", tags=["consolidation"])
+router = Router(prefix="/holdings", tags=["consolidation"])
 
 
 def _as_typed(value: object) -> object:

@@ -2,15 +2,16 @@
 
 from uuid import UUID
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from api.backend import Caller, Given
 from api.downloads import attachment
+from api.routes.router import Router
 from api.routes.uploads import upload_store_of
 from domain.documents.originals import open_original
 
-router = APIRouter(tags=["exports"])
+router = Router(tags=["exports"])
 
 # Never the file's own type: an uploaded HTML page must not run in the console's origin.
 _BYTES = "application/octet-stream"

@@ -7,10 +7,10 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from api.backend import Caller, Given, Paged, PeriodEnd, Snapshot, Why
+from api.routes.router import Router
 from domain.consolidation.income.edits import enter_figures, list_figures, remove_figures
 from domain.consolidation.income.figures import (
     AssetAccount,
@@ -25,7 +25,7 @@ from domain.kernel.entered import EnteredAmount, Prose
 from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
 
-router = APIRouter(tags=["consolidation"])
+router = Router(tags=["consolidation"])
 
 Held = Annotated[EnteredAmount, Field(ge=0)]
 Margin = Annotated[

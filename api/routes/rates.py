@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import Query, Request
 
 from api.backend import Caller, Given, Paged, PeriodEnd, Snapshot
 from api.routes.lists import LIST_BODY, sheets_sent
+from api.routes.router import Router
 from domain.closes import rates
 from domain.closes.rates import ImportedRates
 from domain.directory.rates import Rate
@@ -13,7 +14,7 @@ from domain.kernel.entered import Label
 from domain.kernel.paging import Page, page_of
 from domain.kernel.periods import Day
 
-router = APIRouter(prefix="/rates", tags=["directory"])
+router = Router(prefix="/rates", tags=["directory"])
 
 Currency = Annotated[Label | None, Query(description="An ISO code.")]
 

@@ -1,14 +1,16 @@
-"""The two kinds of route that every subject has, beside FastAPI's own: a period's report, and an export."""
+"""What all routes share, and the two kinds that every subject has beside FastAPI's own: a report and an export."""
 
 from collections.abc import Awaitable, Callable
 from functools import cache, wraps
 from typing import Any, TypeVar, get_type_hints
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from fastapi.responses import StreamingResponse
+from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field, create_model
 
 from api.downloads import MEDIA_TYPES
+from api.errors import ErrorBody
 from api.heavy import HEAVY
 from domain.closes.reports.basis import Basis, basis_of
 from domain.closes.reports.period import Period
@@ -16,7 +18,23 @@ from domain.closes.reports.period import Period
 Route = TypeVar("Route", bound=Callable[..., Awaitable[Any]])
 
 
+# The guard checks the token. This only declares the scheme in the OpenAPI document.
+_BEARER = Depends(HTTPBearer(auto_error=False))
+
+
 class Router(APIRouter):
+    """Its routes are complete, so the application takes them as they are."""
+
+    def __init__(self, *, tags: list[str], prefix: str = "") -> None:
+        super().__init__(
+            prefix=prefix,
+            tags=[*tags],
+            dependencies=[_BEARER],
+            # The OpenAPI document repeats it for the other errors. FastAPI would build a validator for each.
+            responses={422: {"model": ErrorBody}},
+            generate_unique_id_function=lambda route: route.name,
+        )
+
     def report(self, path: str, *, is_heavy: bool = True) -> Callable[[Route], Route]:
         """For a route that takes `period` and returns a model. Its answer also says whose figures those are."""
 

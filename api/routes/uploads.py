@@ -5,13 +5,14 @@ from datetime import date
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request
+from fastapi import Query, Request
 from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from api.backend import Backend, Caller, Given, Snapshot
 from api.errors import INVALID, NoneAccepted, Unconfigured
 from api.multipart import read_form
+from api.routes.router import Router
 from domain.documents.uploads import upload
 from domain.documents.uploads.admission import UploadStore
 from domain.documents.uploads.upload import Receipt, SentFile
@@ -26,7 +27,7 @@ NO_STORAGE = Wording(
     "STORAGE_UNAVAILABLE", "No file storage is configured.", "Хранилище файлов не настроено."
 )
 
-router = APIRouter(tags=["files"])
+router = Router(tags=["files"])
 
 Division = Annotated[
     Label | None,

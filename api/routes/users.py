@@ -2,10 +2,10 @@
 
 from uuid import UUID
 
-from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from api.backend import Admin, Caller, Given, Paged, Snapshot
+from api.routes.router import Router
 from domain.directory import users
 from domain.directory.users import Branches, UserChanges
 from domain.directory.views import UserView
@@ -14,7 +14,7 @@ from domain.kernel.entered import Label
 from domain.kernel.paging import Page, page_shown
 from domain.kernel.periods import Moment
 
-router = APIRouter(tags=["users"])
+router = Router(tags=["users"])
 
 
 class NewUser(BaseModel):

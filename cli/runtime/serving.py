@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from functools import partial
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.applications import Starlette
 from starlette.types import ASGIApp
 
-from api.health import health_router
-from api.metrics import RequestMetrics, metrics_router
+from api.health import health_routes
+from api.metrics import RequestMetrics, metrics_route
 from cli.maintenance.status import status_of
 from cli.runtime.collector import spare_the_collector
 from cli.runtime.startup import check_api, check_worker
@@ -67,7 +67,7 @@ async def serve_api(wiring: Wiring, host: str, port: int) -> None:
     settings, backend = wiring.settings, await wiring.backend()
     heavy = HeavyLimits(settings.heavy_concurrency, settings.heavy_wait_seconds)
     app = create_app(backend, heavy, settings.reserve_file)
-    app.include_router(metrics_router(partial(status_of, wiring)))
+    app.router.routes.append(metrics_route(partial(status_of, wiring)))
     app.add_middleware(RequestMetrics)
     stop = _stop_signal()
     # The server waits for its open responses, and an event stream never ends by itself.
@@ -101,10 +101,8 @@ async def serve_worker(wiring: Wiring, parts: Collection[str]) -> None:
 
     async with asyncio.TaskGroup() as tasks:
         if port:
-            app = FastAPI(openapi_url=None)
             probes = {"agents": agents_joined, "postgres": wiring.database.ping, "kafka": wiring.log.ping}
-            app.include_router(health_router(probes))
-            app.include_router(metrics_router(partial(status_of, wiring)))
+            app = Starlette(routes=[*health_routes(probes), metrics_route(partial(status_of, wiring))])
             tasks.create_task(_Server(app, host, port).serve_until(stop, listener))
         _logger.info("worker started: %s", ", ".join(parts))
         asked_to_stop = await worker.run(stop)

@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 Record = TypeVar("Record", bound="DataclassInstance")
 
 
+@cache
+def _adapter_of(model: Any) -> TypeAdapter[Any]:
+    """Built on first use: a process touches few of the tables."""
+    return TypeAdapter(model)
+
+
 class TypedJson(sa.TypeDecorator[Any]):
     """JSONB that is read and written through its one model."""
 
@@ -30,14 +36,13 @@ class TypedJson(sa.TypeDecorator[Any]):
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.model = model
-        self._adapter: TypeAdapter[Any] = TypeAdapter(model)
 
     def process_bind_param(self, value: object, dialect: sa.Dialect) -> object:
         """The engine writes JSON with msgspec, which passes a `Raw` on as it is."""
-        return None if value is None else msgspec.Raw(self._adapter.dump_json(value))
+        return None if value is None else msgspec.Raw(_adapter_of(self.model).dump_json(value))
 
     def process_result_value(self, value: object, dialect: sa.Dialect) -> object:
-        return None if value is None else self._adapter.validate_python(value)
+        return None if value is None else _adapter_of(self.model).validate_python(value)
 
 
 def choice(kind: type[StrEnum]) -> sa.Enum:

@@ -33,7 +33,6 @@ from tests.support.agents import handler, mapper_in_process, turn_alone
 from tests.support.installation import ADMIN_TOKEN, fresh_installation
 from tests.support.memory.log import MemoryLog
 from tests.support.rest import Rest
-from tests.support.sharing import with_shared_routes
 
 _CONTRACT_OF = {contract.topic: contract for contract in CONTRACTS}
 
@@ -169,4 +168,4 @@ async def open_desk(services, **settings):
         Wiring(installation.settings()) as wiring,
     ):
         backend = replace(await wiring.backend(), recognizer=InProcessRecognizer())
-        yield Desk(installation, wiring, await wiring.upload_store(), with_shared_routes(create_app(backend)))
+        yield Desk(installation, wiring, await wiring.upload_store(), create_app(backend))

@@ -31,7 +31,7 @@ def test_a_command_loads_no_other():
 @pytest.mark.parametrize(
     ("modules", "unused"),
     [
-        ("cli.runtime.serving, cli.runtime.worker", {"alembic", "api.app"}),
+        ("cli.runtime.serving, cli.runtime.worker", {"alembic", "api.app", "fastapi"}),
         ("cli.runtime.serving, api.app", {"alembic", "faust"}),
         ("cli.runtime.child_work", {"alembic", "aiokafka", "fastapi", "xlsxwriter"}),
     ],

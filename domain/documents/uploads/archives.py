@@ -11,8 +11,6 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from charset_normalizer import from_bytes
-
 from domain.kernel.errors import Refused
 from domain.kernel.findings import Wording
 
@@ -152,6 +150,9 @@ class _ShortReads:
 
 def _decode_names(entries: list[ZipInfo]) -> None:
     """Of names that are not marked as UTF-8, Russian Windows writes cp866, and macOS and Linux UTF-8 all the same."""
+    # Here, since most processes never meet an archive.
+    from charset_normalizer import from_bytes
+
     unmarked = [info for info in entries if not info.flag_bits & _MARKED_UTF8]
     names = "\n".join(info.filename for info in unmarked).encode("cp866")
     # Names are no prose, so however noisy they look, the better of the two is taken.
