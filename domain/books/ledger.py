@@ -21,6 +21,7 @@ from domain.directory.model import LegalEntity
 from domain.directory.queries import entities_in_scope
 from domain.kernel.access import User
 from domain.kernel.periods import Span
+from domain.kernel.ports import keeping_nothing
 
 _SOURCE_BYTES = 3500
 _BREAK_BYTES = 1500
@@ -81,8 +82,8 @@ class Ledger:
         return replace(self, is_russian=True)
 
     def composing_once(self) -> Self:
-        """For many reports on a few companies. It keeps their rows in memory for as long as it lives."""
-        return replace(self, shared_composer=Composer(self.uow))
+        """For many reports on a few companies. Their rows and books stay in memory for as long as it lives."""
+        return replace(self, uow=keeping_nothing(self.uow), shared_composer=Composer(self.uow))
 
     def composer(self) -> Composer:
         return self.shared_composer or Composer(self.uow)

@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Iterable
-from copy import copy
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -21,6 +20,7 @@ from domain.consolidation.scope import IN_THE_BOOKS
 from domain.consolidation.steps import Consolidated, consolidate, read_consolidated
 from domain.consolidation.views import GroupStatementFinding, GroupStatements
 from domain.directory.queries import members_on
+from domain.kernel.ports import keeping_nothing
 from domain.statements.comparatives import Earlier, days_to_compare, with_comparatives
 from domain.statements.ports import Signatures
 from domain.statements.reading import has_whole_chart
@@ -128,20 +128,12 @@ async def _from_books(uow: UnitOfWork, signatures: Signatures, day: date) -> Gro
     if not (closed or as_opened):
         return None
     key = await inputs_key(uow, day, as_opened=as_opened)
-    balances = await _balances(
-        uow, key, partial(consolidate, _keeping_nothing(uow), day, as_opened=as_opened)
-    )
+    # Years of books that only comparatives need would push today's out of the cache.
+    balances = await _balances(uow, key, partial(consolidate, keeping_nothing(uow), day, as_opened=as_opened))
     if as_opened:
         # Opening balances do not tell what has been closed off 90 and 91.
         return balances.unwaived.model_copy(update={"profit_and_loss": []})
     return await _with_waivers(balances, signatures, day)
-
-
-def _keeping_nothing(uow: UnitOfWork) -> UnitOfWork:
-    """The same transaction. Years of books that only comparatives need would push today's out of the cache."""
-    same = copy(uow)
-    same.cache = uow.cache.private_view()
-    return same
 
 
 def _by_place(units: Iterable[Unit]) -> list[Unit]:

@@ -41,6 +41,8 @@ ZERO = Decimal("0.00")
 
 def _with_kopecks(amount: Decimal) -> str:
     """Never rounds: a difference below a kopeck must not print as 0.00."""
+    if amount and (text := str(amount))[-3:-2] == ".":
+        return text
     whole, _, fraction = f"{amount or Decimal(0):f}".partition(".")
     return f"{whole}.{fraction.rstrip('0'):0<2}"
 

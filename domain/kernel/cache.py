@@ -5,6 +5,7 @@ a change gives another key, and the old value is dropped when room is needed.
 """
 
 import asyncio
+from collections import ChainMap
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
@@ -25,7 +26,8 @@ class Cache:
 
     def __init__(self, max_bytes: int) -> None:
         self._kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, lambda entry: entry[1])
-        self._shared = self._kept
+        # Its own, and those of the caches that it is a view of.
+        self._found = ChainMap(self._kept)
         self._in_work: dict[Hashable, asyncio.Future[Any]] = {}
 
     @property
@@ -35,10 +37,11 @@ class Cache:
     def private_view(self) -> "Cache":
         """One that finds what this one holds, and holds what it computes for itself alone.
 
-        It is for a transaction that is no snapshot, where the data may change between a key and its value.
+        It is for a transaction that is no snapshot, where the data may change between a key and its value, and for
+        work whose steps nobody will ask for again.
         """
         reader = Cache(int(self._kept.maxsize))
-        reader._shared = self._kept
+        reader._found = self._found.new_child(reader._kept)
         return reader
 
     def put(self, key: Hashable, value: object, weight: int) -> None:
@@ -71,7 +74,7 @@ class Cache:
             for name, key in keys.items():
                 if name in values:
                     continue
-                if kept := self._kept.get(key) or self._shared.get(key):
+                if kept := self._found.get(key):
                     values[name] = kept[0]
                 elif key in self._in_work:
                     awaited[name] = self._in_work[key]

@@ -1,6 +1,7 @@
 """One transaction. Each subject's `UnitOfWork` adds its own records to those of the subjects below it."""
 
 from contextlib import AbstractAsyncContextManager
+from copy import copy
 from datetime import date, datetime
 from types import TracebackType
 from typing import Protocol, Self, TypeVar
@@ -42,12 +43,11 @@ class UnitOfWork(Protocol):
     write and sees one moment throughout. Nothing opens a second one while it holds the first.
     """
 
-    @property
-    def audit(self) -> AuditLog: ...
+    # The process's own.
+    cache: Cache
 
     @property
-    def cache(self) -> Cache:
-        """The process's own."""
+    def audit(self) -> AuditLog: ...
 
     async def __aenter__(self) -> Self: ...
 
@@ -59,6 +59,16 @@ class UnitOfWork(Protocol):
         """After Outage the transaction may have committed or not."""
 
     def now(self) -> datetime: ...
+
+
+Work = TypeVar("Work", bound=UnitOfWork)
+
+
+def keeping_nothing(uow: Work) -> Work:
+    """The same open transaction. What is computed through it is kept only for as long as it lives."""
+    same = copy(uow)
+    same.cache = uow.cache.private_view()
+    return same
 
 
 class PostponedChanges(Protocol):

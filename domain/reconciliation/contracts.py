@@ -60,6 +60,8 @@ def align(a_lines: list[BookLine], b_lines: list[BookLine]) -> list[Aligned]:
     rows: list[Aligned] = []
 
     def pair_off(by: AlignedBy, key: Callable[[Contract, int], Hashable], *, ties: bool = False) -> None:
+        if not (a and b):
+            return
         ours, theirs = _index(a, lambda each: key(each, 1)), _index(b, lambda each: key(each, -1))
         for value, ones in ours.items():
             others = theirs.get(value, [])

@@ -67,18 +67,19 @@ async def read_members(uow: UnitOfWork, period_end: date, *, as_opened: bool = F
         frozenset(rates.items()),
     )
     return await uow.cache.get(
-        key, lambda: _members(ledger, period_end, table, rates), lambda each: each.size
+        key, lambda: _members(ledger, period_end, table, rates, as_opened), lambda each: each.size
     )
 
 
 async def _members(
-    ledger: Ledger, period_end: date, table: ClassTable, rates: Mapping[str, Decimal]
+    ledger: Ledger, period_end: date, table: ClassTable, rates: Mapping[str, Decimal], as_opened: bool
 ) -> Members:
     owing = await obligations(ledger, period_end)
     expected = {each: _expected(own) for each, own in owing.items()}
     quarter, year = quarter_to(period_end), year_to(period_end)
     quarters = await read_settlements(ledger, quarter, table, expected)
-    by_year = [] if year == quarter else _compared_by_year(quarters)
+    # Opening balances give no turnovers for the year either.
+    by_year = [] if year == quarter or as_opened else _compared_by_year(quarters)
     years = await read_settlements(ledger.only(by_year), year, table, expected)
     sides = [
         Member(entity, quarters[each], years.get(each), rates) for each, entity in ledger.entities.items()

@@ -25,6 +25,7 @@ from domain.closes.staleness import OPENS_FROM
 from domain.directory.queries import members_on
 from domain.kernel.access import SYSTEM
 from domain.kernel.periods import quarter_ending, quarter_to, year_to
+from domain.kernel.ports import keeping_nothing
 
 _OF_THE_GROUP = (
     stored.BOOKS,
@@ -40,8 +41,6 @@ _OF_THE_GROUP = (
     of_group.SALES,
     OPENS_FROM,
 )
-# These read other periods' books, which may push this one's out of the cache. So they come last.
-_WITH_COMPARATIVES = MEMBERS_STATEMENTS, of_group_statements.STATEMENTS
 _OF_EACH_COMPANY = (
     of_books.TRIAL_BALANCE,
     of_books.DIVISIONS,
@@ -81,14 +80,19 @@ async def record_period(uow: UnitOfWork, period_end: date) -> Record:
     for_sql = await _for_sql(uow, members, period_end)
     for of_the_group in _OF_THE_GROUP:
         parts |= await stored.packed(await of_the_group.parts(uow, period_end))
+    parts |= await _statements(keeping_nothing(uow), period_end)
     for batch in _batches(everyone, period_end):
         for of_company in _OF_EACH_COMPANY:
             parts |= await stored.packed(await of_company.parts(uow, batch, period_end))
     async for postings in of_postings.postings_to_record(uow, period_end):
         parts |= await stored.packed(postings)
-    for statements in _WITH_COMPARATIVES:
-        parts |= await stored.packed(await statements.parts(uow, period_end))
     return Record(period_end, parts, for_sql)
+
+
+async def _statements(uow: UnitOfWork, period_end: date) -> Parts:
+    """They share the books of their comparatives, which would push this period's out of the process's cache."""
+    of_members = await MEMBERS_STATEMENTS.parts(uow, period_end)
+    return await stored.packed(of_members | await of_group_statements.STATEMENTS.parts(uow, period_end))
 
 
 def _batches(everyone: Ledger, period_end: date) -> Iterator[Ledger]:

@@ -1,6 +1,7 @@
 """Reading two companies' cards and books, and keeping the result while its pages are turned."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -41,7 +42,7 @@ async def trace_pair(
     sides = found(members.sides.get(a)), found(members.sides.get(b))
     cards = await uow.cards.in_force([a, b], widest)
     ledger = await Ledger.of(uow, {side.id: side.entity for side in sides})
-    spans = [widest] if start else _spans(cards, period_end)
+    spans = [widest] if start else _spans(sides, cards, period_end)
     explanations = await explanations_on(uow, map(eve_of, spans))
     entries = PairEntries(members.table, explanations, await uow.adjustments.all())
     earlier = {span: entries.of(eve_of(span), a, b) for span in spans}
@@ -59,15 +60,22 @@ async def trace_every_pair(uow: UnitOfWork, period_end: date) -> AsyncIterator[M
     members = await read_members(uow, period_end)
     ledger = await Ledger.of(uow, {each: side.entity for each, side in members.sides.items()})
     in_force = await uow.cards.in_force(ledger.entities, year_to(period_end))
-    spans = _spans(in_force, period_end)
-    explanations = await explanations_on(uow, map(eve_of, spans))
-    entries = PairEntries(members.table, explanations, await uow.adjustments.all())
-    books = {span: await read_settlements(ledger, span, members.table) for span in spans}
-    for a, b in members.pairs:
+    pairs, wanted = [], defaultdict(set)
+    for (a, b), pair in members.pairs.items():
         cards = [card for card in in_force if card.legal_entity_id in (a, b)]
-        for one, other in [] if a == b else [(a, b), (b, a)] if cards else [(a, b)]:
-            earlier = {span: entries.of(eve_of(span), one, other) for span in _spans(cards, period_end)}
-            yield await _trace(ledger, (members.sides[one], members.sides[other]), cards, books, earlier)
+        spans = _spans((pair.a, pair.b), cards, period_end)
+        pairs.append((pair, cards, spans))
+        for span in spans:
+            wanted[span].update((a, b))
+    explanations = await explanations_on(uow, map(eve_of, wanted))
+    entries = PairEntries(members.table, explanations, await uow.adjustments.all())
+    books = {
+        span: await read_settlements(ledger.only(ids), span, members.table) for span, ids in wanted.items()
+    }
+    for pair, cards, spans in pairs:
+        for one, other in [(pair.a, pair.b), (pair.b, pair.a)] if cards else [(pair.a, pair.b)]:
+            earlier = {span: entries.of(eve_of(span), one.id, other.id) for span in spans}
+            yield await _trace(ledger, (one, other), cards, books, earlier)
 
 
 async def rows_naming(
@@ -150,9 +158,12 @@ async def _trace(
     return await asyncio.to_thread(best) if cards else best()
 
 
-def _spans(cards: Sequence[StoredCard], period_end: date) -> list[Span]:
+def _spans(sides: tuple[Member, Member], cards: Sequence[StoredCard], period_end: date) -> list[Span]:
     """The periods to try, in order: as far back as a card that reaches the end goes, then the quarter and the year."""
-    quarter, year = quarter_to(period_end), year_to(period_end)
+    (a, b), quarter, year = sides, quarter_to(period_end), year_to(period_end)
+    if not cards and opening_of([*a.quarter.toward(b.id).debts, *b.quarter.toward(a.id).debts]) is not None:
+        # With no cards the shortest period that can be checked is asked for.
+        return [quarter]
     starts = {max(card.span.start, year.start) for card in cards if card.span.end >= period_end}
     longer = [Span(start, period_end) for start in sorted(starts) if start < quarter.start]
     return list(dict.fromkeys([*longer, quarter, year]))
