@@ -17,7 +17,7 @@ from tests.support.rest import eventually
 
 _UPLOADS = 5
 _AT_ONCE = 20
-_ROWS = f"SELECT {', '.join(StoredRow._fields)} FROM osv_entry WHERE document_id = $1 ORDER BY row_number"
+_ROWS = f"SELECT {', '.join(StoredRow.__struct_fields__)} FROM osv_entry WHERE document_id = $1 ORDER BY row_number"
 
 
 async def run(bench):

@@ -25,8 +25,8 @@ PROXY_REFUSED_SIZE = Wording(
 _OUTAGE_PATIENCE_SECONDS = 10
 _BUSY_PATIENCE_SECONDS = 300
 _PAUSE_SECONDS = 0.5
-# The API may read the whole file, even a scan, to learn whose it is.
-_SORTING_SECONDS = 900
+# The API may read a whole scan to learn whose it is, or sign for a thousand companies.
+_WORK_SECONDS = 900
 _PAGE = 2000
 
 
@@ -47,7 +47,7 @@ class Client:
     def drop(self, name: str, content: IO[bytes] | bytes, **query: Any) -> DroppedFile:
         """Upload one file that is no archive. `query` is that of `POST /files`."""
         files = {"files": (name.encode(errors="replace").decode(), content)}
-        response = self._send("POST", "/files", params=_given(**query), files=files, timeout=_SORTING_SECONDS)
+        response = self._send("POST", "/files", params=_given(**query), files=files, timeout=_WORK_SECONDS)
         return DropReceipt.model_validate(_body(response)).items[0]
 
     def always_ask(self, **query: Any) -> None:
@@ -78,7 +78,7 @@ class Client:
                 raise Outage(f"The download from {self._http.base_url} broke off: {error}") from error
 
     def post(self, path: str, body: object = None) -> Any:
-        return _body(self._send("POST", path, json=body))
+        return _body(self._send("POST", path, json=body, timeout=_WORK_SECONDS))
 
     def patch(self, path: str, body: object) -> Any:
         return _body(self._send("PATCH", path, json=body))

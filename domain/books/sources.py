@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from typing import NamedTuple
 from uuid import UUID
+
+from msgspec import Struct
 
 from domain.directory.model import LegalEntity
 from domain.documents.files import StoredFile
@@ -107,7 +108,8 @@ class Source:
         return self.account is None or (account is not None and is_within(account, self.account))
 
 
-class StoredRow(NamedTuple):
+# There are rows by the hundred thousand, and none can be part of a cycle, so the collector need not walk them.
+class StoredRow(Struct, frozen=True, gc=False):
     row_number: int
     parent_row_number: int | None
     level: int

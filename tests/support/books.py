@@ -52,7 +52,7 @@ def stored(report, owner, companies=(), name=None, division=None, **source_field
         account=document.osv_account_code,
         tells_of_money=not entries or any(entry.data_type in MONEY_TYPES for entry in entries),
     )
-    return source, [StoredRow(*(getattr(e, name) for name in StoredRow._fields)) for e in entries]
+    return source, [StoredRow(*(getattr(e, name) for name in StoredRow.__struct_fields__)) for e in entries]
 
 
 def books_of(owner, reports, span, companies=()):

@@ -60,7 +60,8 @@ async def trace_every_pair(uow: UnitOfWork, period_end: date) -> AsyncIterator[M
     members = await read_members(uow, period_end)
     ledger = await Ledger.of(uow, {each: side.entity for each, side in members.sides.items()})
     in_force = await uow.cards.in_force(ledger.entities, year_to(period_end))
-    pairs, wanted = [], defaultdict(set)
+    pairs = []
+    wanted: defaultdict[Span, set[UUID]] = defaultdict(set)
     for (a, b), pair in members.pairs.items():
         cards = [card for card in in_force if card.legal_entity_id in (a, b)]
         spans = _spans((pair.a, pair.b), cards, period_end)

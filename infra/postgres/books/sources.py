@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import date
+from itertools import starmap
 from typing import Any
 from uuid import UUID
 
@@ -116,7 +117,7 @@ _IN_WORK = sa.select(
     )
 )
 _ROWS = (
-    sa.select(*osv_entry.c[StoredRow._fields])
+    sa.select(*osv_entry.c[StoredRow.__struct_fields__])
     .where(
         osv_entry.c.document_id == sa.bindparam("id"),
         osv_entry.c.row_number > sa.bindparam("after_row"),
@@ -151,13 +152,13 @@ class PostgresSources(Repository):
 
     async def rows(self, source: Source, after_row: int, limit: int) -> list[StoredRow]:
         values = {"id": source.id, "digest": source.entries_digest, "after_row": after_row, "limit": limit}
-        return list(map(StoredRow._make, (await self._connection.execute(_ROWS, values)).all()))
+        return list(starmap(StoredRow, (await self._connection.execute(_ROWS, values)).all()))
 
     async def rows_numbered(self, source: Source, numbers: Collection[int]) -> list[StoredRow]:
-        query = sa.select(*osv_entry.c[StoredRow._fields]).where(
+        query = sa.select(*osv_entry.c[StoredRow.__struct_fields__]).where(
             osv_entry.c.document_id == source.id, among(osv_entry.c.row_number, numbers)
         )
-        return list(map(StoredRow._make, await self._connection.execute(query)))
+        return list(starmap(StoredRow, await self._connection.execute(query)))
 
     async def accounts_in(self, source: Source) -> list[str]:
         query = sa.select(osv_entry.c.account_code).distinct().where(osv_entry.c.document_id == source.id)

@@ -136,7 +136,7 @@ class MemorySources:
         document = await self._documents.get(source.id)
         is_same = document and document.entries_digest == source.entries_digest
         entries = await self._documents.entries(source.id) if is_same else []
-        rows = (StoredRow(*(getattr(each, name) for name in StoredRow._fields)) for each in entries)
+        rows = (StoredRow(*(getattr(each, name) for name in StoredRow.__struct_fields__)) for each in entries)
         return [row for row in rows if row.row_number > after_row][:limit]
 
 

@@ -18,7 +18,7 @@ ZEROS = dict.fromkeys(AMOUNT_FIELDS, Decimal(0))
 
 
 def rows_with(closings):
-    usual = dict.fromkeys(StoredRow._fields) | ZEROS
+    usual = dict.fromkeys(StoredRow.__struct_fields__) | ZEROS
     usual |= {"level": 0, "row_type": "ANALYTICS", "data_type": "BU", "is_leaf": True}
     return [
         StoredRow(**usual | {"row_number": number, "name": f"Строка {number}", "closing_debit": closing})
