@@ -1,8 +1,7 @@
 """Which row of one version of a document is which row of another."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
 from operator import attrgetter
 
 from domain.books.changes.views import ChangeKind
@@ -29,27 +28,20 @@ class RowTree:
     def __init__(self, rows: Sequence[StoredRow]) -> None:
         self._rows = {row.row_number: row for row in rows}
         self._children: dict[int | None, list[StoredRow]] = {}
+        self._prints: dict[int, int] = {}
         for row in rows:
             self._children.setdefault(row.parent_row_number, []).append(row)
 
-    @cached_property
-    def places(self) -> dict[int, int]:
-        """How many namesakes stand before each row, under its parent."""
-        places, seen = {}, Counter[Hashable]()
-        for row in self._rows.values():
-            namesakes = row.parent_row_number, _label(row)
-            places[row.row_number] = seen[namesakes]
-            seen[namesakes] += 1
-        return places
-
-    @cached_property
-    def prints(self) -> dict[int, int]:
-        """A hash of each row with its subtree. It only helps to pair namesakes, so a collision hides no change."""
-        prints: dict[int, int] = {}
-        for row in reversed(self._rows.values()):
-            below = sum(prints[child.row_number] for child in self.under(row))
-            prints[row.row_number] = hash((_label(row), _content(row), below))
-        return prints
+    def print_of(self, row: StoredRow) -> int:
+        """A hash of the row with its subtree. It only helps to pair namesakes, so a collision hides no change."""
+        if row.row_number not in self._prints:
+            subtree = [row]
+            for each in subtree:
+                subtree += self.under(each)
+            for each in reversed(subtree):
+                below = sum(self._prints[child.row_number] for child in self.under(each))
+                self._prints[each.row_number] = hash((_label(each), _content(each), below))
+        return self._prints[row.row_number]
 
     @property
     def roots(self) -> list[StoredRow]:
@@ -64,6 +56,19 @@ class RowTree:
             row = self._rows[row.parent_row_number]
             names.append(row.name or "")
         return names[::-1]
+
+
+# Of a row, its tree and its place among its namesakes. Those that have neither changed nor moved go first, or one of
+# them could take the earlier row of one that has.
+_LIKENESSES: tuple[Callable[[StoredRow, RowTree, int], Hashable], ...] = (
+    lambda row, tree, place: (tree.print_of(row), place),
+    lambda row, tree, place: tree.print_of(row),
+    lambda row, tree, place: (_content(row), place),
+    lambda row, tree, place: _content(row),
+    lambda row, tree, place: (row.counterparty_inn, _opening(row)),
+    lambda row, tree, place: row.counterparty_inn,
+    lambda row, tree, place: None,
+)
 
 
 def _label(row: StoredRow) -> Hashable:
@@ -87,39 +92,41 @@ def compare(before: RowTree, after: RowTree) -> Iterator[Change]:
 
 
 def _match(olds: list[StoredRow], news: list[StoredRow], before: RowTree, after: RowTree) -> list[Change]:
-    old_by_label, new_by_label = {_label(row): row for row in olds}, {_label(row): row for row in news}
-    if len(old_by_label) < len(olds) or len(new_by_label) < len(news):
-        return _match_namesakes(olds, news, before, after)
-    kept: list[Change] = [(old_by_label.pop(label, None), new) for label, new in new_by_label.items()]
-    return kept + [(old, None) for old in old_by_label.values()]
+    """The new rows in their order, and then the old ones that are gone."""
+    earlier: dict[int, StoredRow] = {}
+    if olds and news:
+        old_by_label = _by_label(olds)
+        for label, namesakes in _by_label(news).items():
+            old_namesakes = old_by_label.get(label, [])
+            if len(old_namesakes) == len(namesakes) == 1:
+                earlier[namesakes[0].row_number] = old_namesakes[0]
+            elif old_namesakes:
+                earlier |= _pair_namesakes(old_namesakes, namesakes, before, after)
+    taken = {old.row_number for old in earlier.values()}
+    kept: list[Change] = [(earlier.get(new.row_number), new) for new in news]
+    return kept + [(old, None) for old in olds if old.row_number not in taken]
 
 
-def _match_namesakes(
+def _by_label(rows: list[StoredRow]) -> dict[Hashable, list[StoredRow]]:
+    by_label: defaultdict[Hashable, list[StoredRow]] = defaultdict(list)
+    for row in rows:
+        by_label[_label(row)].append(row)
+    return by_label
+
+
+def _pair_namesakes(
     olds: list[StoredRow], news: list[StoredRow], before: RowTree, after: RowTree
-) -> list[Change]:
-    """Namesakes pair up by the best likeness that there is, and at last in their order.
-
-    Those that have neither changed nor moved go first, or one of them could take the earlier row of one that has.
-    """
-    likenesses: tuple[Callable[[StoredRow, RowTree], Hashable], ...] = (
-        lambda row, tree: (tree.prints[row.row_number], tree.places[row.row_number]),
-        lambda row, tree: tree.prints[row.row_number],
-        lambda row, tree: (_content(row), tree.places[row.row_number]),
-        lambda row, tree: _content(row),
-        lambda row, tree: (row.counterparty_inn, _opening(row)),
-        lambda row, tree: row.counterparty_inn,
-        lambda row, tree: None,
-    )
-    matched: dict[int, StoredRow] = {}
-    for likeness in likenesses:
-        if not olds or len(matched) == len(news):
+) -> dict[int, StoredRow]:
+    """The old row for each new one's number: by the best likeness that there is, and at last in their order."""
+    earlier: dict[int, StoredRow] = {}
+    unpaired = dict(enumerate(olds))
+    for likeness in _LIKENESSES:
+        if not unpaired or len(earlier) == len(news):
             break
-        waiting: defaultdict[Hashable, deque[StoredRow]] = defaultdict(deque)
-        for old in olds:
-            waiting[_label(old), likeness(old, before)].append(old)
-        for new in news:
-            if new.row_number not in matched and (alike := waiting.get((_label(new), likeness(new, after)))):
-                matched[new.row_number] = alike.popleft()
-        olds = sorted((old for alike in waiting.values() for old in alike), key=attrgetter("row_number"))
-    kept: list[Change] = [(matched.get(new.row_number), new) for new in news]
-    return kept + [(old, None) for old in olds]
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for place, old in unpaired.items():
+            waiting[likeness(old, before, place)].append(place)
+        for place, new in enumerate(news):
+            if new.row_number not in earlier and (alike := waiting.get(likeness(new, after, place))):
+                earlier[new.row_number] = unpaired.pop(alike.popleft())
+    return earlier
