@@ -13,9 +13,8 @@ from benchmarks.workload import company, sample
 from domain.documents.osv.entry import Entry
 from infra.postgres.schema import osv_entry
 
-_READY_ROWS = (
-    f"SELECT $2::uuid AS document_id, {', '.join(Entry._fields)} FROM osv_entry WHERE document_id = $1"
-)
+_FIELDS = [name for name in Entry._fields if name in osv_entry.c]
+_READY_ROWS = f"SELECT $2::uuid AS document_id, {', '.join(_FIELDS)} FROM osv_entry WHERE document_id = $1"
 # The references write into the table as the first release had it, whose keys Postgres checks row by row.
 _KEYED = osv_entry.to_metadata(MetaData(), name="keyed_entry")
 _CREATE_KEYED = """
@@ -27,7 +26,7 @@ _CREATE_KEYED = """
     )
 """
 _COUNT = "SELECT count(*) FROM keyed_entry WHERE document_id = ANY($1)"
-_COLUMNS = ("document_id", *Entry._fields)
+_COLUMNS = ("document_id", *_FIELDS)
 _COPY_FORMATS = ("text", "binary")
 
 

@@ -11,9 +11,10 @@ from benchmarks.figures import Series, heading, require_equal, show_ratio, show_
 from benchmarks.workload import company, sample
 from domain.documents.views import EntryView
 from domain.kernel.amounts import AMOUNT_FIELDS
+from infra.postgres.schema import osv_entry
 
 _BARE = f"""
-    SELECT {", ".join(EntryView.model_fields)} FROM osv_entry
+    SELECT {", ".join(name for name in EntryView.model_fields if name in osv_entry.c)} FROM osv_entry
     WHERE document_id = $1 AND row_number > $2 ORDER BY row_number LIMIT {MAX_PAGE}
 """
 _BEFORE_LAST_PAGE = (

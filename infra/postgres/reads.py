@@ -21,6 +21,7 @@ from infra.postgres.change_log import changed_since
 from infra.postgres.columns import among
 from infra.postgres.counting import COUNTS, IN_PLAY, NOT_MAPPED
 from infra.postgres.database import Database
+from infra.postgres.rows import ENTRY_FIELDS
 from infra.postgres.schema import (
     app_user,
     audit_log,
@@ -38,8 +39,8 @@ Query: TypeAlias = "sa.Select[*tuple[Any, ...]]"
 _ENTRY_PAGE = (
     sa.select(
         *(
-            sa.cast(column, sa.Text).label(column.name) if column.name in AMOUNT_FIELDS else column
-            for column in osv_entry.c[tuple(EntryView.model_fields)]
+            sa.cast(ENTRY_FIELDS[name], sa.Text).label(name) if name in AMOUNT_FIELDS else ENTRY_FIELDS[name]
+            for name in EntryView.model_fields
         )
     )
     .where(osv_entry.c.document_id == sa.bindparam("id"), osv_entry.c.row_number > sa.bindparam("after_row"))

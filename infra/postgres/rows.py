@@ -1,6 +1,8 @@
 """The rows of documents. Any type's are stored as its `RowFormat` says; trial balances have faster paths."""
 
 from collections.abc import Collection, Mapping, Sequence
+from operator import itemgetter
+from typing import Any
 from uuid import UUID
 
 import sqlalchemy as sa
@@ -51,9 +53,25 @@ class RowTable:
         return found
 
 
+def _entry_id(row_number: sa.ColumnElement[int]) -> sa.ColumnElement[str]:
+    """As `map_entries` makes it. Were the two to differ, no stored document would match its digest."""
+    prefix = sa.func.left(sa.cast(osv_entry.c.document_id, sa.Text), 28, type_=sa.Text)
+    return prefix + sa.func.lpad(sa.func.to_hex(row_number), 8, "0", type_=sa.Text)
+
+
+# An entry's first fields, which are not stored.
+_IDS = {"id": osv_entry.c.row_number, "parent_entry_id": osv_entry.c.parent_row_number}
+_STORED = slice(len(_IDS), None)
+ENTRY_FIELDS: dict[str, sa.ColumnElement[Any]] = {
+    **{name: _entry_id(row_number).label(name) for name, row_number in _IDS.items()},
+    **dict(osv_entry.c.items()),
+}
 _ENTRIES = (
     sa.select(
-        *(sa.cast(c, sa.Text) if isinstance(c.type, sa.Uuid) else c for c in osv_entry.c[Entry._fields])
+        *(
+            sa.cast(each, sa.Text) if isinstance(each.type, sa.Uuid) else each
+            for each in map(ENTRY_FIELDS.__getitem__, Entry._fields)
+        )
     )
     .where(osv_entry.c.document_id == sa.bindparam("id"))
     .order_by(osv_entry.c.row_number)
@@ -65,7 +83,8 @@ class _EntryTable(RowTable):
         return [Entry(*row) for row in await connection.execute(_ENTRIES, {"id": document_id})]
 
     async def write(self, connection: AsyncConnection, rows: Mapping[UUID, Sequence[AnyRow]]) -> None:
-        await copy_rows(connection, self._rows.table, self._table.c.keys(), rows)
+        stored = {document_id: map(itemgetter(_STORED), own) for document_id, own in rows.items()}
+        await copy_rows(connection, self._rows.table, ("document_id", *Entry._fields[_STORED]), stored)
 
     async def mentions(
         self,

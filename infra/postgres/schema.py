@@ -288,15 +288,13 @@ document = Table(
 )
 
 # A document's entries are written and removed together, and the mapper checks their tree, so
-# `parent_entry_id` needs no foreign key. `id` is unique by construction (see `map_entries`).
+# `parent_row_number` needs no foreign key. Their ids are not stored: see `ENTRY_FIELDS` in `rows.py`.
 # Triggers, made by a migration, hold `document_id` and `account_id` as foreign keys would, once a statement.
 # A deleted document takes its entries with it.
 osv_entry = Table(
     "osv_entry",
     metadata,
     Column("document_id", sa.Uuid, primary_key=True),
-    Column("id", sa.Uuid, nullable=False),
-    Column("parent_entry_id", sa.Uuid),
     Column("row_number", sa.Integer, primary_key=True),
     Column("parent_row_number", sa.Integer),
     Column("level", sa.SmallInteger, nullable=False),

@@ -56,8 +56,7 @@ def map_entries(
     """
     body = sorted([row for row in rows if row.row_type != "TOTAL"], key=attrgetter("row_number"))
     leaves = leaf_row_numbers(body)
-    # An entry's id is its document's with the row number as the last 32 bits. Ids then ascend
-    # within a document, which makes the index several times cheaper to write than random ones.
+    # An entry's id is its document's with the row number as the last 32 bits, so it need not be stored.
     id_prefix = str(document_id)[:-8]
 
     @cache

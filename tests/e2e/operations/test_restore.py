@@ -32,7 +32,10 @@ def documented(page, language, start):
 
 
 async def books(system):
-    return [await system.sql(query) for query in (FILES, DOCUMENTS, "TABLE osv_entry ORDER BY id")]
+    return [
+        await system.sql(query)
+        for query in (FILES, DOCUMENTS, "TABLE osv_entry ORDER BY document_id, row_number")
+    ]
 
 
 async def test_an_older_dump_catches_up_on_the_files_uploaded_since(services, tmp_path):

@@ -9,8 +9,8 @@ from cli.generator import generate
 
 COUNT = "SELECT count(*) FROM osv_entry"
 ADD_A_ROW = """
-    INSERT INTO osv_entry (document_id, account_id, id, row_number, level, row_type, is_leaf, data_type)
-    SELECT {}, {}, gen_random_uuid(), 999999, 0, 'ANALYTICS', true, 'BU' FROM document
+    INSERT INTO osv_entry (document_id, account_id, row_number, level, row_type, is_leaf, data_type)
+    SELECT {}, {}, 999999, 0, 'ANALYTICS', true, 'BU' FROM document
 """
 UNUSED_ACCOUNT = "(SELECT id FROM account WHERE code = '01')"
 

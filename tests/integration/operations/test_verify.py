@@ -97,7 +97,7 @@ BREAKAGES = {
     "a confirmed row": ("ROWS_DIFFER", "signed", f"UPDATE osv_entry SET turnover_debit = 0 WHERE {ROWS}"),
     "a lost row": ("ROWS_DIFFER", "new", f"DELETE FROM osv_entry WHERE {ROWS} AND is_leaf"),
     "a moved row": ("ROWS_DIFFER", "new", f"UPDATE osv_entry SET row_number = 999 WHERE {ROWS} AND is_leaf"),
-    "a parent": ("ROWS_DIFFER", "new", f"UPDATE osv_entry SET parent_entry_id = NULL WHERE {ROWS}"),
+    "a parent": ("ROWS_DIFFER", "new", f"UPDATE osv_entry SET parent_row_number = NULL WHERE {ROWS}"),
     "a leaf mark": ("ROWS_DIFFER", "new", f"UPDATE osv_entry SET is_leaf = true WHERE {ROWS}"),
     "a link": ("ROWS_DIFFER", "new", f"UPDATE osv_entry SET counterparty_id = NULL WHERE {ROWS}"),
     "a modified mark": ("ROWS_DIFFER", "new", f"UPDATE osv_entry SET is_modified = true WHERE {ROWS}"),
