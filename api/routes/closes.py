@@ -15,7 +15,7 @@ from api.routes.router import Router
 from api.routes.uploads import upload_store_of
 from domain.closes import queries
 from domain.closes.comparison import CloseChanges, compare_closes
-from domain.closes.model import SignedDocument
+from domain.closes.listed_documents import ListedDocument
 from domain.closes.pack import gather_pack, stream_pack
 from domain.closes.reopening import Reopening, preview_reopening, reopen_period
 from domain.closes.signing import sign_period
@@ -91,7 +91,7 @@ async def list_signed_pairs(id: UUID, user: Caller, uow: Snapshot, window: Paged
 
 
 @router.get("/closes/{id}/documents")
-async def list_signed_documents(id: UUID, user: Caller, uow: Snapshot, window: Paged) -> Page[SignedDocument]:
+async def list_signed_documents(id: UUID, user: Caller, uow: Snapshot, window: Paged) -> Page[ListedDocument]:
     return await queries.signed_documents(uow, user, id, window)
 
 

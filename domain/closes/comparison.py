@@ -20,7 +20,8 @@ from domain.closes.changes import (
     consolidation_changes,
     pair_changes,
 )
-from domain.closes.model import Section, SignedDocument
+from domain.closes.listed_documents import ListedDocument, listed
+from domain.closes.model import Section
 from domain.closes.ports import UnitOfWork
 from domain.closes.queries import close_in_full, close_view
 from domain.closes.views import CloseView
@@ -43,9 +44,9 @@ class CloseChanges(BaseModel):
 
     before: CloseView
     after: CloseView
-    documents_added: list[SignedDocument]
-    documents_removed: list[SignedDocument]
-    documents_remapped: list[SignedDocument] = Field(description="In both, with other rows or links.")
+    documents_added: list[ListedDocument]
+    documents_removed: list[ListedDocument]
+    documents_remapped: list[ListedDocument] = Field(description="In both, with other rows or links.")
     books: list[BooksChange]
     consolidation: list[ConsolidationChange]
     pairs: list[PairChange]
@@ -77,15 +78,16 @@ async def compare_closes(uow: UnitOfWork, user: User, close_id: UUID, against: U
     old, new = (
         {each.document_id: each.entries_digest for each in side} for side in (documents, later_documents)
     )
+    remapped = [
+        each for each in later_documents if old.get(each.document_id) not in (None, each.entries_digest)
+    ]
     entered, still_entered = await both(Section.CONSOLIDATION_DETAILS, _adjustments)
     return CloseChanges(
         before=await close_view(uow, user, before),
         after=await close_view(uow, user, after),
-        documents_added=[each for each in later_documents if each.document_id not in old],
-        documents_removed=[each for each in documents if each.document_id not in new],
-        documents_remapped=[
-            each for each in later_documents if old.get(each.document_id) not in (None, each.entries_digest)
-        ],
+        documents_added=await listed(uow, [each for each in later_documents if each.document_id not in old]),
+        documents_removed=await listed(uow, [each for each in documents if each.document_id not in new]),
+        documents_remapped=await listed(uow, remapped),
         books=books,
         consolidation=consolidation_changes(*sheets),
         pairs=pairs,

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from domain.books.trial_balance import trial_balance_table
 from domain.closes.audit_changes import with_changes
+from domain.closes.listed_documents import listed
 from domain.closes.model import SECTIONS, Close, SignedDocument
 from domain.closes.pack_tables import audit_table, documents_table, explanations_table, points_table
 from domain.closes.ports import UnitOfWork
@@ -89,7 +90,7 @@ async def gather_pack(uow: UnitOfWork, objects: ObjectStore, user: User, close_i
         audit, access = await _history(uow, user, close, documents)
         paths = {file.id: path for path, file in originals.items()}
         records: Sheets = {
-            "documents": documents_table(documents, companies, paths),
+            "documents": documents_table(await listed(uow, documents), companies, paths),
             "open-points": points_table(close),
             "audit": audit_table(audit, companies),
             **({"access": audit_table(access, companies)} if access else {}),

@@ -5,15 +5,17 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 from domain.books.exports.lines import STATUS_NAMES
-from domain.closes.model import Close, SignedDocument
+from domain.closes.listed_documents import ListedDocument
+from domain.closes.model import Close
 from domain.directory.model import LegalEntity
+from domain.documents.result import ACCOUNT_CARD
 from domain.kernel.tables import Table, Value
 from domain.kernel.views import AuditView
 from domain.reconciliation.views import ReconciledPair
 
 
 def documents_table(
-    documents: Iterable[SignedDocument], companies: Mapping[UUID, LegalEntity], paths: Mapping[UUID, str]
+    documents: Iterable[ListedDocument], companies: Mapping[UUID, LegalEntity], paths: Mapping[UUID, str]
 ) -> Table:
     columns = "Организация", "ИНН", "Счет", "Начало периода", "Конец периода", "Статус", "Файл", "SHA-256"
     lines = (
@@ -26,10 +28,11 @@ def documents_table(
             STATUS_NAMES[each.status],
             paths[each.stored_file_id],
             each.sha256,
+            each.document_type and ("Карточка счета" if each.document_type == ACCOUNT_CARD else "ОСВ"),
         ]
         for each in documents
     )
-    return Table("Документы", columns, lines)
+    return Table("Документы", (*columns, "Отчет"), lines)
 
 
 def points_table(close: Close) -> Table:

@@ -3,7 +3,8 @@
 from datetime import date
 from uuid import UUID
 
-from domain.closes.model import Close, Section, SignedDocument
+from domain.closes.listed_documents import ListedDocument, listed
+from domain.closes.model import Close, Section
 from domain.closes.ports import UnitOfWork
 from domain.closes.reports.stored import RECONCILIATION, section, sees_all_of
 from domain.closes.staleness import why_stale
@@ -40,9 +41,10 @@ async def signed_pairs(uow: UnitOfWork, user: User, close_id: UUID, window: Wind
 
 async def signed_documents(
     uow: UnitOfWork, user: User, close_id: UUID, window: Window
-) -> Page[SignedDocument]:
+) -> Page[ListedDocument]:
     await close_in_full(uow, user, close_id)
-    return page_of(await uow.closes.documents(close_id), window)
+    documents = await uow.closes.documents(close_id)
+    return Page[ListedDocument](items=await listed(uow, windowed(documents, window)), total=len(documents))
 
 
 async def close_in_full(uow: UnitOfWork, user: User, close_id: UUID) -> Close:

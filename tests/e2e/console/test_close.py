@@ -183,6 +183,9 @@ async def test_a_posting_explains_a_difference_once_and_only_in_its_direction(co
     )
     await expect(page.get_by_text("The period is signed, so nothing can be explained")).to_be_visible()
     await expect(page.get_by_role("button", name="Explain")).to_have_count(0)
+    signed = await console(ADMIN_TOKEN, f"closes/{close['id']}")
+    for name in ("Account 62, Q1 2021", "Card of account 62, Q1 2021"):
+        await expect(signed.get_by_role("link", name=name, exact=True).first).to_be_visible()
     await rest.json("POST", f"/closes/{close['id']}/reopen", json={"reason": "Рано"})
 
     await button(page, "Explain 600,00 by these 2 together").click()

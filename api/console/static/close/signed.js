@@ -5,7 +5,7 @@ import { joined, t } from "../language.js";
 import { links } from "../links.js";
 import { nameOf, withNames } from "../names.js";
 import { COMPANY } from "../parts/companies.js";
-import { documentName, factList, heading, section } from "../parts/headings.js";
+import { documentName, factList, filterNote, heading, section } from "../parts/headings.js";
 import { findingList, notice } from "../parts/notices.js";
 import { pagedRegion } from "../parts/paging.js";
 import { region } from "../parts/region.js";
@@ -83,7 +83,7 @@ function signedDocuments(title, reports) {
   /** @param {SignedDocument} report */
   function link(report) {
     const name = documentName({ ...report, osv_account_code: report.account });
-    return h("a", { href: links.document(report.document_id) }, name);
+    return [h("a", { href: links.document(report.document_id) }, name), filterNote(report)];
   }
   return listSection(title, reports, [
     { title: COMPANY, kind: "text", cell: (report) => nameOf(report.legal_entity_id) },

@@ -15,7 +15,7 @@ import { view } from "../view.js";
 /**
  * What it takes to name a document. Not every route says the type.
  * @typedef {Pick<Api.Document, "osv_account_code" | "period_start" | "period_end">
- *   & Partial<Pick<Api.Document, "document_type" | "filter">>} NamedDocument
+ *   & {document_type?: string | null, filter?: string | null}} NamedDocument
  */
 
 /** @param {string | null} code */
