@@ -18,7 +18,7 @@ from domain.kernel.tables import Stamp, Styled, Table, TableRow, value_of
 from domain.kernel.zip_sink import ZipSink
 from infra import xlsx
 
-_SAMPLES: list[TableRow] = [[0], ["a\nb"], [Decimal(0)], [date(2000, 1, 1)]]
+_SAMPLES: list[TableRow] = [["a"], [0], ["a\nb"], [Decimal(0)], [date(2000, 1, 1)]]
 _SAMPLE_STYLE = re.compile(r'<c r="A\d+" s="(\d+)"')
 _DIMENSION = re.compile("<dimension [^>]*/>")
 # What XML cannot hold is written as _x0001_, so text that looks like that is escaped too.
@@ -38,6 +38,7 @@ class LongXlsxWriter:
         self._zip = ZipFile(self._sink, "w", ZIP_DEFLATED, compresslevel=3)
         self._text = lru_cache(maxsize=4096)(_text)
         self._sheets = 0
+        self._lengths: dict[int, int] = {}
         self._begin_sheet()
 
     def write(self, rows: Iterable[TableRow]) -> bytes:
@@ -71,7 +72,7 @@ class LongXlsxWriter:
         for number in range(1, self._sheets + 1):
             writer.begin(table if number == self._sheets else replace(table, control_totals=tuple))
             writer.write(_SAMPLES)
-            writer.end()
+            writer.end(self._lengths.get(number, 0))
         for later in later_tables:
             assert isinstance(later.rows, Iterable)
             writer.begin(later)
@@ -86,11 +87,12 @@ class LongXlsxWriter:
         with self._around_samples(replace(self._table, control_totals=tuple)) as book:
             head, _, rest = book.read(name).decode().partition('<row r="2"')
         samples, _, self._foot = rest.partition("</sheetData>")
-        self._plain, self._wrapped, self._amount, self._date = _SAMPLE_STYLE.findall(samples)
+        self._plain, self._whole, self._wrapped, self._amount, self._date = _SAMPLE_STYLE.findall(samples)
         self._sheet = self._zip.open(name, "w")
         self._row, self._bytes = 1, self._sheet.write(_DIMENSION.sub("", head).encode())
 
     def _end_sheet(self) -> None:
+        self._lengths[self._sheets] = self._row
         self._sheet.write(f"</sheetData>{self._foot}".encode())
         self._sheet.close()
 
@@ -109,7 +111,7 @@ class LongXlsxWriter:
             elif isinstance(value, date):
                 cells.append(f'<c s="{self._date}"><v>{value.toordinal() - _DAY_ZERO}</v></c>')
             else:
-                cells.append(f'<c s="{self._plain}"><v>{value:d}</v></c>')
+                cells.append(f'<c s="{self._whole}"><v>{value:d}</v></c>')
             if isinstance(cell, Styled):
                 cells += ["<c/>"] * (cell.span - 1)
         return "".join(cells)

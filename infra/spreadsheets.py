@@ -88,12 +88,14 @@ async def _stream_xlsx(tables: Sequence[Table], stamp: Stamp | None) -> AsyncIte
             yield batch
 
     def later_tables() -> list[Table]:
-        apart = (
-            [Table("Забалансовые счета", first.columns, off_balance, page_title=first.page_title)]
-            if off_balance
-            else []
+        apart = Table(
+            "Забалансовые счета",
+            first.columns,
+            off_balance,
+            printed_columns=first.printed_columns,
+            page_title=first.page_title,
         )
-        return [*apart, *tables[1:]]
+        return [apart, *tables[1:]] if off_balance else list(tables[1:])
 
     is_long = len(tables) == 1 and len(head) > LONG_ROWS and _is_flat(first, head)
     table = replace(first, rows=all_rows(), widths=widths_for(first, head) if is_long else first.widths)

@@ -3,7 +3,7 @@
 import math
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -17,6 +17,7 @@ SHEET_ROWS = 1_048_576
 # In UTF-16 units, as Excel counts.
 _CELL_LENGTH = 32_767
 _CUT = "… [обрезано, всего знаков: {}]"
+_NOT_ALL_PRINTED = "Напечатаны не все колонки листа"
 _NOT_IN_SHEET_NAME = re.compile(r"[\x00-\x1f\[\]:*?/\\']")
 # Excel takes 31 characters, and a repeated name gets a number.
 _SHEET_NAME_LENGTH = 27
@@ -29,6 +30,8 @@ _NUMBER_FORMATS = {
 }
 # Widths are in characters, and heights in points.
 _AMOUNT_WIDTH, _DATE_WIDTH, _WIDEST_TEXT = 19, 11, 60
+# Among a table's `printed_columns`, which should go on one page.
+_WIDEST_PRINTED_TEXT = 32
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
 # LibreOffice does not fit a row to its wrapped text, nor Excel to that of merged cells, so we set the heights.
 # XlsxWriter keeps each one in memory, hence the bound.
@@ -76,14 +79,26 @@ class XlsxWriter:
                 self.begin(self._table)
             self._write_row(row, boxed=self._is_form)
 
-    def end(self) -> None:
+    def end(self, rows_elsewhere: int = 0) -> None:
+        """`rows_elsewhere` is the length of a sheet whose rows another writer puts in the place of these."""
         table = self._table
+        self._row = rows_elsewhere or self._row
         for row in table.below:
             self._write_row(row, boxed=False)
         self._set_up_page()
         if totals := list(table.control_totals()):
             columns = [*table.columns, *table.control_columns]
-            self.begin(replace(table, name="Контроль", columns=columns, above=(), below=(), widths=()))
+            self.begin(
+                replace(
+                    table,
+                    name="Контроль",
+                    columns=columns,
+                    above=(),
+                    below=(),
+                    widths=(),
+                    printed_columns=None,
+                )
+            )
             self.write(totals)
             self._set_up_page()
 
@@ -104,7 +119,7 @@ class XlsxWriter:
         return name
 
     def _set_up_page(self) -> None:
-        sheet, width = self._sheet, sum(self._widths)
+        sheet = self._sheet
         for column, own in enumerate(self._widths):
             sheet.set_column(column, column, own)
         sheet.set_paper(_A4)
@@ -113,16 +128,30 @@ class XlsxWriter:
             sheet.set_header(f"&C{title.replace('&', '&&')}", {"margin": 0.2})
         if self._stamp and self._stamp.is_warning:
             sheet.set_tab_color("red")
-        sheet.set_footer("&L&F, &A&R&P / &N")
         sheet.hide_gridlines(2 if self._is_form else 0)
+        self._lay_out_pages()
+
+    def _lay_out_pages(self) -> None:
+        """A table that no page holds loses the columns that it need not print, and then takes more pages across."""
+        sheet, table, widths = self._sheet, self._table, self._widths
+        repeated = max(table.frozen_columns, 1)
+        is_wide = sum(widths) > _LANDSCAPE_WIDTH and not self._is_form
+        printed = table.printed_columns if is_wide else None
+        others = widths[printed.start : printed.stop] if printed else widths[repeated:]
+        width = sum(widths[:repeated]) + sum(others)
+        pages_across = math.ceil(width / _LANDSCAPE_WIDTH) if is_wide else 1
+        if pages_across > 1 and table.frozen_columns:
+            pages_across = _pages_for(others, table)
+        elif pages_across > 1:
+            # The first column need not tell the rows apart, so their numbers tie the pages together.
+            sheet.print_row_col_headers()
+        if is_wide:
+            sheet.repeat_columns(0, repeated - 1)
+        if printed:
+            sheet.print_area(0, printed.start, self._row - 1, printed.stop - 1)
         if width > _PORTRAIT_WIDTH:
             sheet.set_landscape()
-        pages_across = 1 if self._is_form else math.ceil(width / _LANDSCAPE_WIDTH)
-        if pages_across > 1:
-            frozen = self._table.frozen_columns
-            sheet.repeat_columns(0, max(frozen - 1, 0))
-            if frozen:
-                pages_across = math.ceil(sum(self._widths[frozen:]) / _WIDTH_OF_A_PART)
+        sheet.set_footer(f"&L&F, &A&C{_NOT_ALL_PRINTED if printed else ''}&R&P / &N")
         sheet.fit_to_pages(pages_across, 0)
 
     def _page_title(self) -> str:
@@ -155,7 +184,7 @@ class XlsxWriter:
         """Widens the column, unless the table sets its width. True if the content must wrap all the same."""
         needed = _width_of(content, indent)
         if needed > self._widths[column] and column >= len(self._table.widths):
-            self._widths[column] = min(needed, _WIDEST_TEXT)
+            self._widths[column] = max(self._widths[column], min(needed, _widest(self._table, column)))
         return isinstance(content, str) and (needed > self._widths[column] or "\n" in content)
 
     def _write_cell(self, column: int, content: Value | Formula, cell_format: Any) -> None:
@@ -182,7 +211,8 @@ class XlsxWriter:
             properties = {
                 "bold": style.bold,
                 "indent": style.indent,
-                "align": style.align,
+                # At the right edge, a row's number would read as the beginning of the account beside it.
+                "align": style.align or ("center" if kind in (int, date) and not style.number else None),
                 "num_format": _NUMBER_FORMATS.get(style.number or kind),
                 "border": int(boxed),
                 "text_wrap": wraps,
@@ -197,9 +227,23 @@ def widths_for(table: Table, rows: Iterable[TableRow] = ()) -> list[int]:
     widths = [max(map(len, caption.split()), default=0) + 3 for caption in table.columns]
     for row in rows:
         for column, cell in enumerate(row):
-            widths[column] = max(widths[column], min(_width_of(value_of(cell)), _WIDEST_TEXT))
+            widths[column] = max(widths[column], min(_width_of(value_of(cell)), _widest(table, column)))
     widths[: len(table.widths)] = table.widths
     return widths
+
+
+def _widest(table: Table, column: int) -> int:
+    return _WIDEST_PRINTED_TEXT if column in (table.printed_columns or ()) else _WIDEST_TEXT
+
+
+def _pages_for(widths: Sequence[int], table: Table) -> int:
+    """A spreadsheet shares the columns out evenly, so it takes as many pages as part no debit from its credit."""
+    spans = [cell.span for row in table.upper_header for cell in row if isinstance(cell, Styled)]
+    fewest = math.ceil(sum(widths) / _WIDTH_OF_A_PART)
+    counts = range(fewest, len(widths))
+    return next(
+        (pages for pages in counts if math.ceil(len(widths) / pages) % max(spans, default=1) == 0), fewest
+    )
 
 
 def _width_of(content: Value | Formula, indent: int = 0) -> int:

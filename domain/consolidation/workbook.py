@@ -146,8 +146,9 @@ class _TrialBalance:
             ["", f"на {self._trial_balance.period_end:%d.%m.%Y}", *[_DEBIT, _CREDIT] * len(captions)],
             [*rows, *self._totals(rows)],
             upper_header=[["Счёт", "Наименование", *(Styled(caption, span=2) for caption in captions)]],
-            widths=(8, 44, *[19] * 2 * len(captions)),
+            widths=(13, 44, *[19] * 2 * len(captions)),
             frozen_columns=2,
+            printed_columns=range(2, self._first_sum + 2 * len(_GROUP_COLUMNS)),
         )
 
     def _row(self, item: ConsolidatedAccount, number: int) -> TableRow:

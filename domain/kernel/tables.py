@@ -105,6 +105,8 @@ class Table:
     widths: Sequence[int] = ()
     """Of the first columns, in characters. The others are as wide as their contents."""
     frozen_columns: int = 0
+    printed_columns: range | None = None
+    """Where a page cannot hold them all: the columns that are printed, after the frozen ones or else the first."""
     stamp: Stamp | None = None
     page_title: str = ""
     """At the top of each printed page of a table that is no form. The writer gives it the file's name."""

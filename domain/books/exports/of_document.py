@@ -66,4 +66,11 @@ async def document_table(
 
     state = status_in_words(source).upper() if source.is_replaced or source.is_withdrawn else None
     name = export_name(source.account, entity.name, source.period_end, state)
-    return Table(name, table.columns, batches(), table.control_totals, CONTROL_COLUMNS)
+    return Table(
+        name,
+        table.columns,
+        batches(),
+        table.control_totals,
+        CONTROL_COLUMNS,
+        printed_columns=table.printed_columns,
+    )

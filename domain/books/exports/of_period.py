@@ -85,7 +85,14 @@ def flat_table(
                 for totals in books.totals:
                     table.compare(totals)
 
-    return Table(name, table.columns, batches(), table.control_totals, CONTROL_COLUMNS)
+    return Table(
+        name,
+        table.columns,
+        batches(),
+        table.control_totals,
+        CONTROL_COLUMNS,
+        printed_columns=table.printed_columns,
+    )
 
 
 def _place(line: ExportLine) -> tuple[str, bool, int]:

@@ -79,6 +79,7 @@ class ExportRows:
         self._missing = UNKNOWN
         self._off_balance_apart = off_balance_apart
         self.columns = [*_LEADING, *fields, "Показатель", *AMOUNT_CAPTIONS, *_TRAILING]
+        self.printed_columns = range(_LEADING.index("Строка"), len(self.columns) - len(_TRAILING))
 
     def row(self, company: str, inn: str, line: ExportLine) -> list[Value]:
         into = line.into

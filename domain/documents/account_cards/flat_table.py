@@ -14,11 +14,18 @@ POSTING_COLUMNS = (
     *("Дата", "Документ", "Содержание", "Счет Дт", "Аналитика Дт", "Счет Кт", "Аналитика Кт"),
     *("Валюта", "В валюте, Дт", "В валюте, Кт", "Текущее сальдо, Дт минус Кт", "Дебет", "Кредит"),
 )
+PRINTED_COLUMNS = range(POSTING_COLUMNS.index("Дата"), len(POSTING_COLUMNS))
 
 
 def cards_table(cards: Sequence[RecognizedCard]) -> Table:
     rows = chain.from_iterable(map(posting_lines, cards))
-    return Table("Карточка счета", POSTING_COLUMNS, rows, lambda: posting_totals(cards))
+    return Table(
+        "Карточка счета",
+        POSTING_COLUMNS,
+        rows,
+        lambda: posting_totals(cards),
+        printed_columns=PRINTED_COLUMNS,
+    )
 
 
 def posting_lines(card: RecognizedCard) -> Iterator[TableRow]:

@@ -7,7 +7,12 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from domain.documents.account_cards.flat_table import POSTING_COLUMNS, posting_lines, posting_totals
+from domain.documents.account_cards.flat_table import (
+    POSTING_COLUMNS,
+    PRINTED_COLUMNS,
+    posting_lines,
+    posting_totals,
+)
 from domain.documents.account_cards.rows import PostingRow, PostingSide
 from domain.documents.account_cards.stored import StoredCard
 from domain.documents.ports.records import UnitOfWork
@@ -89,4 +94,10 @@ async def postings_table(snapshots: Callable[[], UnitOfWork], user: User, docume
 
     parts = ("Карточка счета", card.account, card.organization_name[:80], card.period_end)
     name = " ".join(str(part) for part in (*parts, card.is_set_aside and "НЕ ДЕЙСТВУЕТ") if part)
-    return Table(name, POSTING_COLUMNS, batches(), lambda: posting_totals([card_with([turnover])]))
+    return Table(
+        name,
+        POSTING_COLUMNS,
+        batches(),
+        lambda: posting_totals([card_with([turnover])]),
+        printed_columns=PRINTED_COLUMNS,
+    )

@@ -35,6 +35,11 @@ def print_to_pdf(workbooks: dict[str, bytes], locale="ru-RU", export="pdf") -> d
         return {file: (folder / file).with_suffix(".pdf").read_bytes() for file in workbooks}
 
 
+def texts_of_pages(pdf: bytes) -> list[str]:
+    done = subprocess.run(["pdftotext", "-layout", "-", "-"], input=pdf, check=True, capture_output=True)
+    return done.stdout.decode().split("\f")[:-1]
+
+
 def print_in_browser(html: bytes) -> bytes:
     """As Chromium prints a page by default: with the time above it, and its address and number under it."""
     with tempfile.TemporaryDirectory() as name:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from datetime import datetime
 from decimal import Decimal
 from email.message import Message
@@ -15,6 +16,7 @@ from cli.generator import Line, Movement, generate, write
 from domain.books.exports.of_document import document_table
 from domain.directory.sign_in import by_token
 from domain.kernel.errors import Conflict
+from tests.integration.pages.printing import print_to_pdf, texts_of_pages
 from tests.integration.reports.group import Q2, owed, unreadable
 from tests.support.installation import ADMIN_TOKEN
 
@@ -67,6 +69,18 @@ async def test_document_is_a_table_of_leaves_with_a_column_for_each_field_and_re
     lines, totals = await download(group, f"{path}?all_indicators=true", "csv")
     assert columns(totals, "Показатель", CLOSING_CREDIT) == [("BU", "1000.50"), ("NU", "7.00")]
     assert len(lines) == 4
+
+
+async def test_printed_line_has_its_company_account_and_amounts_on_one_page(group):
+    document = await group.alpha.sends(owed("60.01", "Бета", "1500.50", "Договор поставки " * 5))
+    paths = {"document.xlsx": f"/documents/{document['id']}/export?", "period.xlsx": f"{PERIOD}&"}
+    books = {name: (await group.rest.get(f"{path}format=xlsx")).content for name, path in paths.items()}
+
+    for name, pdf in print_to_pdf(books, locale="en-US").items():
+        first, *others = texts_of_pages(pdf)
+        assert re.search(r"Альфа.+60\.01 +Бета.+1,500\.50", first), name
+        assert "Напечатаны не все колонки" in first
+        assert all("Контроль" in page for page in others)
 
 
 async def test_document_of_several_batches_is_exported_to_the_kopeck(group):

@@ -25,6 +25,7 @@ from domain.kernel.tables import (
 )
 from infra import spreadsheets, xlsx
 from infra.spreadsheets import save_spreadsheet, stream_spreadsheet
+from tests.integration.pages.printing import print_to_pdf, texts_of_pages
 
 HOSTILE = [
     "=1+1",
@@ -144,6 +145,30 @@ def test_every_table_prints_on_a4_at_a_size_that_can_be_read(amounts, orientatio
     assert (sheet.print_title_rows, sheet.print_title_cols) == ("$1:$1", "$A:$A" if pages > 1 else None)
 
 
+@pytest.mark.slow
+def test_pages_across_repeat_the_names_and_never_part_a_debit_from_its_credit():
+    def table(companies):
+        captions = [Styled(f"Фирма{number}", span=2) for number in range(companies + 1)]
+        return Table(
+            f"Свод {companies}",
+            ["Счёт", *["Дт", "Кт"] * (companies + 1)],
+            [["Касса", *[Decimal(1)] * 2 * (companies + 1)]],
+            upper_header=[["", *captions]],
+            widths=[57],
+            frozen_columns=1,
+            printed_columns=range(1, 1 + 2 * companies),
+        )
+
+    counts = range(6, 16)
+    (pdf,) = print_to_pdf(
+        {"book.xlsx": saved(Workbook("Свод", list(map(table, counts)))).getvalue()}
+    ).values()
+
+    pages = texts_of_pages(pdf)
+    assert all("Касса" in page and page.count("Дт") == page.count("Кт") > 0 for page in pages)
+    assert sum(page.count("Дт") for page in pages) == sum(counts)
+
+
 def test_long_text_wraps_in_a_row_that_is_tall_enough():
     sheet = openpyxl.load_workbook(written("xlsx", [["слово " * 25, 1], ["слово", 2]])).active
 
@@ -153,18 +178,30 @@ def test_long_text_wraps_in_a_row_that_is_tall_enough():
 
 def test_a_long_table_looks_and_prints_as_a_short_one(monkeypatch):
     rows = [["слово " * 25, Decimal("1.50")], [" _x0041_ <&> ", date(2026, 6, 30)], [None, 7]]
-    table = Table("Таблица", ["Имя", "Сумма"], rows, lambda: [["Итог", Decimal(1)]])
+    table = Table(
+        "Таблица",
+        ["Имя", "Сумма", *["Ш" * 99] * 3],
+        rows,
+        lambda: [["Итог", Decimal(1)]],
+        printed_columns=range(1, 2),
+    )
 
     def looks():
         file = saved(stamped(table, Stamp("версия 1", ["Подписано."], False)))
         sheets = []
         for sheet in openpyxl.load_workbook(file):
             cells = [
-                (cell.coordinate, cell.number_format, cell.alignment.wrap_text, cell.font.b)
+                (
+                    cell.coordinate,
+                    cell.number_format,
+                    cell.alignment.wrap_text,
+                    cell.alignment.horizontal,
+                    cell.font.b,
+                )
                 for row in sheet
                 for cell in row
             ]
-            page = sheet.print_title_rows, sheet.oddHeader.center.text, sheet.freeze_panes
+            page = sheet.print_area, sheet.print_title_rows, sheet.oddHeader.center.text, sheet.freeze_panes
             sheets.append((sheet.title, cells, page, sheet.column_dimensions["A"].width))
         return sheets, CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue())).get_sheet_by_index(
             0
