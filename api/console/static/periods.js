@@ -95,6 +95,9 @@ export function periodOf({ period_start: start, period_end: end }) {
 }
 
 /** @param {string} date */
+export const dayBefore = (date) => new Date(Date.parse(date) - DAY_MS).toJSON().slice(0, 10);
+
+/** @param {string} date */
 export const yearStart = (date) => `${yearOf(date)}-01-01`;
 
 /** @param {string} date */

@@ -2,6 +2,7 @@
 
 import io
 import re
+from decimal import Decimal
 
 import openpyxl
 import pytest
@@ -9,7 +10,7 @@ from playwright.async_api import expect
 
 from cli.demo.books import ALPHA, GAMMA
 from cli.demo.group import card_files
-from cli.generator import Line
+from cli.generator import Line, quarter
 from tests.e2e.console.driving import Q2, answer, button, download, drop, go, report_of, row_of, token_of
 from tests.support.installation import ADMIN_TOKEN
 
@@ -123,6 +124,7 @@ async def test_the_difference_is_traced_to_its_invoice_and_explained_by_it(conso
     await expect(page.locator(".tie-out strong")).to_have_text(["0,00", "184 500,00", "184 500,00"])
     await expect(postings).to_have_count(1)
     await expect(postings).to_contain_text("АХ00-000106 от 29.06.2026")
+    await expect(postings.get_by_role("link", name="184 500,00")).to_have_count(2)
     _, act = await download(button(page, "Reconciliation act"))
     assert any(
         "Только у А" in row and 184500 in row for row in openpyxl.load_workbook(io.BytesIO(act)).active.values
@@ -178,8 +180,71 @@ async def test_a_break_in_continuity_leads_to_its_row(console, group_token):
     page = await console(group_token, "continuity")
 
     await expect(row_of(page, "Сигма Энерго")).to_contain_text("36 000,00")
-    await page.get_by_role("link", name="36 000,00").click()
-    await expect(page.get_by_role("row", selected=True)).to_contain_text("36 000,00")
+    # What it opened with, and the difference.
+    for position in (0, 1):
+        await page.get_by_role("link", name="36 000,00").nth(position).click()
+        await expect(page.get_by_role("row", selected=True)).to_contain_text("36 000,00")
+        await page.go_back()
+
+
+async def test_a_break_between_two_rows_leads_to_both(console, branch):
+    company = await branch.company()
+    await branch.processed(
+        company, report_of(company, Line("62.01", "Бета", debit=700), period=quarter(2026, 1))
+    )
+    await branch.processed(company, report_of(company, Line("62.01", "Бета", opening=900)))
+    page = await console(await branch.token(), "continuity?period=2026-06-30")
+
+    await button(row_of(page, "Бета"), "200,00").click()
+    await expect(page.get_by_role("dialog").locator("td.amount")).to_have_text(["900,00", "700,00"])
+    await page.get_by_role("link", name="Less: closed with").click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Account 62, Q1 2026")
+    await expect(page.get_by_role("row", selected=True)).to_contain_text("700,00")
+
+
+def amounts_in(texts):
+    return [Decimal(re.sub(r"[^\d,−]", "", text).replace(",", ".").replace("−", "-")) for text in texts]
+
+
+async def test_each_difference_of_a_pair_opens_the_rows_that_add_up_to_it(console, group_token):
+    page = await console(group_token, "reconciliation")
+    await page.get_by_title("ООО «Альфа Холдинг» → ООО «Гамма Трейд»").click()
+
+    for place in (
+        page.locator(".heading"),
+        *(page.get_by_role("table", name=by) for by in ("By contract", "By class")),
+    ):
+        await button(place, "184 500,00").click()
+        parts = page.get_by_role("dialog").locator("td.amount a")
+        await expect(parts.first).to_be_visible()
+        assert sum(amounts_in(await parts.all_inner_texts())) == 184_500
+        await answer(page, "Close")
+    await expect(
+        page.get_by_role("table", name="By contract").locator("td:last-child :is(a, button)")
+    ).to_have_count(1)
+
+
+async def test_the_consolidations_figures_and_totals_open_what_adds_up_to_them(console):
+    page = await console(ADMIN_TOKEN, "consolidation/accounts?period=2026-03-31&totals=1")
+
+    # A loan and shares, of which the list of eliminated debts has only a part.
+    eliminated = row_of(page, "58 Финансовые").locator("a[href*=entries]")
+    (amount,) = amounts_in([await eliminated.inner_text()])
+    await eliminated.click()
+    parts = page.locator(".entry > .toolbar > strong")
+    await expect(parts.first).to_contain_text("Cr")
+    assert sum(amounts_in(await parts.all_inner_texts())) == amount
+
+    await page.go_back()
+    total = page.locator("tfoot a").first
+    (amount,) = amounts_in([await total.inner_text()])
+    await total.click()
+    parts = page.get_by_role("table", name="All accounts").locator("tbody td:nth-child(2) a")
+    await expect(parts.first).to_be_visible()
+    assert sum(amounts_in(await parts.all_inner_texts())) == amount
+    own = await parts.first.inner_text()
+    await parts.first.click()
+    await expect(page.get_by_role("table", name="Trial balance").locator("tfoot")).to_contain_text(own)
 
 
 async def test_the_reconciliation_downloads_as_a_workbook(console, group_token):

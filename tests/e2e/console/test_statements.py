@@ -1,5 +1,7 @@
 """A company's statements and the group's, read down to a row and settled by what people enter."""
 
+import re
+
 from playwright.async_api import expect
 
 from cli.generator import Line, from_lines, quarter, write
@@ -157,3 +159,61 @@ async def test_the_groups_statements_take_a_holding_and_an_estimate_and_open_to_
     await answer(page, "Remove")
     await expect(box).to_contain_text("Holding not known")
     assert await page.get_by_role("main").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+async def test_a_change_leads_to_the_line_as_it_was(console, demo, group_token):
+    (alpha,) = (await demo.rest.read("/legal-entities", search="альфа холдинг"))["items"]
+    page = await console(group_token, f"companies/{alpha['id']}/statements/line?period={Q2.end}&code=1250")
+
+    then = page.get_by_role("table", name="Changes").get_by_role("link")
+    amount = await then.inner_text()
+    await then.click()
+
+    await expect(page.locator(".heading")).to_contain_text(f"31.03.2026{amount}")
+    await expect(page.get_by_role("table", name="Accounts")).to_contain_text(amount)
+
+
+async def test_a_leases_estimate_is_corrected_and_a_part_of_the_estimates_does_not_pass_for_all(
+    console, branch
+):
+    lessor, lessee, period = await branch.company(), await branch.company(), quarter(2017, 1)
+    rent = Line("62.01", lessee["name"], debit=100)
+    liability = Line("76.07.1", lessor["name"], opening=-1000, debit=100)
+    payable = Line("76.05", lessor["name"], credit=100)
+    right_of_use = Line("01.03", opening=1200), Line("02.03", opening=-200, credit=90), Line("26", debit=90)
+    for company, named, others in (
+        (lessor, [rent], [Line("90.01.1", credit=100)]),
+        (lessee, [liability, payable], right_of_use),
+    ):
+        form = {"organization": company["name"], "period": period}
+        chart = from_lines(balanced(*named, *others), account=None, fields=(), **form)
+        await branch.processed(company, write([chart, from_lines(named, **form)]))
+    page = await console(ADMIN_TOKEN, f"consolidation/estimates?period={period.end}")
+    dialog, lease = page.get_by_role("dialog"), page.get_by_role("article", name="A lease within the group")
+
+    await page.locator("[data-code=GROUP_LEASE_UNKNOWN]").get_by_role("button").click()
+    await expect(dialog.get_by_label("Its cost")).to_have_value(re.compile(r"^1\s200,00$"))
+    await dialog.get_by_label("Depreciation since").fill("80")
+    await dialog.get_by_label("Depreciation goes to").select_option("2210")
+    await answer(page, "Accept")
+    await expect(lease.locator("dd")).to_have_text(["1 200,00", "290,00", "80,00", "Selling expenses"])
+    await go(page, f"consolidation/entries?period={period.end}&kind=LEASE")
+    await expect(page.get_by_role("article")).to_contain_text("depreciation of 80,00")
+    await page.go_back()
+    await button(lease, "Remove…").click()
+    await answer(page, "Remove")
+    await expect(button(page, "Accept all the estimates…")).to_be_visible()
+
+    async def with_more_unlisted(route):
+        sheet = await (await route.fetch()).json()
+        sales = next(each for each in sheet["findings"] if each["code"] == "GROUP_SALES_UNKNOWN")
+        rest = {**sales, "estimate": None, "legal_entity_id": None, "message": "500 more pair(s)"}
+        await route.fulfill(json={**sheet, "findings": [*sheet["findings"], rest]})
+
+    await page.route("**/consolidation?*", with_more_unlisted, times=1)
+    await page.reload()
+    await button(page, "Accept the 2 estimates listed…").click()
+    await expect(dialog).to_contain_text("500 more pair(s)")
+    await answer(page, "Accept")
+    await expect(page.locator(".toast")).to_contain_text("The next ones wait")
+    await expect(page.get_by_role("article")).to_have_count(2)

@@ -2,14 +2,16 @@
 
 import { isZero } from "../amounts.js";
 import { h } from "../dom.js";
-import { t, wording } from "../language.js";
+import { dotted, t, wording } from "../language.js";
 import { links } from "../links.js";
 import { shortName } from "../names.js";
 import { figure, linked } from "../parts/figures.js";
+import { linkedToLines } from "../parts/lines-behind.js";
 import { badge, status } from "../parts/statuses.js";
 import { column, columnGroup, table, tallColumn } from "../parts/tables.js";
 import { accountsOf, dateOf, titleOf } from "./postings.js";
 
+/** @import { Child } from "../dom.js" */
 /** @import { Status } from "../parts/statuses.js" */
 /** @import * as Api from "../types.js" */
 /** @import { Explaining } from "./explaining.js" */
@@ -36,6 +38,20 @@ const RULES = {
 
 /** @param {ItemPosting} posting */
 const rowOf = (posting) => links.document(posting.document_id, posting.row_number);
+
+/**
+ * A figure that leads to the postings that it adds up.
+ * @param {Child} content
+ * @param {ItemPosting[]} postings
+ */
+function linkedToPostings(content, postings) {
+  const lines = postings.map((each) => ({
+    name: dotted(titleOf(each), accountsOf(each)),
+    href: rowOf(each),
+    amount: each.amount,
+  }));
+  return linkedToLines(content, t("Postings", "Проводки"), lines);
+}
 
 /**
  * @param {Api.Trace} trace
@@ -80,7 +96,10 @@ function itemRow(item, explaining) {
     { class: isOpen && "differing" },
     companyCells(item, "a"),
     companyCells(item, "b"),
-    h("td.amount.first", difference),
+    h(
+      "td.amount.first",
+      linkedToPostings(difference, isZero(item.difference) ? [] : [...item.a_postings, ...item.b_postings]),
+    ),
     h("td.first.verdict", verdict, explaining.control(item)),
   );
 }
@@ -113,10 +132,9 @@ function companyCells(item, side) {
     documents.push(documentItem(title, own, postings.length > 1 && item.kind === "DEBT"));
   }
   const moved = item[`${side}_moved`];
-  const href = postings.length === 1 && rowOf(postings[0]);
   const amount = moved
-    ? [figure(moved), h("small", t("debit and credit", "дебет и кредит"))]
-    : linked(href, figure(item[`${side}_amount`]));
+    ? [linkedToPostings(figure(moved), postings), h("small", t("debit and credit", "дебет и кредит"))]
+    : linkedToPostings(figure(item[`${side}_amount`]), postings);
   return [h("td.text", { class: kind }, h("ul.documents", documents)), h("td.amount", amount)];
 }
 

@@ -8,14 +8,14 @@ import { links } from "../links.js";
 import { shortName } from "../names.js";
 import { exportButtons } from "../parts/actions.js";
 import { COMPANY } from "../parts/companies.js";
-import { figure, figureOrUnknown } from "../parts/figures.js";
+import { figure, figureOrUnknown, linked } from "../parts/figures.js";
 import { checkFilter, selectFilter } from "../parts/filters.js";
 import { cardName } from "../parts/headings.js";
 import { findingList } from "../parts/notices.js";
 import { pagedRegion } from "../parts/paging.js";
 import { badge, CELL_STATUSES, status } from "../parts/statuses.js";
 import { listTable } from "../parts/tables.js";
-import { day, days, periodOf, quarterStartsBefore } from "../periods.js";
+import { day, dayBefore, days, periodOf, quarterStartsBefore } from "../periods.js";
 import { may } from "../session.js";
 import { uploadButton } from "../uploads/choosing.js";
 import { view } from "../view.js";
@@ -162,9 +162,15 @@ function tieOut(trace) {
   const differenceOn = (date) => t(`Difference on ${day(date)}`, `Разница на ${day(date)}`);
   const rest = trace.unexplained;
   const restFigure = rest === null ? figureOrUnknown(rest) : h("span.reason", figure(rest));
+  const opening = trace.opening_difference;
+  const pairBefore = links.pair(trace.entity_a_id, trace.entity_b_id, dayBefore(trace.period_start));
   return h(
     "div.panel.tie-out",
-    term(null, differenceOn(trace.period_start), figureOrUnknown(trace.opening_difference)),
+    term(
+      null,
+      differenceOn(trace.period_start),
+      linked(opening !== null && !isZero(opening) && pairBefore, figureOrUnknown(opening)),
+    ),
     term("+", t("Unmatched postings", "Несовпавшие проводки"), figureOrUnknown(trace.unmatched_amount)),
     !isZero(rest) && term("+", t("Not in the cards compared", "Нет в сверенных карточках"), restFigure),
     term("=", differenceOn(trace.period_end), figureOrUnknown(trace.difference)),

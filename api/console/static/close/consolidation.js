@@ -53,8 +53,8 @@ export const COLUMN_NAMES = {
  */
 const GROUP_COLUMNS = [
   { name: "combined", page: "consolidation/companies", kind: "summed" },
-  { name: "eliminations", page: "consolidation/eliminations", kind: "summed" },
-  { name: "adjustments", page: "consolidation/adjustments", kind: "summed" },
+  { name: "eliminations", page: "consolidation/entries", kind: "summed" },
+  { name: "adjustments", page: "consolidation/entries", kind: "summed" },
   { name: "consolidated", page: "consolidation/companies", kind: "result" },
 ];
 
@@ -224,22 +224,24 @@ function notComputed(sheet) {
 }
 
 /**
- * A company's own balance on an account.
+ * A company's own balance on an account, or what is eliminated of it.
  * @param {ConsolidatedAccount} item
  * @param {string} companyId
+ * @param {"combined" | "eliminations"} column
  * @returns {Sides}
  */
-function shareOf(item, companyId) {
-  return item.companies.find((share) => share.legal_entity_id === companyId)?.combined ?? { debit: "0", credit: "0" };
+function shareOf(item, companyId, column = "combined") {
+  return item.companies.find((share) => share.legal_entity_id === companyId)?.[column] ?? { debit: "0", credit: "0" };
 }
 
 /**
  * @param {ConsolidatedAccount[]} items
  * @param {string} companyId
+ * @param {"combined" | "eliminations"} column
  * @returns {Sides}
  */
-function companyTotal(items, companyId) {
-  const shares = items.map((item) => shareOf(item, companyId));
+export function companyTotal(items, companyId, column = "combined") {
+  const shares = items.map((item) => shareOf(item, companyId, column));
   return { debit: sum(shares.map(({ debit }) => debit)), credit: sum(shares.map(({ credit }) => credit)) };
 }
 
@@ -270,8 +272,8 @@ function sheetTable({ period_end: period, companies, items, totals }) {
   const total = h(
     "tr.sum",
     h("td.pinned", t("Total", "Итого")),
-    ids.map((id) => sideCells(companyTotal(items, id))),
-    GROUP_COLUMNS.map(({ name, kind }) => sideCells(totals[name], null, kind)),
+    ids.map((id) => sideCells(companyTotal(items, id), links.books(id, period))),
+    GROUP_COLUMNS.map(({ name, page, kind }) => sideCells(totals[name], links.report(page, period), kind)),
   );
   const leading = [{ title: t("Account", "Счёт"), kind: "pinned" }];
   const sheet = sidedTable({ label: TITLE, leading, groups, rows, total, kind: "consolidation" });

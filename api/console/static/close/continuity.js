@@ -1,12 +1,13 @@
 // Opening balances that are not the previous period's closing ones.
 
 import { h } from "../dom.js";
-import { t, whole, wording } from "../language.js";
+import { dotted, t, whole, wording } from "../language.js";
 import { links } from "../links.js";
 import { shortName } from "../names.js";
 import { COMPANY, companyFilter } from "../parts/companies.js";
 import { figure } from "../parts/figures.js";
 import { accountName, section } from "../parts/headings.js";
+import { linkedToLines } from "../parts/lines-behind.js";
 import { empty, notice } from "../parts/notices.js";
 import { pagedRegion } from "../parts/paging.js";
 import { periodPage } from "../parts/period-page.js";
@@ -23,6 +24,8 @@ import { view } from "../view.js";
 
 const UNCOMPARED_LISTED = 50;
 const TITLE = t("Continuity", "Перенос остатков");
+const CLOSED_WITH = t("Closed with", "На конец прошлого");
+const OPENED_WITH = t("Opened with", "На начало этого");
 
 /** @param {Visit} visit */
 export function continuityPage(visit) {
@@ -99,22 +102,40 @@ function breakTable(breaks) {
       kind: "text",
       cell: (each) => each.counterparty_name ?? h("span.muted", wholeAccount),
     },
-    { title: t("Closed with", "На конец прошлого"), kind: "amount", cell: closedWith },
-    { title: t("Opened with", "На начало этого"), kind: "amount", cell: openedWith },
-    { title: t("Difference", "Разница"), kind: "amount", cell: (each) => h("strong.reason", figure(each.difference)) },
+    { title: CLOSED_WITH, kind: "amount", cell: closedWith },
+    { title: OPENED_WITH, kind: "amount", cell: openedWith },
+    { title: t("Difference", "Разница"), kind: "amount", cell: difference },
   ]);
 }
 
 /** @param {Break} each */
+const closingRow = (each) => links.document(each.previous_document_id, each.previous_row_number);
+
+/** @param {Break} each */
+const openingRow = (each) => links.document(each.document_id, each.row_number);
+
+/** @param {Break} each */
 function closedWith(each) {
-  const href = links.document(each.previous_document_id, each.previous_row_number);
   const note = each.previous_row_number ? day(each.previous_period_end) : t("no such row", "строки нет");
-  return [h("a", { href }, figure(each.previous_closing)), h("small", note)];
+  return [h("a", { href: closingRow(each) }, figure(each.previous_closing)), h("small", note)];
 }
 
 /** @param {Break} each */
 function openedWith(each) {
-  const href = links.document(each.document_id, each.row_number);
   const note = each.row_number ? `${t("row", "строка")} ${each.row_number}` : t("no such row", "строки нет");
-  return [h("a", { href }, figure(each.opening)), h("small", note)];
+  return [h("a", { href: openingRow(each) }, figure(each.opening)), h("small", note)];
+}
+
+/**
+ * It leads to the two rows, or to the only one that there is.
+ * @param {Break} each
+ */
+function difference(each) {
+  const less = `${t("Less", "Минус")}: ${CLOSED_WITH.toLowerCase()}`;
+  const rows = [
+    ...(each.row_number ? [{ name: OPENED_WITH, href: openingRow(each), amount: each.opening }] : []),
+    ...(each.previous_row_number ? [{ name: less, href: closingRow(each), amount: each.previous_closing }] : []),
+  ];
+  const title = dotted(shortName(each.entity_name), accountName(each.account_code), each.counterparty_name);
+  return linkedToLines(h("strong.reason", figure(each.difference)), title, rows);
 }

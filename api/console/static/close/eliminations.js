@@ -15,6 +15,7 @@ import { listTable, sidedTable } from "../parts/tables.js";
 import { view } from "../view.js";
 import {
   COLUMN_NAMES,
+  companyTotal,
   consolidationFrame,
   loadConsolidation,
   NOTHING_TO_CONSOLIDATE,
@@ -29,6 +30,7 @@ import { analyticName, CLASS_NAMES, NO_CONTRACT } from "./pairs.js";
 /** @import { ConsolidatedAccount } from "./consolidation.js" */
 
 /** @typedef {Api.ItemOf<"/consolidation/eliminations" | "/consolidation/unreconciled">} GroupLine */
+/** @typedef {Api.Consolidation["totals"] & Pick<ConsolidatedAccount, "companies"> & {account: string | null}} Shares */
 
 /** Says that a list is of one account, with the way to all. */
 export function oneAccount() {
@@ -55,27 +57,40 @@ export function sharesPage(visit) {
 function sharesOf(sheet, redraw) {
   if (!sheet.items.length) return empty(NOTHING_TO_CONSOLIDATE);
   const options = [
-    { value: "", label: t("Choose an account…", "Выберите счёт…") },
+    { value: "", label: accountName(null) },
     ...sheet.items.map(({ account, name }) => ({ value: account, label: joined(" ", account, name) })),
   ];
   const chooser = h("div.toolbar", selectFilter("account", t("Account", "Счёт"), options, redraw));
-  const item = sheet.items.find((each) => each.account === view.get("account"));
-  if (item) return [chooser, shareTable(sheet, item)];
-  const advice = t(
-    "Choose an account to see each company's part in it",
-    "Выберите счёт, чтобы увидеть долю каждой организации",
-  );
-  return [chooser, empty(advice)];
+  const chosen = view.get("account");
+  const item = chosen ? sheet.items.find((each) => each.account === chosen) : allAccounts(sheet);
+  return [chooser, item ? shareTable(sheet, item) : empty(NONE_FITS)];
+}
+
+/**
+ * The last row of the trial balance.
+ * @param {Api.Consolidation} sheet
+ * @returns {Shares}
+ */
+function allAccounts({ items, companies, totals }) {
+  const included = companies.filter((company) => company.is_included);
+  const shares = included.map(({ legal_entity_id: id }) => ({
+    legal_entity_id: id,
+    combined: companyTotal(items, id),
+    eliminations: companyTotal(items, id, "eliminations"),
+  }));
+  return { ...totals, account: null, companies: shares };
 }
 
 /**
  * @param {Api.Consolidation} sheet
- * @param {ConsolidatedAccount} item
+ * @param {Shares} item
  */
 function shareTable({ period_end: period, companies }, item) {
   const { account } = item;
   const names = new Map(companies.map((each) => [each.legal_entity_id, each.name]));
   const shares = item.companies.map((share) => ({ ...share, name: names.get(share.legal_entity_id) ?? "" }));
+  /** @param {string} [company] */
+  const entries = (company) => links.report("consolidation/entries", period, { account, company });
   const blankGroup = () => h("td.first", { colspan: 2 });
   const rows = shares
     .sort(byName)
@@ -83,8 +98,8 @@ function shareTable({ period_end: period, companies }, item) {
       h(
         "tr",
         h("td.text.pinned", shortName(name)),
-        sideCells(combined, links.russianAccount(company, period, account)),
-        sideCells(eliminations, links.report("consolidation/eliminations", period, { account, company })),
+        sideCells(combined, account ? links.russianAccount(company, period, account) : links.books(company, period)),
+        sideCells(eliminations, entries(company)),
         blankGroup(),
         blankGroup(),
       ),
@@ -93,8 +108,8 @@ function shareTable({ period_end: period, companies }, item) {
     "tr.sum",
     h("td.pinned", t("Total", "Итого")),
     sideCells(item.combined),
-    sideCells(item.eliminations, links.report("consolidation/eliminations", period, { account })),
-    sideCells(item.adjustments, links.report("consolidation/adjustments", period, { account })),
+    sideCells(item.eliminations, entries(), "eliminated"),
+    sideCells(item.adjustments, entries(), "adjusted"),
     sideCells(item.consolidated),
   );
   const groups = [
@@ -109,8 +124,18 @@ function shareTable({ period_end: period, companies }, item) {
 
 /** @param {Visit} visit */
 export function eliminationsPage(visit) {
-  const none = t("Nothing was eliminated", "Исключений нет");
-  return linePage(visit, "/consolidation/eliminations", COLUMN_NAMES.eliminations, none);
+  const none = t("No debt or share was eliminated", "Исключённых долгов и долей нет");
+  return linePage(visit, "/consolidation/eliminations", COLUMN_NAMES.eliminations, none, otherEliminations);
+}
+
+/** @param {string} period */
+function otherEliminations(period) {
+  const text = t(
+    "These are the debts and shares between the companies. Sales, profit, leases and goodwill are among ",
+    "Здесь взаимные долги и доли организаций. Продажи, прибыль, аренда и гудвил — ",
+  );
+  const href = links.report("consolidation/entries", period, { account: view.get("account") });
+  return h("p.muted", text, h("a", { href }, t("the entries", "в проводках")), ".");
 }
 
 /** @param {Visit} visit */
@@ -124,8 +149,9 @@ export function unreconciledPage(visit) {
  * @param {"/consolidation/eliminations" | "/consolidation/unreconciled"} route
  * @param {string} title
  * @param {string} none what to say if there are no lines
+ * @param {(period: string) => HTMLElement} [note]
  */
-function linePage(visit, route, title, none) {
+function linePage(visit, route, title, none, note) {
   return consolidationFrame(visit, (period, signal) => {
     const params = () => ({ period_end: period, account: view.get("account"), entity_id: view.get("company") });
     const list = pagedRegion(signal, route, params, ({ items }) =>
@@ -133,7 +159,7 @@ function linePage(visit, route, title, none) {
         ? lineTable(title, items, period)
         : empty(view.get("account") || view.get("company") ? NONE_FITS : none),
     );
-    return { tools: companyFilter(signal, list.reload), content: [oneAccount(), list] };
+    return { tools: companyFilter(signal, list.reload), content: [oneAccount(), note?.(period), list] };
   });
 }
 

@@ -21,6 +21,7 @@ import { analyticName, CLASS_NAMES, NO_CONTRACT, sidesOf } from "./pairs.js";
 /** @typedef {Api.Pair["classes"][number]} ClassLine */
 /** @typedef {Api.ItemOf<"/reconciliation/rows">} SourceRow */
 
+const DIFFERENCE = t("Difference", "Разница");
 const BALANCE = { title: t("Balance", "Сальдо"), kind: "amount" };
 const DEBIT_TURNOVER = t("Debit turnover", "Оборот Дт");
 const CREDIT_TURNOVER = t("Credit turnover", "Оборот Кт");
@@ -42,9 +43,9 @@ const TURNOVER_CHECKS = {
 const isKnownAndNotZero = (amount) => amount !== null && !isZero(amount);
 
 /** @param {string | null} difference */
-function differenceCell(difference) {
+function differenceFigure(difference) {
   const amount = figureOrUnknown(difference);
-  return h("td.amount.first", isKnownAndNotZero(difference) ? h("strong.reason", amount) : amount);
+  return isKnownAndNotZero(difference) ? h("strong.reason", amount) : amount;
 }
 
 /** @param {...Child} figures of one company */
@@ -66,7 +67,7 @@ function sideBySide(pair, { title, leading, columns, rows, note }) {
   const companies = sidesOf(pair).map(({ name }) => columnGroup(shortName(name), columns.length, "first"));
   const own = () => columns.map((each, index) => column(each.title, joined(" ", each.kind, index === 0 && "first")));
   const head = [
-    h("tr", leading && tallColumn(leading), companies, tallColumn(t("Difference", "Разница"), "amount first")),
+    h("tr", leading && tallColumn(leading), companies, tallColumn(DIFFERENCE, "amount first")),
     h("tr", own(), own()),
   ];
   return section(title, table({ label: title, head, rows }), note && h("small", note));
@@ -79,14 +80,42 @@ export const rowLink = (row) => links.document(row.document_id, row.row_number);
 const rowName = (row) => dotted(accountName(row.account_code), analyticName(row.contract) ?? NO_CONTRACT);
 
 /**
+ * The rows that have a balance. A pair in two currencies is compared in roubles, but each row is in its books' own.
+ * @param {Api.Pair} pair
+ * @param {SourceRow[]} rows
+ */
+function openRows(pair, rows) {
+  const open = rows.filter((row) => !isZero(row.balance));
+  return open.map((row) => {
+    const [company, books] =
+      row.legal_entity_id === pair.entity_a_id
+        ? [pair.entity_a_name, pair.a_books]
+        : [pair.entity_b_name, pair.b_books];
+    const name = dotted(shortName(company), rowName(row), books?.currency);
+    return { name, href: rowLink(row), amount: row.balance };
+  });
+}
+
+/**
+ * @param {Api.Pair} pair
  * @param {string | null} balance
  * @param {string} title
  * @param {SourceRow[]} rows that it adds up
  */
-function balanceOfRows(balance, title, rows) {
-  const open = rows.filter((row) => !isZero(row.balance));
-  const lines = open.map((row) => ({ name: rowName(row), href: rowLink(row), amount: row.balance }));
-  return linkedToLines(figureOrUnknown(balance), title, lines);
+const balanceOfRows = (pair, balance, title, rows) =>
+  linkedToLines(figureOrUnknown(balance), title, openRows(pair, rows));
+
+/**
+ * A difference is the sum of both sides' rows, and leads to them. Zero needs no explaining.
+ * @param {Api.Pair} pair
+ * @param {string | null} difference
+ * @param {SourceRow[]} rows of both sides
+ * @param {string} subject
+ * @param {Child} content
+ */
+export function differenceOfRows(pair, difference, rows, subject, content = differenceFigure(difference)) {
+  const lines = isKnownAndNotZero(difference) ? openRows(pair, rows) : [];
+  return linkedToLines(content, dotted(DIFFERENCE, subject), lines);
 }
 
 /**
@@ -97,23 +126,34 @@ export function byContract(pair, sources) {
   const byPlace = Map.groupBy(sources, (row) => `${row.legal_entity_id} ${row.contract}`);
   const [a, b] = sidesOf(pair);
 
+  /** @type {(line: ContractLine, balance: string | null) => boolean} */
+  const exists = (line, balance) => line.aligned_by !== null || isKnownAndNotZero(balance);
+  /** @type {(line: ContractLine, side: Side, name: string | null, balance: string | null) => SourceRow[]} */
+  const rowsOf = (line, side, name, balance) => (exists(line, balance) && byPlace.get(`${side.id} ${name}`)) || [];
+
   /** @type {(line: ContractLine, side: Side, name: string | null, balance: string | null, note?: string | null) => Child} */
   const cells = (line, side, name, balance, note) => {
-    const exists = line.aligned_by !== null || isKnownAndNotZero(balance);
-    const contract = name ?? h("span.muted", exists ? NO_CONTRACT : "—");
-    const rows = (exists && byPlace.get(`${side.id} ${name}`)) || [];
-    const amount = balanceOfRows(balance, dotted(shortName(side.name), name), rows);
+    const contract = name ?? h("span.muted", exists(line, balance) ? NO_CONTRACT : "—");
+    const amount = balanceOfRows(pair, balance, dotted(shortName(side.name), name), rowsOf(line, side, name, balance));
     return [h("td.text.first", contract, note && h("small", note)), h("td.amount", amount)];
   };
   /** @param {ContractLine} line */
-  const contractRow = (line) =>
-    h(
+  function contractRow(line) {
+    const rows = [
+      ...rowsOf(line, a, line.a_contract, line.a_balance),
+      ...rowsOf(line, b, line.b_contract, line.b_balance),
+    ];
+    return h(
       "tr",
       { class: isKnownAndNotZero(line.difference) && "differing" },
       cells(line, a, line.a_contract, line.a_balance),
       cells(line, b, line.b_contract, line.b_balance, line.aligned_by && ALIGNED_BY[line.aligned_by]),
-      differenceCell(line.difference),
+      h(
+        "td.amount.first",
+        differenceOfRows(pair, line.difference, rows, line.a_contract ?? line.b_contract ?? NO_CONTRACT),
+      ),
     );
+  }
   return sideBySide(pair, {
     title: t("By contract", "По договорам"),
     columns: [{ title: t("Contract", "Договор"), kind: "text" }, BALANCE],
@@ -132,23 +172,25 @@ export function byClass(pair, sources, period) {
     title: t("By class", "По видам расчётов"),
     leading: t("Class", "Вид"),
     columns: [{ title: DEBIT_TURNOVER, kind: "amount" }, { title: CREDIT_TURNOVER, kind: "amount" }, BALANCE],
-    rows: pair.classes.map((line) => classRow(line, sidesOf(pair), sources, period)),
+    rows: pair.classes.map((line) => classRow(pair, line, sources, period)),
     note: `${TURNOVER_CHECKS[pair.turnover_check]} ${others}`,
   });
 }
 
 /**
+ * @param {Api.Pair} pair
  * @param {ClassLine} line
- * @param {Side[]} sides
  * @param {SourceRow[]} sources of both sides
  * @param {string} period
  */
-function classRow(line, [a, b], sources, period) {
+function classRow(pair, line, sources, period) {
+  const [a, b] = sidesOf(pair);
+  const ofClass = sources.filter((row) => row.class === line.class);
   const basis = line.turnover_start && line.turnover_start < quarterStart(period) ? "year" : null;
 
   /** @type {(side: Side, debit: string | null, credit: string | null, balance: string | null) => Child} */
   const cells = (side, debit, credit, balance) => {
-    const rows = sources.filter((row) => row.legal_entity_id === side.id && row.class === line.class);
+    const rows = ofClass.filter((row) => row.legal_entity_id === side.id);
     const title = dotted(shortName(side.name), CLASS_NAMES[line.class]);
     // A row is that of the last report, whose turnover may be one month's.
     const origins = rows.map((row) => {
@@ -161,7 +203,7 @@ function classRow(line, [a, b], sources, period) {
     return amountCells(
       turnover(debit, DEBIT_TURNOVER),
       turnover(credit, CREDIT_TURNOVER),
-      balanceOfRows(balance, title, rows),
+      balanceOfRows(pair, balance, title, rows),
     );
   };
   const isDebt = line.class !== "INVESTMENT";
@@ -174,7 +216,9 @@ function classRow(line, [a, b], sources, period) {
     h("td", CLASS_NAMES[line.class], h("small", note)),
     cells(a, line.a_turnover_debit, line.a_turnover_credit, line.a_balance),
     cells(b, line.b_turnover_debit, line.b_turnover_credit, line.b_balance),
-    isDebt ? differenceCell(line.difference) : h("td.amount.first.muted", figureOrUnknown(line.difference)),
+    isDebt
+      ? h("td.amount.first", differenceOfRows(pair, line.difference, ofClass, CLASS_NAMES[line.class]))
+      : h("td.amount.first.muted", figureOrUnknown(line.difference)),
   );
 }
 
@@ -186,7 +230,7 @@ export function byCurrency(pair) {
       h("td.text", line.currency ?? line.contract),
       amountCells(figureOrUnknown(line.a_balance)),
       amountCells(figureOrUnknown(line.b_balance)),
-      differenceCell(line.difference),
+      h("td.amount.first", differenceFigure(line.difference)),
     ),
   );
   const leading = t("Currency or contract", "Валюта или договор");

@@ -17,7 +17,7 @@ import { day } from "../periods.js";
 import { Problem } from "../problems.js";
 import { get, getAll } from "../rest.js";
 import { explanationsOf } from "./explanations.js";
-import { byClass, byContract, byCurrency, rowLink } from "./pair-tables.js";
+import { byClass, byContract, byCurrency, differenceOfRows, rowLink } from "./pair-tables.js";
 import { analyticName, balanceOf, isHidden, owedBy, pairName, pairStatus, sidesOf, standingOf } from "./pairs.js";
 
 /** @import { Loaded, Region } from "../parts/region.js" */
@@ -81,7 +81,7 @@ function pairBody(params, signal) {
     if (seesBoth) tracing ??= tracingOf(params, () => shown, signal);
     const sides = sidesOf(pair).map((side) => sideColumn(side, rows, period));
     return [
-      pairHeading(pair, period),
+      pairHeading(pair, rows, period),
       translationOf(pair),
       findingList(pair.warnings, "warn", toDocument),
       explanationsOf(pair, period, isSigned),
@@ -105,10 +105,13 @@ function noSuchPair(period) {
 
 /**
  * @param {Api.Pair} pair
+ * @param {SourceRow[]} rows of both sides
  * @param {string} period
  */
-function pairHeading(pair, period) {
-  const difference = h("strong", { class: standingOf(pair) === "DIFFERENT" && "reason" }, figure(pair.difference));
+function pairHeading(pair, rows, period) {
+  const amount = h("strong", { class: standingOf(pair) === "DIFFERENT" && "reason" }, figure(pair.difference));
+  const debts = rows.filter((row) => row.class !== "INVESTMENT");
+  const difference = differenceOfRows(pair, pair.difference, debts, pairName(pair), amount);
   return heading(pairName(pair), {
     crumbs: [backLink(period)],
     beside: badge(pairStatus(pair)),

@@ -1,7 +1,8 @@
 // The group's journal: each entry with its working, its inputs, its postings and what it does to the lines.
 
-import { isZero } from "../amounts.js";
+import { isZero, sum } from "../amounts.js";
 import { consolidationFrame } from "../close/consolidation.js";
+import { oneAccount } from "../close/eliminations.js";
 import { analyticName } from "../close/pairs.js";
 import { h } from "../dom.js";
 import { dotted, joined, t, wording } from "../language.js";
@@ -14,7 +15,7 @@ import { empty } from "../parts/notices.js";
 import { pagedRegion } from "../parts/paging.js";
 import { region } from "../parts/region.js";
 import { listTable } from "../parts/tables.js";
-import { lookUp } from "../records.js";
+import { keysOf, lookUp } from "../records.js";
 import { view } from "../view.js";
 import { AMOUNT, allLines, LINE, lineTitle, withSign } from "./lines.js";
 import { kindName, loadWorksheet } from "./worksheet.js";
@@ -47,7 +48,7 @@ export function entriesPage(visit) {
       listing = new AbortController();
       return journal(worksheet, listing.signal);
     });
-    return { content };
+    return { content: [oneAccount(), content] };
   });
 }
 
@@ -63,6 +64,7 @@ function journal(worksheet, signal) {
       worksheet.kinds.map(({ kind }) => kind),
     ),
     line: view.get("line"),
+    account: view.get("account"),
     entity_id: view.get("company"),
   });
   const list = pagedRegion(signal, "/consolidation/entries", params, ({ items, total }) => {
@@ -86,14 +88,29 @@ function journal(worksheet, signal) {
 }
 
 /**
- * With a line chosen, the figure beside an entry is what it adds to that line, so that they add up to the worksheet's.
+ * With a line or an account chosen, it is what the entry adds to that, so that they add up to the figure that led here.
+ * @param {Entry} entry
+ */
+function entryFigure(entry) {
+  const effect = lookUp(entry.effects, view.get("line") ?? "");
+  const [account, company] = [view.get("account"), view.get("company")];
+  if (effect || !account) return effect ? withSign(effect) : figure(entry.amount);
+  const lines = entry.lines.filter(
+    (line) => `${line.account}.`.startsWith(`${account}.`) && (!company || line.legal_entity_id === company),
+  );
+  return keysOf(SIDES).map((side) => {
+    const amount = sum(lines.map((line) => line[side]));
+    return !isZero(amount) && [" ", SIDES[side], "\u00a0", figure(amount)];
+  });
+}
+
+/**
  * @param {Entry} entry
  * @param {Api.Worksheet} worksheet
  * @param {boolean} isAlone
  */
 function entryPanel(entry, worksheet, isAlone) {
   const kind = worksheet.kinds.find((each) => each.kind === entry.kind);
-  const effect = lookUp(entry.effects, view.get("line") ?? "");
   const title = dotted(`№ ${entry.number}`, kind && kindName(kind));
   const adjustments = links.report("consolidation/adjustments", worksheet.period_end);
   const postings = [postingTable(entry), effectList(entry, worksheet)];
@@ -101,7 +118,7 @@ function entryPanel(entry, worksheet, isAlone) {
   return h(
     "article.panel.document.entry",
     { "aria-label": title },
-    h("div.toolbar", h("h2.spacer", title), h("strong", effect ? withSign(effect) : figure(entry.amount))),
+    h("div.toolbar", h("h2.spacer", title), h("strong", entryFigure(entry))),
     h("p", wording({ message: entry.working, message_ru: entry.working_ru })),
     entry.adjustment_id && h("a", { href: adjustments }, t("Open the adjustments", "Открыть корректировки")),
     inputList(entry),

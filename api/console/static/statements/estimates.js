@@ -90,7 +90,7 @@ function draw({ period, waiting, unlisted, entered, taxPercent, isSigned }, redr
       t("Not yet accepted", "Ещё не приняты"),
       findingList(waiting, "warn", (finding) => mayEdit && estimateButton(finding, "link")) ?? none,
       findingList(unlisted, "warn"),
-      mayEdit && waiting.length > 1 && h("div.toolbar", acceptAllButton(waiting)),
+      mayEdit && waiting.length > 1 && h("div.toolbar", acceptAllButton(waiting, unlisted)),
     ),
     section(
       t("Entered", "Введено"),
@@ -104,9 +104,19 @@ function draw({ period, waiting, unlisted, entered, taxPercent, isSigned }, redr
 /**
  * It accepts those that the dialog lists. After a refusal it can be pressed again, since saving twice changes nothing.
  * @param {Api.Consolidation["findings"]} waiting
+ * @param {Api.Consolidation["findings"]} unlisted tell how many more there are
  */
-function acceptAllButton(waiting) {
-  const title = t("Accept all the estimates", "Принять все оценки");
+function acceptAllButton(waiting, unlisted) {
+  const count = whole(waiting.length);
+  const [title, done] = unlisted.length
+    ? [
+        t(`Accept the ${count} estimates listed`, `Принять показанные оценки: ${count}`),
+        t(
+          `Estimates accepted: ${count}. The next ones wait on this page.`,
+          `Принято оценок: ${count}. Следующие ждут на этой странице.`,
+        ),
+      ]
+    : [t("Accept all the estimates", "Принять все оценки"), t("The estimates are accepted.", "Оценки приняты.")];
   function ask() {
     const items = waiting.map((finding) => h("li", wording(finding)));
     const progress = h("p.muted", { role: "status" });
@@ -116,8 +126,7 @@ function acceptAllButton(waiting) {
         if (estimate) await saveFigures(estimate);
       }
     }
-    const content = [h("div.scroller", h("ul.prose", items)), progress];
-    const done = t("The estimates are accepted.", "Оценки приняты.");
+    const content = [findingList(unlisted, "warn"), h("div.scroller", h("ul.prose", items)), progress];
     return askToChange({ title, content, verb: t("Accept", "Принять"), wide: true, submit, done });
   }
   return action("accept all", `${title}…`, ask);

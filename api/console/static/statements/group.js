@@ -15,12 +15,13 @@ import { profitBridge } from "./bridge.js";
 import { estimateButton } from "./estimate-form.js";
 import { bothForms, emptyLinesFilter, hasFigures } from "./forms.js";
 import { proposalButton } from "./holding-form.js";
-import { changeSection, lineHeading } from "./line.js";
+import { changeSection, figureOfDay, lineHeading } from "./line.js";
 import { allLines, remedyLink, statementFindings, whereToEnter } from "./lines.js";
 import { loadWorksheet, partsOfLine } from "./worksheet.js";
 
 /** @import { Visit } from "../router.js" */
 /** @import * as Api from "../types.js" */
+/** @import { Figure } from "./lines.js" */
 
 /**
  * @param {string} period
@@ -95,7 +96,7 @@ export function groupLinePage(visit) {
         lineHeading(statements, line, crumb, on),
         groupFindings(causes, period),
         currencyNotice(statements.currency),
-        partsThatAddUp(line, on, worksheet),
+        partsThatAddUp(line, figureOfDay(statements, line, on), worksheet),
         !on && changeSection(statements, line),
       ];
     });
@@ -105,16 +106,16 @@ export function groupLinePage(visit) {
 /**
  * A comparative may come from opening balances, which have no worksheet.
  * @param {Api.StatementLine} line
- * @param {string | null} on
+ * @param {Figure | undefined} shown
  * @param {Api.Worksheet} worksheet
  */
-function partsThatAddUp(line, on, worksheet) {
-  const shown = line.comparatives.find((each) => each.period_end === on) ?? line;
+function partsThatAddUp(line, shown, worksheet) {
   const row = allLines(worksheet).find(({ code }) => code === line.code);
-  if (row && sameAmount(row.group, shown.amount ?? shown.provisional)) return partsOfLine(worksheet, row, shown);
+  if (row && shown && sameAmount(row.group, shown.amount ?? shown.provisional))
+    return partsOfLine(worksheet, row, shown);
   const advice = t(
     "A comparative has none if it is taken from the opening balances of later reports.",
     "У сравнительного показателя её нет, если он взят из начальных остатков более поздних ведомостей.",
   );
-  return empty(t("This figure has no worksheet", "У этой суммы нет расшифровки"), on && advice);
+  return empty(t("This figure has no worksheet", "У этой суммы нет расшифровки"), shown !== line && advice);
 }

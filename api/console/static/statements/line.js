@@ -5,7 +5,7 @@ import { dotted, t } from "../language.js";
 import { links } from "../links.js";
 import { shortName } from "../names.js";
 import { groupTag } from "../parts/companies.js";
-import { figure, figureOrUnknown } from "../parts/figures.js";
+import { figure, figureOrUnknown, linked } from "../parts/figures.js";
 import { accountName, heading, homeCrumb, section } from "../parts/headings.js";
 import { currencyNotice, empty, noSuchPage } from "../parts/notices.js";
 import { pagedRegion } from "../parts/paging.js";
@@ -21,7 +21,7 @@ import { AMOUNT, allLines, LINE, lineFigure, lineTitle, remedyLink, statementFin
 /** @import { Link } from "../parts/headings.js" */
 /** @import { Visit } from "../router.js" */
 /** @import * as Api from "../types.js" */
-/** @import { Change } from "./lines.js" */
+/** @import { Change, Figure } from "./lines.js" */
 
 /** @typedef {Api.Got<"/legal-entities/{id}/statements/lines/{code}">} Detail */
 /** @typedef {Detail["items"][number]} Row */
@@ -66,13 +66,27 @@ export function linePage(visit) {
 }
 
 /**
+ * The line as it is, or on an earlier day that it is compared with. A quarter of the P&L by itself is no such figure.
+ * @param {Api.Statements} statements
+ * @param {Api.StatementLine} line
+ * @param {string | null} on
+ * @returns {Figure | undefined}
+ */
+export function figureOfDay(statements, line, on) {
+  if (!on) return line;
+  const changes = statements.balance_sheet.includes(line) ? line.changes : [];
+  const compared = changes.map(({ period_end, then }) => ({ period_end, amount: then, provisional: null }));
+  return [...line.comparatives, ...compared].find((each) => each.period_end === on);
+}
+
+/**
  * @param {Api.Statements} statements
  * @param {Api.StatementLine} line
  * @param {Link} crumb leads to the statements
  * @param {string | null} on the day of a comparative
  */
 export function lineHeading(statements, line, crumb, on) {
-  const shown = on ? line.comparatives.find((each) => each.period_end === on) : line;
+  const shown = figureOfDay(statements, line, on);
   const date = on ?? statements.period_end;
   const about = statements.balance_sheet.includes(line) ? day(date) : yearTo(date);
   const total = shown && h("div.total", h("strong", lineFigure(shown)));
@@ -89,13 +103,20 @@ export function changeSection(statements, line) {
     if (statements.balance_sheet.includes(line)) return day(end);
     return against === "LAST_YEAR" ? yearTo(end) : periodName(end);
   }
+  /** @param {Change} change */
+  const earlier = ({ period_end: on, then }) =>
+    then !== null && figureOfDay(statements, line, on) && view.link({ on, account: null, page: null });
   return listSection(t("Changes", "Изменения"), line.changes, [
     {
       title: t("Comparison", "Сравнение"),
       kind: "text",
       cell: (change) => [AGAINST[change.against], h("small", comparedWith(change))],
     },
-    { title: t("Then", "Было"), kind: "amount", cell: (change) => figureOrUnknown(change.then) },
+    {
+      title: t("Then", "Было"),
+      kind: "amount",
+      cell: (change) => linked(earlier(change), figureOrUnknown(change.then)),
+    },
     { title: t("Now", "Стало"), kind: "amount", cell: (change) => figureOrUnknown(change.now) },
     {
       title: t("Change", "Изменение"),
