@@ -20,6 +20,7 @@ from domain.consolidation.scope import IN_THE_BOOKS
 from domain.consolidation.steps import Consolidated, consolidate, read_consolidated
 from domain.consolidation.views import GroupStatementFinding, GroupStatements
 from domain.directory.queries import members_on
+from domain.kernel.periods import quarter_to
 from domain.kernel.ports import keeping_nothing
 from domain.statements.comparatives import Earlier, days_to_compare, with_comparatives
 from domain.statements.ports import Signatures
@@ -127,9 +128,15 @@ async def _from_books(uow: UnitOfWork, signatures: Signatures, day: date) -> Gro
     as_opened = closed < sum(has_whole_chart(opening, each, day) for each in members.entities)
     if not (closed or as_opened):
         return None
-    key = await inputs_key(uow, day, as_opened=as_opened)
-    # Years of books that only comparatives need would push today's out of the cache.
-    balances = await _balances(uow, key, partial(consolidate, keeping_nothing(uow), day, as_opened=as_opened))
+
+    async def read() -> Consolidated:
+        if as_opened:
+            # They are not stored, so they are kept: a new file then costs only its own company's again.
+            await opening.books(quarter_to(day))
+        # Years of books that only comparatives need would push today's out of the cache.
+        return await consolidate(keeping_nothing(uow), day, as_opened=as_opened)
+
+    balances = await _balances(uow, await inputs_key(uow, day, as_opened=as_opened), read)
     if as_opened:
         # Opening balances do not tell what has been closed off 90 and 91.
         return balances.unwaived.model_copy(update={"profit_and_loss": []})
