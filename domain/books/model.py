@@ -280,7 +280,7 @@ class Books:
     def size(self) -> int:
         """About as many bytes as it takes in memory."""
         summary = self.summary
-        return 700 * len(self.lines) + 2000 * (2 if summary.divisions else 1) * (
+        return 500 * len(self.lines) + 2000 * (2 if summary.divisions else 1) * (
             len(summary.items) + len(summary.subtotals) + len(summary.findings) + len(summary.sources)
         )
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar, Unpack
 from uuid import UUID
 
@@ -117,14 +117,12 @@ class Group:
     def __init__(self, journal: Journal, inputs: IncomeInputs) -> None:
         self.journal, self.inputs, self.years = journal, inputs, inputs.years
         self.day, self.last_year_end = journal.day, eve_of(year_to(journal.day))
-        # Every pair asks the same of its two companies.
-        self.opening_on = cache(lambda company, *accounts: self.years[company.id].opening_on(*accounts))
-        self.turnover_on = cache(lambda company, *accounts: self.years[company.id].turnover_on(*accounts))
-        self.held, self.on_line, self._result = (
-            cache(self._held),
-            cache(self._on_line),
-            cache(self._result_of),
-        )
+        # Every pair asks the same of its two companies. None of these refers to `self`: in a cycle it would keep the
+        # journal and all its books in memory until the collector's next full pass.
+        self.opening_on = cache(lambda company, *accounts: inputs.years[company.id].opening_on(*accounts))
+        self.turnover_on = cache(lambda company, *accounts: inputs.years[company.id].turnover_on(*accounts))
+        self.held = cache(_held)
+        self.on_line = cache(partial(_on_line, cache(partial(_result_of, journal))))
         self.unknown_sales: list[Question] = []
         self.unknown_stock: list[Question] = []
         # The accounts whose corresponding ones would settle those sales, and for which days.
@@ -228,21 +226,6 @@ class Group:
         told = pair.worded(INCOME_LEFT, amount=abs(amount), why=why)
         self.block(pair, told, accounts, amount=abs(amount), account=account, reports=reports)
 
-    def _held(self, company: Company, *accounts: str) -> list[Unit]:
-        """Its own closing balances on those accounts, with everybody."""
-        return [unit for unit in company.units if is_on(unit.account, accounts)]
-
-    def _on_line(self, company: Company, *accounts: str, kind: ItemKind | None = None) -> Decimal:
-        """Its own P&L in the group on those accounts, debit less credit."""
-        amount = ZERO
-        for (account, item_kind), balance in self._result(company).items():
-            if kind in (None, item_kind) and is_on(account, accounts):
-                amount += balance
-        return amount
-
-    def _result_of(self, company: Company) -> Result:
-        return result_in_group(self.journal, company, company.span.end) or {}
-
     def _posted(self, company: Company, partner: Company, balances: Sequence[Unit]) -> Posted:
         return posted_in(
             self.years[company.id].dealings.get(partner.id, _NO_DEALINGS),
@@ -273,6 +256,26 @@ class Group:
                 self._not_in_books.setdefault((owner, partner_id), []).append(
                     ((account, unit.account), moved)
                 )
+
+
+def _held(company: Company, *accounts: str) -> list[Unit]:
+    """Its own closing balances on those accounts, with everybody."""
+    return [unit for unit in company.units if is_on(unit.account, accounts)]
+
+
+def _on_line(
+    result_of: Callable[[Company], Result], company: Company, *accounts: str, kind: ItemKind | None = None
+) -> Decimal:
+    """Its own P&L in the group on those accounts, debit less credit."""
+    amount = ZERO
+    for (account, item_kind), balance in result_of(company).items():
+        if kind in (None, item_kind) and is_on(account, accounts):
+            amount += balance
+    return amount
+
+
+def _result_of(journal: Journal, company: Company) -> Result:
+    return result_in_group(journal, company, company.span.end) or {}
 
 
 def _in_order(

@@ -26,13 +26,14 @@ class Question(Struct):
 
 def ask_the_largest(
     journal: Journal,
-    questions: Iterable[Question],
+    questions: list[Question],
     of_the_rest: Wording,
     reaches: Iterable[Reach],
     reports: Iterable[WantedReport] = (),
 ) -> None:
-    """`of_the_rest` takes `count` and `amount`. `reaches` and `reports` are those of all the questions."""
+    """Empties `questions`. `of_the_rest` takes `count` and `amount`. `reaches` and `reports` are those of them all."""
     ordered = sorted(questions, key=lambda each: each.amount, reverse=True)
+    questions.clear()
     for question in ordered[:LISTED]:
         question.ask()
     if rest := ordered[LISTED:]:

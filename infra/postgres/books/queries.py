@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import chain, groupby
 from operator import itemgetter
-from sys import intern
 from typing import Any
 from uuid import UUID
 
@@ -20,6 +19,7 @@ from infra.postgres.columns import among
 
 _FIELDS = BookLine.__struct_fields__
 _AMOUNTS = [name for name in _FIELDS if isinstance(books_line.c[name].type, sa.Numeric)]
+_REPEATED = [name for name in _FIELDS if type(books_line.c[name].type) in (sa.Text, sa.Uuid)]
 _KINDS = {kind.value: kind for kind in LineKind}
 # asyncpg takes three times as long over a binary numeric as `Decimal` does over its text.
 _COLUMNS = ", ".join(f"{name}::text" if name in _AMOUNTS else name for name in _FIELDS)
@@ -60,11 +60,12 @@ async def _lines(connection: AsyncConnection, ids: Sequence[UUID], query: str) -
     driver = (await connection.get_raw_connection()).driver_connection
     assert driver is not None and driver.is_in_transaction()
     lines: dict[UUID, list[BookLine]] = {}
+    shared: dict[object, object] = {}
 
     def collect(rows: list[Sequence[Any]]) -> None:
         for own_id, own in groupby(rows, itemgetter(0)):
             _, *columns = zip(*own, strict=True)
-            lines[own_id] = _lines_of(dict(zip(_FIELDS, columns, strict=True)))
+            lines[own_id] = _lines_of(dict(zip(_FIELDS, columns, strict=True)), shared)
 
     for start in range(0, len(ids), _BOOKS_AT_ONCE):
         rows = await driver.fetchmany(query, [(each,) for each in ids[start : start + _BOOKS_AT_ONCE]])
@@ -72,13 +73,14 @@ async def _lines(connection: AsyncConnection, ids: Sequence[UUID], query: str) -
     return lines
 
 
-def _lines_of(columns: dict[str, Any]) -> list[BookLine]:
-    """Column by column, so that no Python runs for a single line. Equal amounts and accounts are one object."""
+def _lines_of(columns: dict[str, Any], shared: dict[object, object]) -> list[BookLine]:
+    """Column by column, so that no Python runs for a single line. Equal values are one object."""
     texts = set(chain.from_iterable(columns[name] for name in _AMOUNTS))
     texts.discard(None)
     amounts = dict(zip(texts, map(Decimal, texts), strict=True))
     for name in _AMOUNTS:
         columns[name] = map(amounts.get, columns[name])
-    columns["account"] = map(intern, columns["account"])
+    for name in _REPEATED:
+        columns[name] = map(shared.setdefault, columns[name], columns[name])
     columns["kind"] = map(_KINDS.__getitem__, columns["kind"])
     return list(map(BookLine, *columns.values()))

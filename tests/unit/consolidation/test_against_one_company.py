@@ -1,5 +1,7 @@
 """The group's statements are those of the same business kept as one company, to the kopeck, over two years."""
 
+import gc
+import weakref
 from collections import ChainMap
 from datetime import timedelta
 from functools import cache
@@ -10,7 +12,9 @@ import pytest
 
 from cli.generator.sound import EVERYTHING, Habits, sound_group
 from domain.consolidation.statements import read_group_statements
+from domain.consolidation.steps import consolidate
 from domain.statements.sums import nothing_is_waived
+from tests.support.rest import eventually
 from tests.support.sound import entered, report_quarter
 
 
@@ -56,3 +60,18 @@ async def test_every_line_is_that_of_the_business_kept_as_one_company(seed, feat
                 line.code,
                 true_on(each.period_end)[line.code] if is_known else None,
             )
+
+
+@pytest.mark.parametrize("habits", [Habits(), Habits(turnovers=True)], ids=["questions", "entries"])
+async def test_a_consolidation_that_nobody_holds_is_freed_without_the_collector(habits):
+    group = sound_group(0, EVERYTHING)
+    holding = await entered(group)
+    for quarter in group.quarters[:3]:
+        await report_quarter(holding, group, quarter, habits)
+    gc.disable()
+    try:
+        journal = weakref.ref((await consolidate(holding.uow, quarter.end)).journal)
+        # The thread that made it lets go of its result a moment later.
+        await eventually(AsyncMock(side_effect=lambda: journal() is None), 5)
+    finally:
+        gc.enable()

@@ -52,3 +52,19 @@ async def test_the_least_recently_used_value_goes_when_the_bytes_run_out():
         assert cache.bytes_used <= 10_000
 
     assert work.asked == [["a"], ["b"], ["c"], ["b"]]
+
+
+async def test_a_view_of_a_view_finds_what_both_hold_and_leaves_nothing_in_either():
+    async def computed():
+        return "computed"
+
+    process = Cache(10_000)
+    view = process.private_view()
+    inner = view.private_view()
+    process.put("first", "of the process", 0)
+    view.put("second", "of the view", 0)
+
+    found = [await inner.get(key, computed, len) for key in ("first", "second", "third")]
+
+    assert found == ["of the process", "of the view", "computed"]
+    assert (process.take("third"), view.take("third")) == (None, None)
