@@ -50,17 +50,17 @@ _PAGES = (
     "files/{file}",
     "documents/{document}",
 )
-# From the click until the frame that has no «Loading…» left is painted, in seconds.
+# From the click until the frame that has no «Loading…» and no rows to come is painted, in seconds.
 _OPEN = """async (address) => {
   const main = document.querySelector("main");
   performance.clearResourceTimings();
   const start = performance.now();
   location.hash = address;
   await new Promise((done) => addEventListener("hashchange", done, { once: true }));
-  while (main.querySelector(".loading")) {
+  while (main.querySelector(".loading, [aria-busy=true]")) {
     await new Promise((done) => {
       const changes = new MutationObserver(() => done(changes.disconnect()));
-      changes.observe(main, { childList: true, subtree: true });
+      changes.observe(main, { childList: true, attributes: true, subtree: true });
     });
   }
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

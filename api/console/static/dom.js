@@ -49,9 +49,10 @@ export function h(selector, first, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = /** @type {ElementOf<Selector>} */ (document.createElement(tag));
   addClasses(element, classes);
-  if (isChild(first)) return fill(element, first, children);
-  for (const [name, value] of Object.entries(first)) setAttribute(element, name, value);
-  return fill(element, children);
+  if (isChild(first)) append(element, first);
+  else for (const [name, value] of Object.entries(first)) setAttribute(element, name, value);
+  append(element, children);
+  return element;
 }
 
 /**
@@ -80,6 +81,14 @@ function setAttribute(element, name, value) {
   else if (name === "class") addClasses(element, String(value).split(" "));
   else if (name.startsWith("--")) element.style.setProperty(name, String(value));
   else element.setAttribute(name, value === true ? "" : plain(String(value)));
+}
+
+/**
+ * @param {Element} element a new one
+ * @param {Child} child
+ */
+function append(element, child) {
+  for (const node of nodesOf(child)) element.append(node);
 }
 
 /**
@@ -112,6 +121,9 @@ export const closestTo = ({ target }, selector) => (target instanceof Element ? 
 
 /** @typedef {{left: number, top: number, open: boolean}} Position */
 
+/** The elements that have a position to keep. A page has thousands of links and buttons, and none of them does. */
+export const POSITIONED = "[data-key]:not(a, button)";
+
 /**
  * How far an element is scrolled, and whether it is an open `details`.
  * @param {Element} element
@@ -136,8 +148,8 @@ export function moveTo(element, { left, top, open }) {
 /** @param {Element} element */
 const keyOf = (element) => element.getAttribute("data-key") ?? element.getAttribute("href");
 
-/** @param {Element} element */
-const keyedIn = (element) => [...element.querySelectorAll("[data-key], [href]")];
+/** @type {(element: Element, selector: string) => Element[]} */
+const allIn = (element, selector) => [...element.querySelectorAll(selector)];
 
 /**
  * `fill` that keeps the reader's place: focus, scrolling and open details follow their `data-key` or link.
@@ -147,14 +159,14 @@ const keyedIn = (element) => [...element.querySelectorAll("[data-key], [href]")]
 export function refill(element, ...children) {
   const active = document.activeElement;
   const focusedKey = active && element.contains(active) && keyOf(active);
-  const positions = new Map(keyedIn(element).map((node) => [keyOf(node), positionOf(node)]));
+  const positions = new Map(allIn(element, POSITIONED).map((node) => [keyOf(node), positionOf(node)]));
   fill(element, children);
-  const keyed = keyedIn(element);
-  for (const node of keyed) {
+  for (const node of allIn(element, POSITIONED)) {
     const position = positions.get(keyOf(node));
     if (position) moveTo(node, position);
   }
   if (!focusedKey) return;
-  const successor = keyed.find((node) => keyOf(node) === focusedKey) ?? element.closest("main");
+  const successor =
+    allIn(element, "[data-key], [href]").find((node) => keyOf(node) === focusedKey) ?? element.closest("main");
   if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
 }

@@ -33,8 +33,8 @@ addEventListener("hashchange", () => {
   if (location.hash.startsWith("#token=")) {
     location.reload();
   } else if (session.user) {
-    openPage(main);
     main.focus();
+    openPage(main);
   }
 });
 

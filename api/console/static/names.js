@@ -4,7 +4,7 @@
 // `byName` sorts.
 
 import { joined, searchable } from "./language.js";
-import { getAll } from "./rest.js";
+import { get, getAll } from "./rest.js";
 
 /** @import * as Api from "./types.js" */
 
@@ -38,8 +38,18 @@ let companiesByLook = new Map();
 /** @param {string} name */
 const unquoted = (name) => name.replace(QUOTES, " ").replace(/\s+/g, " ").trim();
 
-/** @param {string} name */
-const bareName = (name) => unquoted(name).replace(FORM_AT_AN_END, "");
+/** @type {Map<string, string>} */
+const bareNames = new Map();
+
+/**
+ * Sorting asks for each name many times over.
+ * @param {string} name
+ */
+function bareName(name) {
+  const bare = bareNames.get(name) ?? unquoted(name).replace(FORM_AT_AN_END, "");
+  bareNames.set(name, bare);
+  return bare;
+}
 
 /**
  * «ООО», however it was spelt; or null.
@@ -99,6 +109,12 @@ export async function allCompanies() {
   companiesByLook = Map.groupBy(items, ({ name }) => searchable(bareName(name)));
   return items.sort(byName);
 }
+
+/**
+ * A company that `allCompanies` has listed. One that was added since is asked for.
+ * @param {string} id
+ */
+export const companyOf = async (id) => companiesById.get(id) ?? (await get("/legal-entities/{id}", { id }));
 
 /**
  * What `loading` gives, once the names of the companies are fresh too.

@@ -1,7 +1,7 @@
 // The reader's place on a page: how far `main` and every element with a `data-key` are scrolled, and which details
 // are open. Each entry of the browser's history has its own, and gets it back on Back, Forward or a reload.
 
-import { moveTo, positionOf } from "./dom.js";
+import { moveTo, POSITIONED, positionOf } from "./dom.js";
 import { session } from "./session.js";
 
 /** @import { Position } from "./dom.js" */
@@ -22,7 +22,7 @@ let returning = new AbortController();
 function keyedElements() {
   const keyed = [];
   let tables = 0;
-  for (const element of document.querySelectorAll("main, main [data-key]")) {
+  for (const element of document.querySelectorAll(`main, main ${POSITIONED}`)) {
     const key = element.matches(".scroller") ? `table ${tables++}` : element.getAttribute("data-key");
     keyed.push({ key: key ?? "main", element });
   }
@@ -50,7 +50,7 @@ export function leavePlace() {
 export function returnToPlace(main) {
   /** @type {number} */
   const entry = history.state?.entry ?? Math.random();
-  history.replaceState({ ...history.state, entry }, "");
+  if (!history.state?.entry) history.replaceState({ ...history.state, entry }, "");
   openEntry = entry;
   const wanted = new Map(Object.entries(places.get(entry) ?? {}));
   const arrivals = new MutationObserver(() => {
@@ -63,8 +63,7 @@ export function returnToPlace(main) {
   for (const name of ["wheel", "pointerdown", "keydown"]) {
     addEventListener(name, () => returning.abort(), { signal: returning.signal });
   }
-  main.scrollTo(0, 0);
-  arrivals.observe(main, { childList: true, subtree: true });
+  if (wanted.size) arrivals.observe(main, { childList: true, subtree: true });
 }
 
 /** @param {Map<string, Position>} wanted loses those that are reached */

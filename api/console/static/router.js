@@ -55,6 +55,8 @@ export function openPage(main) {
   visit.abort();
   visit = new AbortController();
   leavePlace();
+  // While the old page is still laid out. Later, the browser would lay out one that has only «Loading…».
+  main.scrollTo(0, 0);
   const path = view.open();
   const page = lookUp(PAGES, path.replace(ID, ":id")) ?? noSuchPage;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();

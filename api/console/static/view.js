@@ -125,7 +125,10 @@ class View extends EventTarget {
   #write() {
     // An answer can come between a click on a link and its `hashchange`, and must not undo the click.
     if (this.#keyIsHeld || location.hash !== this.#written) return;
-    history.replaceState({ ...history.state, period: this.#period, version: this.#version }, "", this.link({}));
+    const [period, version, address] = [this.#period, this.#version, this.link({})];
+    // It takes the browser milliseconds, and a page sets its period several times as it opens.
+    if (address === location.hash && history.state?.period === period && history.state.version === version) return;
+    history.replaceState({ ...history.state, period, version }, "", address);
     this.#written = location.hash;
   }
 

@@ -22,7 +22,12 @@ const globals = {
     },
   },
   document: {
-    createElement: () => ({ classList: { add: ignore }, setAttribute: ignore, replaceChildren: ignore }),
+    createElement: () => ({
+      classList: { add: ignore },
+      setAttribute: ignore,
+      append: ignore,
+      replaceChildren: ignore,
+    }),
   },
   BroadcastChannel: EventTarget,
   addEventListener: window.addEventListener.bind(window),

@@ -9,7 +9,7 @@ import { CREDIT, DEBIT, figureOrBlank, linked } from "../parts/figures.js";
 import { selectFilter } from "../parts/filters.js";
 import { accountName } from "../parts/headings.js";
 import { empty, NONE_FITS, notice } from "../parts/notices.js";
-import { pagedRegion } from "../parts/paging.js";
+import { paged, pagedRegion } from "../parts/paging.js";
 import { region } from "../parts/region.js";
 import { listTable, sidedTable } from "../parts/tables.js";
 import { view } from "../view.js";
@@ -63,7 +63,7 @@ function sharesOf(sheet, redraw) {
   const chooser = h("div.toolbar", selectFilter("account", t("Account", "Счёт"), options, redraw));
   const chosen = view.get("account");
   const item = chosen ? sheet.items.find((each) => each.account === chosen) : allAccounts(sheet);
-  return [chooser, item ? shareTable(sheet, item) : empty(NONE_FITS)];
+  return [chooser, item ? shareList(sheet, item, redraw) : empty(NONE_FITS)];
 }
 
 /**
@@ -84,29 +84,40 @@ function allAccounts({ items, companies, totals }) {
 /**
  * @param {Api.Consolidation} sheet
  * @param {Shares} item
+ * @param {() => void} redraw
  */
-function shareTable({ period_end: period, companies }, item) {
-  const { account } = item;
+function shareList({ period_end: period, companies }, item, redraw) {
   const names = new Map(companies.map((each) => [each.legal_entity_id, each.name]));
   const shares = item.companies.map((share) => ({ ...share, name: names.get(share.legal_entity_id) ?? "" }));
+  return paged(shares.sort(byName), (page) => shareTable(period, item, page), redraw);
+}
+
+/**
+ * @param {string} period
+ * @param {Shares} item gives the total
+ * @param {(Shares["companies"][number] & {name: string})[]} shares
+ */
+function shareTable(period, item, shares) {
+  const { account } = item;
   /** @param {string} [company] */
   const entries = (company) => links.report("consolidation/entries", period, { account, company });
   const blankGroup = () => h("td.first", { colspan: 2 });
-  const rows = shares
-    .sort(byName)
-    .map(({ legal_entity_id: company, name, combined, eliminations }) =>
-      h(
-        "tr",
-        h("td.text.pinned", shortName(name)),
-        sideCells(combined, account ? links.russianAccount(company, period, account) : links.books(company, period)),
-        sideCells(eliminations, entries(company)),
-        blankGroup(),
-        blankGroup(),
-      ),
-    );
+  const rows = shares.map(({ legal_entity_id: company, name, combined, eliminations }) =>
+    h(
+      "tr",
+      h("td.text.pinned", shortName(name)),
+      sideCells(combined, account ? links.russianAccount(company, period, account) : links.books(company, period)),
+      sideCells(eliminations, entries(company)),
+      blankGroup(),
+      blankGroup(),
+    ),
+  );
   const total = h(
     "tr.sum",
-    h("td.pinned", t("Total", "Итого")),
+    h(
+      "td.pinned",
+      shares.length < item.companies.length ? t("Total of all pages", "Итого по всем страницам") : t("Total", "Итого"),
+    ),
     sideCells(item.combined),
     sideCells(item.eliminations, entries(), "eliminated"),
     sideCells(item.adjustments, entries(), "adjusted"),

@@ -5,7 +5,7 @@ import { DIVISION, divisionOfFile } from "../directory/divisions.js";
 import { h } from "../dom.js";
 import { dotted, postingsCounted, rowsCounted, t, whole } from "../language.js";
 import { links } from "../links.js";
-import { allCompanies } from "../names.js";
+import { companyOf, withNames } from "../names.js";
 import { action } from "../parts/actions.js";
 import { ask, askToChange } from "../parts/dialogs.js";
 import { dateField } from "../parts/fields.js";
@@ -51,12 +51,10 @@ export function filePage({ signal, ids: [id] }) {
 
 /** @param {string} id */
 async function load(id) {
-  const file = await get("/files/{id}", { id });
-  const [company, versions] = await Promise.all([
-    get("/legal-entities/{id}", { id: file.legal_entity_id }),
-    getAll("/files/{id}/versions", { id }),
-  ]);
-  if (file.documents.some((report) => report.named_entity_id)) await allCompanies();
+  const [file, versions] = await withNames(
+    Promise.all([get("/files/{id}", { id }), getAll("/files/{id}/versions", { id })]),
+  );
+  const company = await companyOf(file.legal_entity_id);
   return { file, company, versions: versions.items };
 }
 

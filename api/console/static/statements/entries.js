@@ -4,7 +4,7 @@ import { isZero, sum } from "../amounts.js";
 import { consolidationFrame } from "../close/consolidation.js";
 import { oneAccount } from "../close/eliminations.js";
 import { analyticName } from "../close/pairs.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { dotted, joined, t, wording } from "../language.js";
 import { links } from "../links.js";
 import { nameOf, shortName } from "../names.js";
@@ -40,37 +40,42 @@ const GROUP_ACCOUNTS = {
 /** @param {Visit} visit */
 export function entriesPage(visit) {
   return consolidationFrame(visit, (period, signal) => {
-    let listing = new AbortController();
-    signal.addEventListener("abort", () => listing.abort());
+    /** @type {Api.Worksheet | undefined} */
+    let worksheet;
+    const params = () => ({
+      period_end: period,
+      kind: /** @type {Entry["kind"] | null} */ (view.get("kind")),
+      line: view.get("line"),
+      account: view.get("account"),
+      entity_id: view.get("company"),
+    });
+    // It loads beside the worksheet, which names its kinds and lines, and is drawn once both are there.
+    const list = pagedRegion(signal, "/consolidation/entries", params, (page) => worksheet && journal(page, worksheet));
+    const companies = companyFilter(signal, list.reload);
     const load = () => loadWorksheet(period, signal);
-    const content = region(signal, load, (worksheet) => {
-      listing.abort();
-      listing = new AbortController();
-      return journal(worksheet, listing.signal);
+    const content = region(signal, load, (loaded) => {
+      worksheet = loaded;
+      list.redraw();
+      return [h("div.toolbar", filters(loaded, list.reload), companies), list];
     });
     return { content: [oneAccount(), content] };
   });
 }
 
 /**
- * @param {Api.Worksheet} worksheet names the kinds and the lines
- * @param {AbortSignal} signal
+ * @param {Api.Got<"/consolidation/entries">} page
+ * @param {Api.Worksheet} worksheet
  */
-function journal(worksheet, signal) {
-  const params = () => ({
-    period_end: worksheet.period_end,
-    kind: view.oneOf(
-      "kind",
-      worksheet.kinds.map(({ kind }) => kind),
-    ),
-    line: view.get("line"),
-    account: view.get("account"),
-    entity_id: view.get("company"),
-  });
-  const list = pagedRegion(signal, "/consolidation/entries", params, ({ items, total }) => {
-    if (!items.length) return empty(t("No such entries", "Таких проводок нет"));
-    return items.map((entry) => entryPanel(entry, worksheet, total === 1));
-  });
+function journal({ items, total }, worksheet) {
+  if (!items.length) return empty(t("No such entries", "Таких проводок нет"));
+  return items.map((entry) => entryPanel(entry, worksheet, total === 1));
+}
+
+/**
+ * @param {Api.Worksheet} worksheet
+ * @param {() => void} reload
+ */
+function filters(worksheet, reload) {
   const kinds = [
     { value: "", label: t("All kinds", "Все виды") },
     ...worksheet.kinds.map((kind) => ({ value: kind.kind, label: kindName(kind) })),
@@ -79,12 +84,7 @@ function journal(worksheet, signal) {
     { value: "", label: t("All lines", "Все строки") },
     ...allLines(worksheet).map((line) => ({ value: line.code, label: lineTitle(line) })),
   ];
-  const filters = [
-    selectFilter("kind", t("Kind", "Вид"), kinds, list.reload),
-    selectFilter("line", LINE, lines, list.reload),
-    companyFilter(signal, list.reload),
-  ];
-  return [h("div.toolbar", filters), list];
+  return [selectFilter("kind", t("Kind", "Вид"), kinds, reload), selectFilter("line", LINE, lines, reload)];
 }
 
 /**
@@ -113,8 +113,7 @@ function entryPanel(entry, worksheet, isAlone) {
   const kind = worksheet.kinds.find((each) => each.kind === entry.kind);
   const title = dotted(`№ ${entry.number}`, kind && kindName(kind));
   const adjustments = links.report("consolidation/adjustments", worksheet.period_end);
-  const postings = [postingTable(entry), effectList(entry, worksheet)];
-  const folded = h("summary", t("Postings and lines", "Счета и строки"));
+  const postings = () => [postingTable(entry), effectList(entry, worksheet)];
   return h(
     "article.panel.document.entry",
     { "aria-label": title },
@@ -122,8 +121,20 @@ function entryPanel(entry, worksheet, isAlone) {
     h("p", wording({ message: entry.working, message_ru: entry.working_ru })),
     entry.adjustment_id && h("a", { href: adjustments }, t("Open the adjustments", "Открыть корректировки")),
     inputList(entry),
-    isAlone ? postings : h("details", { "data-key": `entry ${entry.number}` }, folded, h("div.stack", postings)),
+    isAlone ? postings() : foldedPostings(entry, postings),
   );
+}
+
+/**
+ * They are most of the page's elements, so they are drawn when they are opened.
+ * @param {Entry} entry
+ * @param {() => Child} draw
+ */
+function foldedPostings({ number }, draw) {
+  const content = h("div.stack");
+  const ontoggle = () => content.hasChildNodes() || fill(content, draw());
+  const summary = h("summary", t("Postings and lines", "Счета и строки"));
+  return h("details", { "data-key": `entry ${number}`, ontoggle }, summary, content);
 }
 
 /** @param {[name: Child, amount: Child][]} pairs */
