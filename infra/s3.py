@@ -17,7 +17,6 @@ from botocore.exceptions import BotoCoreError
 from domain.documents.object_keys import UPLOADS
 from domain.documents.ports.objects import ListedObject, ObjectMissing, ObjectTooLarge
 from infra.s3_errors import S3Outage, outages, read_errors, setting_errors
-from infra.s3_models import lean_session
 from infra.settings import BadSetting, Settings, reveal
 
 if TYPE_CHECKING:
@@ -186,7 +185,7 @@ async def open_objects(settings: Settings) -> AsyncIterator[S3Objects]:
     async with AsyncExitStack() as opened:
         try:
             client = await opened.enter_async_context(
-                aioboto3.Session(botocore_session=lean_session()).client(
+                aioboto3.Session().client(
                     "s3",
                     endpoint_url=settings.s3_endpoint,
                     region_name=settings.s3_region,
