@@ -19,7 +19,8 @@ recognises a real export too. `--quick` checks the work at tiny sizes, whose tim
     leaf sums of every file.
 `quarter_close`: Four clients upload over HTTP to one API and one worker, until every company's books are stored.
     Reference: one process: openpyxl, then `insert().values()` into a table of 10 columns with no index, on 60 of
-    the files. Checked: status, row count and the six leaf sums of every file, and the books' sums.
+    the files, before the close and after it. Checked: status, row count and the six leaf sums of every file, and
+    the books' sums.
 `round_trips`: A part of the close, with a relay in front of Postgres that counts each wait, `BEGIN` and `COMMIT`
     too. Checked: status, row count and the six leaf sums of every file, and the books' sums.
 `workers`: A part of the close with two workers. Reference: one worker. Checked: status, row count and the six leaf

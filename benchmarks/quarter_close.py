@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from statistics import harmonic_mean
 
 from benchmarks import plain_script
 from benchmarks.checks import require_booked, require_stored
@@ -61,8 +62,11 @@ async def run(bench):
     files = [sample for samples in requests for sample in samples]
     closes, script = [], Series()
     for number in range(size.closes):
+        # On both sides of the close, which lasts long enough for a machine's speed to drift.
+        some = files[number * size.script_files :][: size.script_files]
+        before = await _script_rate(bench, some)
         closes.append(await close_quarter(bench, requests))
-        script.append(await _script_rate(bench, files[number * size.script_files :][: size.script_files]))
+        script.append(harmonic_mean([before, await _script_rate(bench, some)]))
     ours = Series(close.rows / close.seconds for close in closes)
     heading(f"{size.entities} entities × {size.files_each} files, {closes[0].rows:,} rows")
     show_time("ours, until the books are ready", Series(close.seconds for close in closes))

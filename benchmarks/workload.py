@@ -22,7 +22,7 @@ class Size:
     # With the large file.
     long_rounds: int = 3
     # On a new installation each, mostly with the whole quarter's files.
-    closes: int = 2
+    closes: int = 3
     entities: int = 200
     # For the parts that need only a piece of the close.
     entities_for_workers: int = 50
@@ -31,7 +31,7 @@ class Size:
     quarters: int = 8
     file_rows: int = 500
     # The plain script is timed on this many of the quarter's files a round: all would take minutes.
-    script_files: int = 30
+    script_files: int = 60
     # Likewise `insert().values()`, on this many of a document's rows.
     inserted_rows: int = 10_000
     small_rows: int = 200
@@ -48,9 +48,7 @@ class Size:
 
 
 FULL = Size()
-SHORT = Size(
-    closes=1, entities_for_workers=30, quarters=2, script_files=60, uploads=100, stored_rows=1_000_000
-)
+SHORT = Size(closes=1, entities_for_workers=30, quarters=2, uploads=100, stored_rows=1_000_000)
 QUICK = Size(
     rounds=1,
     long_rounds=1,
