@@ -14,14 +14,13 @@ from domain.books.divisions import by_division, of_all_divisions
 from domain.books.model import OPENING, Books, Openings
 from domain.books.opening_balances import standing_still
 from domain.books.ports import UnitOfWork
-from domain.books.reports import Report, ReportReader, read_report
+from domain.books.reports import Report, ReportReader, SheetRow, read_report
 from domain.books.rows_in_hand import RowsKey
 from domain.books.share_capital import if_unmoved
 from domain.books.sources import Source, StoredRow
 from domain.books.stored_lines import stored_lines
 from domain.books.versions import relevant, version_of
 from domain.directory.model import LegalEntity
-from domain.documents.osv.entry import Entry
 from domain.documents.rows import CHANGED_MEANWHILE
 from domain.kernel.errors import Conflict
 from domain.kernel.periods import Span
@@ -67,7 +66,7 @@ class Composer:
     It does not read the rows that are `in_hand`, which the transaction may have yet to store.
     """
 
-    def __init__(self, uow: UnitOfWork, in_hand: Mapping[RowsKey, Sequence[Entry]] = {}) -> None:
+    def __init__(self, uow: UnitOfWork, in_hand: Mapping[RowsKey, Sequence[SheetRow]] = {}) -> None:
         self._uow, self._in_hand = uow, in_hand
         self._reports: dict[tuple[UUID, str, str | None], Report] = {}
         self._compositions: dict[tuple[Span, str], dict[str | None, Composition]] = {}

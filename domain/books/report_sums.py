@@ -19,7 +19,7 @@ from domain.books.amounts import (
     is_nothing,
     sides_of,
 )
-from domain.books.model import Figure, LineKind
+from domain.books.model import CLOSING, Figure, LineKind
 from domain.books.parties import Parties
 from domain.books.reports import PARTY, Leaf, Report, fields_of
 from domain.kernel.amounts import ZERO, rounding_error
@@ -223,6 +223,6 @@ def unequal_balances(one: ReportSum, other: ReportSum) -> Iterator[tuple[Account
         account_sum = gap.on(account)
         balances = account_sum.by_party().items()
         if parties := {
-            party for party, sides in balances if not is_nothing(sides, Figure.CLOSING, account_sum.error)
+            party for party, sides in balances if not is_nothing(sides, CLOSING, account_sum.error)
         }:
             yield account_sum, parties

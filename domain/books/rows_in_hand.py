@@ -1,11 +1,13 @@
 """Rows on their way from the mapper to the books, which then need not read them back from Postgres."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import TypeAlias
 from uuid import UUID
 
 import msgspec
 
+from domain.books.sources import StoredRow
 from domain.documents.model import MappedDocument
 from domain.documents.osv.entry import Entry
 from domain.documents.result import OSV_DOCUMENT
@@ -20,14 +22,15 @@ PackedRows: TypeAlias = Mapping[RowsKey, bytes]
 NO_ROWS: PackedRows = {}
 # More would hold up the loop while they are packed.
 _MOST_ROWS = 3000
-_decode = msgspec.msgpack.Decoder(list[Entry]).decode
+_as_stored = itemgetter(*map(Entry._fields.index, StoredRow.__struct_fields__))
+_decode = msgspec.msgpack.Decoder(list[StoredRow]).decode
 
 
 def keep_rows(cache: Cache, mapped: MappedDocument) -> None:
     document, entries = mapped
     if document.document_type == OSV_DOCUMENT and len(entries) <= _MOST_ROWS:
         kept = dict(take_rows(cache, document.legal_entity_id))
-        kept[document.id, document.entries_digest] = msgspec.msgpack.encode(entries)
+        kept[document.id, document.entries_digest] = msgspec.msgpack.encode(list(map(_as_stored, entries)))
         cache.put(("rows", document.legal_entity_id), kept, sum(map(len, kept.values())))
 
 
@@ -35,5 +38,5 @@ def take_rows(cache: Cache, entity_id: UUID) -> PackedRows:
     return cache.take(("rows", entity_id)) or NO_ROWS
 
 
-def unpacked(rows: PackedRows) -> dict[RowsKey, list[Entry]]:
+def unpacked(rows: PackedRows) -> dict[RowsKey, list[StoredRow]]:
     return {key: _decode(packed) for key, packed in rows.items()}

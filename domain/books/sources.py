@@ -109,7 +109,7 @@ class Source:
 
 
 # There are rows by the hundred thousand, and none can be part of a cycle, so the collector need not walk them.
-class StoredRow(Struct, frozen=True, gc=False):
+class StoredRow(Struct, frozen=True, gc=False, array_like=True):
     row_number: int
     parent_row_number: int | None
     level: int

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from domain.books.amounts import NOTHING, add_figure
 from domain.books.continuity.reformation import without_the_reformation
-from domain.books.model import Figure, Join, OpeningBreak, Openings
+from domain.books.model import CLOSING, OPENING, Figure, Join, OpeningBreak, Openings
 from domain.books.period_rows import from_day
 from domain.books.report_sums import AccountSum, ReportSet, ReportSum, Term, unequal_balances
 from domain.books.reports import Leaf, Report
@@ -30,8 +30,8 @@ def check_openings(joins: Sequence[Join], reports: Mapping[UUID, Report]) -> Ope
         if join.account and not (both.covers(report, join.account) and both.covers(previous, join.account)):
             continue
         compared.append(join)
-        opening = ReportSum(both, join.account, (Term(report, Figure.OPENING),))
-        closing = ReportSum(both, join.account, (Term(previous, Figure.CLOSING),))
+        opening = ReportSum(both, join.account, (Term(report, OPENING),))
+        closing = ReportSum(both, join.account, (Term(previous, CLOSING),))
         for gap, parties in unequal_balances(opening, closing):
             breaks += _breaks(join, gap, parties)
     return Openings(compared=compared, breaks=without_the_reformation(_once_each(breaks, reports), reports))
@@ -39,13 +39,13 @@ def check_openings(joins: Sequence[Join], reports: Mapping[UUID, Report]) -> Ope
 
 def _breaks(join: Join, gap: AccountSum, parties: set[Hashable]) -> Iterator[OpeningBreak]:
     identity, is_by_party = gap.report_sum.report_set.parties.identity, gap.is_by_party
-    rows: defaultdict[Hashable, dict[Figure, list[Leaf]]] = defaultdict(lambda: defaultdict(list))
+    rows: defaultdict[Hashable, tuple[list[Leaf], list[Leaf]]] = defaultdict(lambda: ([], []))
     for term, leaf in gap.rows():
         party = identity(leaf.place.party) if is_by_party else None
         if party in parties:
-            rows[party][term.figure].append(leaf)
-    for party, own in rows.items():
-        opening, closing = own[Figure.OPENING], own[Figure.CLOSING]
+            opening, closing = rows[party]
+            (opening if term.figure is OPENING else closing).append(leaf)
+    for party, (opening, closing) in rows.items():
         # Today's spelling comes first.
         named = (opening or closing)[0].place.party if party else None
         yield OpeningBreak(
@@ -53,9 +53,9 @@ def _breaks(join: Join, gap: AccountSum, parties: set[Hashable]) -> Iterator[Ope
             account=gap.account,
             counterparty_name=named.name if named else None,
             counterparty_id=UUID(named.entity_id) if named and named.entity_id else None,
-            previous_closing=_balance(closing, Figure.CLOSING),
+            previous_closing=_balance(closing, CLOSING),
             previous_row_number=_first_row(closing, of_party=named is not None),
-            opening=_balance(opening, Figure.OPENING),
+            opening=_balance(opening, OPENING),
             row_number=_first_row(opening, of_party=named is not None),
         )
 
