@@ -39,13 +39,13 @@ def check_openings(joins: Sequence[Join], reports: Mapping[UUID, Report]) -> Ope
 
 def _breaks(join: Join, gap: AccountSum, parties: set[Hashable]) -> Iterator[OpeningBreak]:
     identity, is_by_party = gap.report_sum.report_set.parties.identity, gap.is_by_party
-    rows: defaultdict[Hashable, tuple[list[Leaf], list[Leaf]]] = defaultdict(lambda: ([], []))
+    rows: defaultdict[Hashable, dict[Figure, list[Leaf]]] = defaultdict(lambda: defaultdict(list))
     for term, leaf in gap.rows():
         party = identity(leaf.place.party) if is_by_party else None
         if party in parties:
-            opening, closing = rows[party]
-            (opening if term.figure is OPENING else closing).append(leaf)
-    for party, (opening, closing) in rows.items():
+            rows[party][term.figure].append(leaf)
+    for party, own in rows.items():
+        opening, closing = own[OPENING], own[CLOSING]
         # Today's spelling comes first.
         named = (opening or closing)[0].place.party if party else None
         yield OpeningBreak(
