@@ -22,7 +22,7 @@ class Size:
     # With the large file.
     long_rounds: int = 3
     # On a new installation each, mostly with the whole quarter's files.
-    closes: int = 3
+    closes: int = 2
     entities: int = 200
     # For the parts that need only a piece of the close.
     entities_for_workers: int = 50
