@@ -179,6 +179,8 @@ async def open_objects(settings: Settings) -> AsyncIterator[S3Objects]:
         read_timeout=30,
         retries={"mode": "standard", "total_max_attempts": 2},
         max_pool_connections=32,
+        # botocore would compose its own anew for every request.
+        user_agent="oborotka",
         request_checksum_calculation="when_required",
         response_checksum_validation="when_required",
     )

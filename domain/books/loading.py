@@ -1,7 +1,7 @@
 """Reading documents' rows, and composing books from them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -66,7 +66,9 @@ class Composer:
     It does not read the rows that are `in_hand`, which the transaction may have yet to store.
     """
 
-    def __init__(self, uow: UnitOfWork, in_hand: Mapping[RowsKey, Sequence[SheetRow]] = {}) -> None:
+    def __init__(
+        self, uow: UnitOfWork, in_hand: Callable[[RowsKey], Sequence[SheetRow] | None] = lambda _: None
+    ) -> None:
         self._uow, self._in_hand = uow, in_hand
         self._reports: dict[tuple[UUID, str, str | None], Report] = {}
         self._compositions: dict[tuple[Span, str], dict[str | None, Composition]] = {}
@@ -129,7 +131,7 @@ class Composer:
         self._compositions.clear()
 
     async def _read(self, source: Source) -> Report:
-        entries = self._in_hand.get((source.id, source.entries_digest))
+        entries = self._in_hand((source.id, source.entries_digest))
         if entries is not None:
             return await _computed(lambda: read_report(source, entries), len(entries))
         reader = ReportReader(source)

@@ -7,6 +7,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
@@ -104,7 +105,7 @@ class BookKeeper:
             for _, span in stored:
                 if span not in due:
                     await uow.books.drop(entity_id, span)
-            composer = Composer(uow, unpacked(in_hand))
+            composer = Composer(uow, partial(unpacked, in_hand))
             for span, version in due.items():
                 is_fresh = stored.get((entity_id, span)) == version
                 if is_fresh and not rebuild:

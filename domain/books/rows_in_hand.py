@@ -38,5 +38,6 @@ def take_rows(cache: Cache, entity_id: UUID) -> PackedRows:
     return cache.take(("rows", entity_id)) or NO_ROWS
 
 
-def unpacked(rows: PackedRows) -> dict[RowsKey, list[StoredRow]]:
-    return {key: _decode(packed) for key, packed in rows.items()}
+def unpacked(rows: PackedRows, key: RowsKey) -> list[StoredRow] | None:
+    """One document's, just before they are read: the next then reuses their memory while the processor has it cached."""
+    return _decode(rows[key]) if key in rows else None

@@ -67,13 +67,9 @@ async def map_results(
     is stale or has no result and, without `wait`, a company whose slots are locked. `compare_rows` reads the
     stored rows back, instead of trusting their digest. `keep_rows_in` holds the rows for the books.
     """
-    directory, fresh = await _read_and_map(uow, read, reports)
+    directory, fresh = await _read_and_map(uow, read, reports, keep_rows_in)
     if not fresh:
         return {}
-    if keep_rows_in is not None:
-        for each in fresh:
-            for document in each.result.documents:
-                keep_rows(keep_rows_in, document)
     async with uow:
         companies = await _lock_files(uow, fresh)
         if not wait:
@@ -93,7 +89,7 @@ async def map_results(
 
 
 async def _read_and_map(
-    uow: UnitOfWork, read: ReadResult, reports: Sequence[RecognitionReport]
+    uow: UnitOfWork, read: ReadResult, reports: Sequence[RecognitionReport], keep_rows_in: Cache | None
 ) -> tuple[Directory, list[_Fresh]]:
     """Outside any transaction. Of two reports on one file it takes the first."""
     async with uow:
@@ -118,6 +114,9 @@ async def _read_and_map(
             result = map_result(content, file, job, directory, rules)
         else:
             result = await asyncio.to_thread(map_result, content, file, job, directory, rules)
+        if keep_rows_in is not None:
+            for document in result.documents:
+                keep_rows(keep_rows_in, document)
         fresh.append(_Fresh(report, job, result, file.division))
     return directory, fresh
 

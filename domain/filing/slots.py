@@ -35,7 +35,7 @@ async def settle(
     unsaved = {
         (d.id, d.entries_digest): new_rows[d.id] for d in changed.documents.values() if d.id in new_rows
     }
-    composer = Composer(uow, unsaved)
+    composer = Composer(uow, unsaved.get)
     return await cross_checked(
         uow, before, await settle_around_closes(uow, before, changed, composer), composer
     )
