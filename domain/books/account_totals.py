@@ -46,9 +46,9 @@ class _TrialBalance:
             self._own[own_account] += own
             if any(map(attrgetter("is_derived"), own)):
                 self._derived.update(lineage)
-            amounts = [line.addends for line in own]
+            own_sums = column_sums([line.addends for line in own])
             for account in lineage:
-                within[account] += amounts
+                within[account].append(own_sums)
         shown = {
             account
             for account in within

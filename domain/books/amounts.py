@@ -28,7 +28,7 @@ class Sides(NamedTuple):
         (debit, credit), (more_debit, more_credit) = self, other
         if sign > 0 and not (debit is None or credit is None or more_debit is None or more_credit is None):
             return _sides((debit + more_debit, credit + more_credit))
-        return Sides(_add(debit, more_debit, sign), _add(credit, more_credit, sign))
+        return _sides((_add(debit, more_debit, sign), _add(credit, more_credit, sign)))
 
 
 # A named tuple's own constructor is Python code, and costs more than the additions do.
@@ -81,12 +81,9 @@ def column_sums(rows: Sequence[Amounts], start: Amounts = ZEROS) -> Amounts:
     return a, b, c, d, e, f
 
 
-def add_figure(start: Sides, rows: Iterable[Amounts], figure: Figure, sign: int) -> Sides:
-    """`start` with one figure of each row added, or taken off."""
-    (debit, credit), at = start, _DEBIT_AT[figure]
-    for row in rows:
-        debit, credit = _add(debit, row[at], sign), _add(credit, row[at + 1], sign)
-    return _sides((debit, credit))
+def figure_sum(rows: Iterable[Amounts], figure: Figure) -> Sides:
+    at = _DEBIT_AT[figure]
+    return add_up([row[at : at + 2] for row in rows])
 
 
 def has_unknown(rows: Iterable[Amounts]) -> bool:

@@ -14,8 +14,8 @@ from domain.books.amounts import (
     UNKNOWN,
     Amounts,
     Sides,
-    add_figure,
     column_sums,
+    figure_sum,
     is_nothing,
     sides_of,
 )
@@ -36,7 +36,7 @@ class ReportSet:
         # Each figure asks for these, and so does each comparison of two reports.
         self._totals: dict[tuple[Report, str], Amounts] = {}
         self._fields: dict[tuple[Report, str], frozenset[str]] = {}
-        self._by_party: dict[tuple[Report, str], dict[Hashable, list[Amounts]]] = {}
+        self._by_party: dict[tuple[Report, str], dict[Hashable, list[Leaf]]] = {}
 
     def accounts(self, report: Report, outer: str | None) -> list[str]:
         """The report's accounts with leaves that lie within `outer`."""
@@ -63,11 +63,11 @@ class ReportSet:
             self._fields[report, outer] = fields_of(leaf.place for leaf in self.leaves(report, outer))
         return self._fields[report, outer]
 
-    def by_party(self, report: Report, outer: str) -> dict[Hashable, list[Amounts]]:
+    def by_party(self, report: Report, outer: str) -> dict[Hashable, list[Leaf]]:
         if (report, outer) not in self._by_party:
-            grouped: dict[Hashable, list[Amounts]] = {}
+            grouped: dict[Hashable, list[Leaf]] = {}
             for leaf in self.leaves(report, outer):
-                grouped.setdefault(self.parties.identity(leaf.place.party), []).append(leaf.amounts)
+                grouped.setdefault(self.parties.identity(leaf.place.party), []).append(leaf)
             self._by_party[report, outer] = grouped
         return self._by_party[report, outer]
 
@@ -191,19 +191,25 @@ class AccountSum:
     def is_by_party(self) -> bool:
         return self.fields is None or PARTY in self.fields
 
+    def leaves_by_party(self, report: Report) -> dict[Hashable, list[Leaf]]:
+        """Of one of its reports. Under None, what stands under no counterparty."""
+        if self.is_by_party:
+            return self.report_sum.report_set.by_party(report, self.account)
+        leaves = list(self.report_sum.report_set.leaves(report, self.account))
+        return {None: leaves} if leaves else {}
+
     def by_party(self) -> dict[Hashable, Sides]:
-        """Under None, what stands under no counterparty."""
-        report_set, is_by_party = self.report_sum.report_set, self.is_by_party
+        """The counterparties of the latest report come first."""
         sums: dict[Hashable, Sides] = {}
         for report, figure, sign in reversed(self.report_sum.terms):
-            if is_by_party:
-                grouped = report_set.by_party(report, self.account)
-            else:
-                rows = [leaf.amounts for leaf in report_set.leaves(report, self.account)]
-                grouped = {None: rows} if rows else {}
-            for party, rows in grouped.items():
-                sums[party] = add_figure(sums.get(party, NOTHING), rows, figure, sign)
+            for party, leaves in self.leaves_by_party(report).items():
+                sums[party] = sums.get(party, NOTHING).plus(figure_of(leaves, figure), sign)
         return sums
+
+
+def figure_of(leaves: Sequence[Leaf], figure: Figure) -> Sides:
+    """Their sum."""
+    return figure_sum([leaf.amounts for leaf in leaves], figure)
 
 
 def difference(one: ReportSum, other: ReportSum, account: str | None) -> ReportSum:
@@ -212,7 +218,7 @@ def difference(one: ReportSum, other: ReportSum, account: str | None) -> ReportS
     return ReportSum(one.report_set, account, (*taken_off, *one.terms), one.void | other.void)
 
 
-def unequal_balances(one: ReportSum, other: ReportSum) -> Iterator[tuple[AccountSum, set[Hashable]]]:
+def unequal_balances(one: ReportSum, other: ReportSum) -> Iterator[tuple[AccountSum, list[Hashable]]]:
     """Where two balances of one moment do not join, on the accounts and counterparties that both show.
 
     Gives `one` less `other` on each such account, with the counterparties that differ. None stands for what is
@@ -222,7 +228,7 @@ def unequal_balances(one: ReportSum, other: ReportSum) -> Iterator[tuple[Account
     for account in gap.accounts:
         account_sum = gap.on(account)
         balances = account_sum.by_party().items()
-        if parties := {
+        if parties := [
             party for party, sides in balances if not is_nothing(sides, CLOSING, account_sum.error)
-        }:
+        ]:
             yield account_sum, parties

@@ -1,16 +1,14 @@
 """The opening balances that are not the closing ones before them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import timedelta
-from decimal import Decimal
 from uuid import UUID
 
-from domain.books.amounts import NOTHING, add_figure
 from domain.books.continuity.reformation import without_the_reformation
-from domain.books.model import CLOSING, OPENING, Figure, Join, OpeningBreak, Openings
+from domain.books.model import CLOSING, OPENING, Join, OpeningBreak, Openings
 from domain.books.period_rows import from_day
-from domain.books.report_sums import AccountSum, ReportSet, ReportSum, Term, unequal_balances
+from domain.books.report_sums import ReportSet, ReportSum, Term, figure_of, unequal_balances
 from domain.books.reports import Leaf, Report
 from domain.kernel.accounts import is_within, root_of
 from domain.kernel.amounts import total
@@ -33,35 +31,29 @@ def check_openings(joins: Sequence[Join], reports: Mapping[UUID, Report]) -> Ope
         opening = ReportSum(both, join.account, (Term(report, OPENING),))
         closing = ReportSum(both, join.account, (Term(previous, CLOSING),))
         for gap, parties in unequal_balances(opening, closing):
-            breaks += _breaks(join, gap, parties)
+            openings, closings = gap.leaves_by_party(report), gap.leaves_by_party(previous)
+            for party in parties:
+                breaks.append(
+                    _break(join, gap.account, party, openings.get(party, []), closings.get(party, []))
+                )
     return Openings(compared=compared, breaks=without_the_reformation(_once_each(breaks, reports), reports))
 
 
-def _breaks(join: Join, gap: AccountSum, parties: set[Hashable]) -> Iterator[OpeningBreak]:
-    identity, is_by_party = gap.report_sum.report_set.parties.identity, gap.is_by_party
-    rows: defaultdict[Hashable, dict[Figure, list[Leaf]]] = defaultdict(lambda: defaultdict(list))
-    for term, leaf in gap.rows():
-        party = identity(leaf.place.party) if is_by_party else None
-        if party in parties:
-            rows[party][term.figure].append(leaf)
-    for party, own in rows.items():
-        opening, closing = own[OPENING], own[CLOSING]
-        # Today's spelling comes first.
-        named = (opening or closing)[0].place.party if party else None
-        yield OpeningBreak(
-            join=join,
-            account=gap.account,
-            counterparty_name=named.name if named else None,
-            counterparty_id=UUID(named.entity_id) if named and named.entity_id else None,
-            previous_closing=_balance(closing, CLOSING),
-            previous_row_number=_first_row(closing, of_party=named is not None),
-            opening=_balance(opening, OPENING),
-            row_number=_first_row(opening, of_party=named is not None),
-        )
-
-
-def _balance(leaves: list[Leaf], figure: Figure) -> Decimal | None:
-    return add_figure(NOTHING, [leaf.amounts for leaf in leaves], figure, 1).net
+def _break(
+    join: Join, account: str, party: Hashable, opening: list[Leaf], closing: list[Leaf]
+) -> OpeningBreak:
+    # Today's spelling comes first.
+    named = (opening or closing)[0].place.party if party else None
+    return OpeningBreak(
+        join=join,
+        account=account,
+        counterparty_name=named.name if named else None,
+        counterparty_id=UUID(named.entity_id) if named and named.entity_id else None,
+        previous_closing=figure_of(closing, CLOSING).net,
+        previous_row_number=_first_row(closing, of_party=named is not None),
+        opening=figure_of(opening, OPENING).net,
+        row_number=_first_row(opening, of_party=named is not None),
+    )
 
 
 def _first_row(leaves: list[Leaf], *, of_party: bool) -> int | None:
