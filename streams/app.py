@@ -54,10 +54,10 @@ class AgentApp(faust.App):
 
         self.agent(topic, name=route.agent.value)(agent)
 
-    async def on_start(self) -> None:
+    async def on_first_start(self) -> None:
         # Nothing reads the statistics that it would gather on every message.
         self.sensors.remove(self.monitor)
-        await super().on_start()
+        await super().on_first_start()
 
     @property
     def _consumer_with_ledger(self) -> Consumer:
