@@ -87,7 +87,8 @@ class Child:
             self.close()
         process, pipe = self._running = self._running or self._spawn()
         try:
-            pipe.send((work, get_contextvars()))
+            # Sending waits too, if the work is large and the child is still starting.
+            await asyncio.to_thread(pipe.send, (work, get_contextvars()))
             answer: T | Exception = await asyncio.to_thread(pipe.recv)
         except (EOFError, OSError):
             await asyncio.to_thread(process.join)

@@ -1,10 +1,12 @@
 """A large result is mapped, and the books are composed, in a process of its own, which has a cap on its memory."""
 
 import asyncio
+import threading
 from contextlib import closing
 from functools import partial
 from uuid import UUID
 
+import psutil
 import pytest
 
 from cli.generator import generate
@@ -51,3 +53,24 @@ async def test_large_result_is_stored_whole_despite_a_killed_process_and_one_pas
     card = await desk.rest.card(too_large.file_id)
     assert (card["status"], card["error_code"]) == ("ERROR", "MEMORY_LIMIT")
     assert "400 MB" in card["error_message"]
+
+
+async def test_the_worker_goes_on_while_its_child_is_not_yet_taking_large_work(desk, alpha):
+    company = UUID(alpha["id"])
+    more_than_a_pipe_holds = {(company, "digest"): bytes(8 << 20)}
+    with closing(Child(desk.installation.settings(), memory_mb=None)) as child:
+        await child.run(partial(refresh_books, company))
+        process = psutil.Process(child._running[0].pid)
+        process.suspend()
+        # Only this would free a loop that is held up.
+        rescue = threading.Timer(20, process.resume)
+        rescue.start()
+
+        work = asyncio.create_task(child.run(partial(refresh_books, company, in_hand=more_than_a_pipe_holds)))
+        await asyncio.sleep(0.1)
+        was_rescued = rescue.finished.is_set()
+        rescue.cancel()
+        process.resume()
+        await work
+
+    assert not was_rescued
