@@ -81,11 +81,6 @@ def column_sums(rows: Sequence[Amounts], start: Amounts = ZEROS) -> Amounts:
     return a, b, c, d, e, f
 
 
-def figure_sum(rows: Iterable[Amounts], figure: Figure) -> Sides:
-    at = _DEBIT_AT[figure]
-    return add_up([row[at : at + 2] for row in rows])
-
-
 def has_unknown(rows: Iterable[Amounts]) -> bool:
     # `None in row` would have each Decimal ask whether None is a rational number, which is slow.
     return any(

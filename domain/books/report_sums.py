@@ -9,16 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from domain.books.account_tree import AccountTree
-from domain.books.amounts import (
-    NOTHING,
-    UNKNOWN,
-    Amounts,
-    Sides,
-    column_sums,
-    figure_sum,
-    is_nothing,
-    sides_of,
-)
+from domain.books.amounts import NOTHING, UNKNOWN, Amounts, Sides, add_up, column_sums, is_nothing, sides_of
 from domain.books.model import CLOSING, Figure, LineKind
 from domain.books.parties import Parties
 from domain.books.reports import PARTY, Leaf, Report, fields_of
@@ -203,13 +194,12 @@ class AccountSum:
         sums: dict[Hashable, Sides] = {}
         for report, figure, sign in reversed(self.report_sum.terms):
             for party, leaves in self.leaves_by_party(report).items():
-                sums[party] = sums.get(party, NOTHING).plus(figure_of(leaves, figure), sign)
+                sums[party] = sums.get(party, NOTHING).plus(sum_of_leaves(leaves, figure), sign)
         return sums
 
 
-def figure_of(leaves: Sequence[Leaf], figure: Figure) -> Sides:
-    """Their sum."""
-    return figure_sum([leaf.amounts for leaf in leaves], figure)
+def sum_of_leaves(leaves: Sequence[Leaf], figure: Figure) -> Sides:
+    return add_up([sides_of(leaf.amounts, figure) for leaf in leaves])
 
 
 def difference(one: ReportSum, other: ReportSum, account: str | None) -> ReportSum:

@@ -8,7 +8,7 @@ from uuid import UUID
 from domain.books.continuity.reformation import without_the_reformation
 from domain.books.model import CLOSING, OPENING, Join, OpeningBreak, Openings
 from domain.books.period_rows import from_day
-from domain.books.report_sums import ReportSet, ReportSum, Term, figure_of, unequal_balances
+from domain.books.report_sums import ReportSet, ReportSum, Term, sum_of_leaves, unequal_balances
 from domain.books.reports import Leaf, Report
 from domain.kernel.accounts import is_within, root_of
 from domain.kernel.amounts import total
@@ -49,9 +49,9 @@ def _break(
         account=account,
         counterparty_name=named.name if named else None,
         counterparty_id=UUID(named.entity_id) if named and named.entity_id else None,
-        previous_closing=figure_of(closing, CLOSING).net,
+        previous_closing=sum_of_leaves(closing, CLOSING).net,
         previous_row_number=_first_row(closing, of_party=named is not None),
-        opening=figure_of(opening, OPENING).net,
+        opening=sum_of_leaves(opening, OPENING).net,
         row_number=_first_row(opening, of_party=named is not None),
     )
 
