@@ -26,8 +26,6 @@ class Sides(NamedTuple):
 
     def plus(self, other: "Sides", sign: int = 1) -> "Sides":
         (debit, credit), (more_debit, more_credit) = self, other
-        if sign > 0 and not (debit is None or credit is None or more_debit is None or more_credit is None):
-            return _sides((debit + more_debit, credit + more_credit))
         return _sides((_add(debit, more_debit, sign), _add(credit, more_credit, sign)))
 
 
