@@ -52,7 +52,11 @@ def stored(report, owner, companies=(), name=None, division=None, **source_field
         account=document.osv_account_code,
         tells_of_money=not entries or any(entry.data_type in MONEY_TYPES for entry in entries),
     )
-    return source, [StoredRow(*(getattr(e, name) for name in StoredRow.__struct_fields__)) for e in entries]
+    return source, list(map(as_stored, entries))
+
+
+def as_stored(entry):
+    return StoredRow(*(getattr(entry, name) for name in StoredRow.__struct_fields__))
 
 
 def books_of(owner, reports, span, companies=()):

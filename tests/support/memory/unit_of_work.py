@@ -2,11 +2,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from domain.books.sources import StoredRow
 from domain.directory.model import Directory
 from domain.documents.messages import Envelope, Message
 from domain.kernel.access import SYSTEM
 from domain.kernel.cache import Cache
+from tests.support.books import as_stored
 from tests.support.memory.documents import MemoryCloses, MemoryDocuments
 from tests.support.memory.files import MemoryFiles, MemoryJobs
 from tests.support.memory.tables import Repository, Tables
@@ -136,8 +136,7 @@ class MemorySources:
         document = await self._documents.get(source.id)
         is_same = document and document.entries_digest == source.entries_digest
         entries = await self._documents.entries(source.id) if is_same else []
-        rows = (StoredRow(*(getattr(each, name) for name in StoredRow.__struct_fields__)) for each in entries)
-        return [row for row in rows if row.row_number > after_row][:limit]
+        return [as_stored(each) for each in entries if each.row_number > after_row][:limit]
 
 
 class MemoryDatabase:
